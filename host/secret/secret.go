@@ -1,0 +1,82 @@
+// Package secret keeps passwords out of everything that vtlua writes, prints or
+// hands to a script. A secret is recognised as it is, and as JSON, XML, a URL
+// or UTF-16 would spell it.
+package secret
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Mask stands where a secret was.
+const Mask = "[redacted]"
+
+// Set is the secrets of one process, safe for concurrent use. The zero Set is
+// empty, and a nil one can be read.
+type Set struct {
+	mu     sync.RWMutex
+	forms  []form // longest first; replaced and never changed, so readers need no lock
+	hidden []string
+}
+
+// Add makes value a secret. The empty string is none.
+func (s *Set) Add(value string) {
+	if value == "" {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	forms := slices.Clone(s.forms)
+	for _, f := range formsOf(value) {
+		if !slices.Contains(forms, f) {
+			forms = append(forms, f)
+		}
+	}
+	slices.SortStableFunc(forms, func(a, b form) int { return len(b.text) - len(a.text) })
+	s.forms = forms
+}
+
+// Hide marks an environment variable as one that scripts may not read.
+func (s *Set) Hide(variable string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hidden = append(s.hidden, variable)
+}
+
+// Hidden reports whether Hide named the variable. Case is ignored, as Windows
+// ignores it.
+func (s *Set) Hidden(variable string) bool {
+	if s == nil {
+		return false
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.ContainsFunc(s.hidden, func(name string) bool { return strings.EqualFold(name, variable) })
+}
+
+// Empty reports whether there is nothing to redact.
+func (s *Set) Empty() bool { return len(s.current()) == 0 }
+
+// Contains reports whether text holds a secret in any spelling.
+func (s *Set) Contains(text string) bool {
+	return slices.ContainsFunc(s.current(), func(f form) bool { return strings.Contains(text, f.text) })
+}
+
+// Redact returns text with every secret masked.
+func (s *Set) Redact(text string) string {
+	if !s.Contains(text) {
+		return text
+	}
+	masked, _ := mask(s.current(), []byte(text), true)
+	return string(masked)
+}
+
+func (s *Set) current() []form {
+	if s == nil {
+		return nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.forms
+}
