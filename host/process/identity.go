@@ -3,6 +3,7 @@ package process
 import (
 	"context"
 	"os"
+	"slices"
 	"time"
 
 	psutil "github.com/shirou/gopsutil/v4/process"
@@ -68,4 +69,9 @@ func FindMarked(ctx context.Context, mark string) (Identity, error) {
 		}
 	}
 	return Identity{}, nil
+}
+
+func hasVariable(p *psutil.Process, entry string) bool {
+	environment, _ := p.Environ() // unreadable for other users' processes, which are not ours
+	return slices.Contains(environment, entry)
 }
