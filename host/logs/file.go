@@ -106,7 +106,7 @@ func eachLine(from io.ReaderAt, at Position, end int64, visit func(text []byte, 
 		if at.Line++; at.Line == 1 {
 			line = bytes.TrimPrefix(line, []byte(utf8BOM))
 		}
-		if id, ok := echoID(line); ok {
+		if id, _, ok := parseEcho(line); ok {
 			at.Echo = max(at.Echo, id)
 		}
 		if !visit(line, at) {

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -180,30 +179,36 @@ func quote(line []byte) string {
 	return text
 }
 
-// These lines of ValheimCLI repeat a command, which may hold any text.
-const (
-	echoPrefix     = "[Info   :valheimCLI] Queued CLI command #"
-	timedOutPrefix = "[Warning:valheimCLI] CLI command #"
-)
-
-// Echo reads the line with which ValheimCLI logs a command that it received.
-func Echo(line string) (id int, command string, ok bool) {
-	rest, ok := strings.CutPrefix(line, echoPrefix)
-	number, rest, hasTimeout := strings.Cut(rest, " (timeout ")
-	_, command, hasCommand := strings.Cut(rest, "s):")
-	if !ok || !hasTimeout || !hasCommand {
-		return 0, "", false
-	}
-	n, err := strconv.ParseUint(number, 10, 31)
-	if err != nil {
-		return 0, "", false
-	}
-	return int(n), strings.TrimPrefix(command, " "), true
+// echoForms are the lines in which ValheimCLI repeats a command, which may hold
+// any text: the prefix, the id, the infix, anything up to ":", and the command.
+var echoForms = []struct{ prefix, infix string }{
+	{"[Info   :valheimCLI] Queued CLI command #", " (timeout "},
+	{"[Info   :valheimCLI] Executing CLI command #", ":"},
+	{"[Warning:valheimCLI] CLI command #", " timed out after "},
 }
 
-func echoID(line []byte) (id int, ok bool) {
-	if hasPrefix(line, echoPrefix) {
-		id, _, ok = Echo(string(line))
+// Echo reads a line in which ValheimCLI repeats a command. It logs one when the
+// command arrives, one when it starts, and one if it times out.
+func Echo(line string) (id int, command string, ok bool) {
+	id, rest, ok := parseEcho([]byte(line))
+	return id, string(rest), ok
+}
+
+func parseEcho(line []byte) (id int, command []byte, ok bool) {
+	if len(line) < len("[Warning:valheimCLI]") || string(line[9:19]) != "valheimCLI" {
+		return 0, nil, false
 	}
-	return id, ok
+	for _, form := range echoForms {
+		if !hasPrefix(line, form.prefix) {
+			continue
+		}
+		rest, digits := line[len(form.prefix):], 0
+		for ; digits < min(9, len(rest)) && isDigit(rest[digits]); digits++ {
+			id = 10*id + int(rest[digits]-'0')
+		}
+		if _, command, ok = bytes.Cut(rest, []byte(":")); ok && digits > 0 && hasPrefix(rest[digits:], form.infix) {
+			return id, bytes.TrimPrefix(command, []byte(" ")), true
+		}
+	}
+	return 0, nil, false
 }

@@ -237,10 +237,8 @@ func (s *scanner) line(text, after []byte) {
 	if h.level != noLevel {
 		s.closeRecord()
 		s.record, s.header, s.matched, s.kept = here, h, false, false
-		if id, ok := echoID(text); ok {
+		if id, _, ok := parseEcho(text); ok {
 			s.sawEcho(id)
-			return
-		} else if hasPrefix(text, timedOutPrefix) {
 			return
 		}
 	} else if s.header.level != noLevel && endsRecord(text) {
