@@ -1,0 +1,114 @@
+package vm
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+const spaces = " \t\n\v\f\r"
+
+// formatNumber is C's "%.14g".
+func formatNumber(n float64) string {
+	switch {
+	case math.IsNaN(n):
+		return "nan"
+	case math.IsInf(n, 1):
+		return "inf"
+	case math.IsInf(n, -1):
+		return "-inf"
+	case n != 0 && math.Abs(n) < 1e14 && n == math.Trunc(n):
+		return strconv.FormatInt(int64(n), 10)
+	}
+	return strconv.FormatFloat(n, 'g', 14, 64)
+}
+
+// ToNumber converts a number, or a string that spells one, as Lua does.
+func ToNumber(value lua.LValue) (float64, bool) {
+	switch value := value.(type) {
+	case lua.LNumber:
+		return float64(value), true
+	case lua.LString:
+		text := strings.ToLower(strings.Trim(string(value), spaces))
+		if strings.Contains(text, "x") && !strings.Contains(text, "p") {
+			text += "p0" // Go's hexadecimal floats need an exponent
+		}
+		n, err := strconv.ParseFloat(text, 64)
+		return n, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(text, "_")
+	}
+	return 0, false
+}
+
+func checkNumber(L *lua.LState, i int) float64 {
+	n, ok := ToNumber(L.Get(i))
+	if !ok {
+		L.TypeError(i, lua.LTNumber)
+	}
+	return n
+}
+
+// checkInt clamps, so that sums of positions cannot overflow.
+func checkInt(L *lua.LState, i int) int {
+	n := checkNumber(L, i)
+	if math.IsNaN(n) {
+		return 0
+	}
+	return int(max(min(n, 1<<53), -(1 << 53)))
+}
+
+func optInt(L *lua.LState, i, absent int) int {
+	if L.Get(i) == lua.LNil {
+		return absent
+	}
+	return checkInt(L, i)
+}
+
+func baseTonumber(L *lua.LState) int {
+	base := optInt(L, 2, 10)
+	if base < 2 || base > 36 {
+		L.ArgError(2, "base out of range")
+	}
+	n, ok := ToNumber(L.CheckAny(1))
+	if base != 10 {
+		text := strings.ToLower(strings.Trim(checkString(L, 1), spaces))
+		if base == 16 {
+			text = strings.TrimPrefix(text, "0x")
+		}
+		whole, err := strconv.ParseUint(text, base, 64)
+		n, ok = float64(whole), err == nil
+	}
+	if !ok {
+		return push(L, lua.LNil)
+	}
+	return push(L, lua.LNumber(n))
+}
+
+func (v *VM) openMath() {
+	lua.OpenMath(v.L)
+	random := rand.New(rand.NewPCG(rand.Uint64(), 0))
+	table := v.library("math", map[string]lua.LGFunction{
+		"randomseed": func(L *lua.LState) int {
+			random = rand.New(rand.NewPCG(uint64(checkInt(L, 1)), 0))
+			return 0
+		},
+		"random": func(L *lua.LState) int {
+			if L.GetTop() == 0 {
+				return push(L, lua.LNumber(random.Float64()))
+			}
+			low, high := 1, checkInt(L, 1)
+			if L.GetTop() > 1 {
+				low, high = high, checkInt(L, 2)
+			}
+			if low > high {
+				L.ArgError(L.GetTop(), "interval is empty")
+			}
+			return push(L, lua.LNumber(low+random.IntN(high-low+1)))
+		},
+	})
+	table.RawSetString("huge", lua.LNumber(math.Inf(1)))
+	table.RawSetString("mod", table.RawGetString("fmod"))
+}
