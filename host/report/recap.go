@@ -1,0 +1,145 @@
+package report
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vtlua/host/evidence"
+)
+
+// How much of each thing a recap shows; the page has more.
+const (
+	recapCommands    = 5
+	recapAnswerLines = 4
+	recapLogLines    = 10
+	recapShared      = 5
+	recapFindings    = 10
+)
+
+func (t *Terminal) recap(result *evidence.Result) {
+	all := failures(result)
+	for i, f := range all {
+		t.failure(i+1, f)
+	}
+	t.findings(result, all)
+
+	c := red
+	if result.Passed {
+		c = green
+	}
+	t.screen.line("\n" + t.paint(c, verdict(result)) + "  " + totals(result))
+	t.screen.line("evidence: " + oneLine(shortPath(filepath.Join(result.Dir, evidence.PageFile))))
+	if result.WorldReused {
+		t.screen.line(t.paint(yellow, reusedNote))
+	}
+	t.notice(result.Notice)
+}
+
+func (t *Terminal) notice(text string) {
+	if text != "" {
+		t.screen.line(t.paint(yellow, oneLine(text)))
+	}
+}
+
+func (t *Terminal) failure(number int, f failure) {
+	cause := f[0]
+	title := t.paint(red, fmt.Sprintf("%d) %s", number, oneLine(cause.Name)))
+	if cause.File != "" {
+		title += "  " + t.paint(dim, place(cause))
+	} else if cause.Phase != evidence.Scenario {
+		title += "  " + t.paint(dim, "("+strings.ToLower(string(cause.Phase))+")")
+	}
+	t.screen.line("\n" + title)
+	t.indented("   ", errorText(cause.Error))
+
+	if len(cause.Commands) > 0 {
+		t.screen.line(t.paint(dim, "   last commands:"))
+		for _, command := range last(cause.Commands, recapCommands) {
+			t.exchange("     ", command)
+		}
+	}
+	if lines := f.logLines(); len(lines) > 0 {
+		t.screen.line(t.paint(dim, "   log:"))
+		for _, line := range last(lines, recapLogLines) {
+			t.screen.line("     " + t.paint(dim, oneLine(line.Actor)+" |") + " " + oneLine(line.Text))
+		}
+	}
+	if others := f[1:]; len(others) > 0 {
+		t.screen.line(t.paint(dim, "   this also failed:"))
+		for _, step := range others[:min(len(others), recapShared)] {
+			t.screen.line(strings.TrimRight("     "+oneLine(step.Name)+"  "+t.paint(dim, place(step)), " "))
+		}
+		if more := len(others) - recapShared; more > 0 {
+			t.screen.line(fmt.Sprintf("     and %d more", more))
+		}
+	}
+}
+
+func (t *Terminal) indented(indent, text string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.HasPrefix(line, "  fix: ") {
+			line = t.paint(cyan, line)
+		}
+		t.screen.line(indent + line)
+	}
+}
+
+func (t *Terminal) exchange(indent string, e *evidence.Exchange) {
+	t.screen.line(indent + t.paint(dim, oneLine(e.Actor)+" >") + " " + oneLine(e.Command))
+	if e.Answer == "" {
+		return
+	}
+	c := dim
+	if !e.Ok {
+		c = yellow
+	}
+	lines := strings.Split(e.Answer, "\n")
+	if len(lines) > recapAnswerLines {
+		lines = append(lines[:recapAnswerLines-1], "...")
+	}
+	for _, line := range lines {
+		t.screen.line(indent + "  " + t.paint(c, oneLine(line)))
+	}
+}
+
+// findings shows the failing log lines that no error has quoted already.
+func (t *Terminal) findings(result *evidence.Result, all []failure) {
+	all = slices.DeleteFunc(slices.Clone(all), func(f failure) bool { return f[0].Phase == evidence.Scenario })
+	shown := 0
+	for _, finding := range result.Findings {
+		if !finding.Failed || slices.ContainsFunc(all, func(f failure) bool { return strings.Contains(f[0].Error, finding.Text) }) {
+			continue
+		}
+		if shown++; shown > recapFindings {
+			t.screen.line("\nThe evidence has more log findings.")
+			return
+		}
+		t.finding(finding)
+	}
+}
+
+func (t *Terminal) finding(finding evidence.Finding) {
+	c := yellow
+	if finding.Failed {
+		c = red
+	}
+	t.screen.line("\n" + t.paint(c, "log:") + " " + origin(finding))
+	t.screen.line("   " + oneLine(finding.Text))
+	if finding.Fix != "" {
+		t.indented("   ", "  fix: "+errorText(finding.Fix))
+	}
+}
+
+// shortPath is relative to the working folder when it lies below it.
+func shortPath(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return path
+}
