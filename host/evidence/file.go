@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -92,7 +94,7 @@ func (f *Folder) WriteJSON(name string, value any) (string, error) {
 		return "", f.failed(fault.At(name, err))
 	}
 	path := f.Reserve(name)
-	return path, f.Replace(path, f.secrets.RedactJSON(text))
+	return path, f.replace(path, f.secrets.RedactJSON(text))
 }
 
 func encode(value any, indent string) ([]byte, error) {
@@ -131,6 +133,9 @@ func (f *Folder) copyTo(path string, from io.Reader) error {
 // Scrub redacts a file that a game, which has now stopped, wrote straight into
 // the folder. A file that cannot be redacted is removed.
 func (f *Folder) Scrub(path string) error {
+	if !filepath.IsLocal(f.relative(path)) {
+		return f.failed(fmt.Errorf("%s lies outside the output folder", path))
+	}
 	if f.secrets.Empty() {
 		return nil
 	}
@@ -153,9 +158,17 @@ func (f *Folder) Scrub(path string) error {
 	return err
 }
 
-// Replace writes the file at path whole or not at all. It is for what is
-// rendered from a Result, which is redacted already.
-func (f *Folder) Replace(path string, content []byte) error {
+// Render writes or replaces JUnitFile or PageFile, whole or not at all. content
+// comes from a Result, which is redacted already.
+func (f *Folder) Render(name string, content []byte) error {
+	err := f.replace(f.abs(name), content)
+	if err != nil {
+		_ = os.Remove(f.abs(name)) // it may show a pass, which this failure has undone
+	}
+	return err
+}
+
+func (f *Folder) replace(path string, content []byte) error {
 	return f.swap(path, func(to io.Writer) error {
 		_, err := to.Write(content)
 		return err

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,7 +14,7 @@ import (
 	"vtlua/host/secret"
 )
 
-// The files that a Folder keeps for Replace.
+// The files that a Folder keeps for the verdict.
 const (
 	ResultFile = "result.json"
 	JUnitFile  = "junit.xml"
@@ -32,6 +33,7 @@ type Folder struct {
 
 	mu      sync.Mutex
 	taken   map[string]int    // folded name → how many numbers were tried for it
+	spelled map[string]string // folded name → the name as it was given out
 	folders map[string]string // folded name → the sub-folder that serves it
 	open    map[*File]struct{}
 	failure error
@@ -53,6 +55,7 @@ func Claim(dir string, secrets *secret.Set) (*Folder, error) {
 	return &Folder{
 		dir: abs, secrets: secrets,
 		taken:   map[string]int{ResultFile: 1, JUnitFile: 1, PageFile: 1, claimFile: 1},
+		spelled: map[string]string{},
 		folders: map[string]string{},
 		open:    map[*File]struct{}{},
 	}, nil
@@ -135,6 +138,7 @@ func (f *Folder) subfolder(name string) string {
 	if known, ok := f.folders[key]; ok {
 		return known
 	}
+	name = cmp.Or(f.spelled[key], name)
 	info, err := os.Lstat(f.abs(name))
 	if err == nil && !info.IsDir() || key == ResultFile || key == JUnitFile || key == PageFile {
 		name = f.unused(name)
@@ -156,6 +160,7 @@ func (f *Folder) unused(name string) string {
 			f.taken[fold(candidate)] = 1
 		}
 		if _, err := os.Lstat(f.abs(candidate)); err != nil {
+			f.spelled[fold(candidate)] = candidate
 			return candidate
 		}
 	}

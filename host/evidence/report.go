@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"vtlua/host/logs"
 	"vtlua/host/secret"
 )
 
@@ -60,9 +61,9 @@ func Open(options Options) (*Report, error) {
 	r := &Report{Folder: folder, runID: cmp.Or(options.RunID, NewRunID()), started: time.Now()}
 	r.result = Result{
 		Schema: schema, Format: format, Name: cmp.Or(options.Name, "vtlua"), RunID: r.runID, StartedUTC: r.started.UTC(),
-		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice, Dir: folder.dir,
+		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice,
 		Provenance: map[string]string{}, PinOrigins: map[string]string{}, Notes: map[string]string{},
-		Plugins: map[string]map[string]string{}, Evidence: []Attachment{}, Findings: []Finding{},
+		Plugins: map[string]map[string]string{}, Logs: []logs.Result{}, Evidence: []Attachment{}, Findings: []Finding{},
 	}
 	if err := r.Write(); err != nil {
 		return nil, unusable(errors.Unwrap(err))
@@ -104,12 +105,22 @@ func (r *Report) WorldReused() {
 	r.update(func(result *Result) { result.WorldReused = true })
 }
 
-// Found records a finding of the log scan.
-func (r *Report) Found(finding Finding) {
-	finding.Text, finding.Fix = r.secrets.Redact(finding.Text), r.secrets.Redact(finding.Fix)
-	finding.Test, finding.Plugin = r.secrets.Redact(finding.Test), r.secrets.Redact(finding.Plugin)
-	r.update(func(result *Result) { result.Findings = append(result.Findings, finding) })
-	r.publish(Event{Kind: Found, Finding: &finding})
+// Scanned records the scan of one log, and its findings as rules explain them.
+// A scan that failed fails the run.
+func (r *Report) Scanned(rules *logs.Rules, scan *logs.Result) {
+	r.update(func(result *Result) { result.Logs = append(result.Logs, *scan) })
+	for _, f := range scan.Findings {
+		finding := Finding{
+			Role: scan.Role, Pattern: f.Pattern, Failed: f.Severity == logs.Failure,
+			Line: f.Line, Text: f.Text, Plugin: f.Source, Test: f.Test,
+		}
+		if finding.Failed {
+			finding.Fix = rules.Explain(f).Fix
+		}
+		finding = redacted(r.secrets, finding)
+		r.update(func(result *Result) { result.Findings = append(result.Findings, finding) })
+		r.publish(Event{Kind: Found, Finding: &finding})
+	}
 }
 
 // Attach lists a finished file in the result, under the running step. The

@@ -9,6 +9,7 @@ import (
 
 	"vtlua/host/decode"
 	"vtlua/host/fault"
+	"vtlua/host/logs"
 )
 
 const (
@@ -35,6 +36,7 @@ type Result struct {
 	Toolkit         Toolkit
 	Plugins         map[string]map[string]string // actor → GUID → MD5 or "absent"
 	Steps           []StepResult                 // in the order in which they ended
+	Logs            []logs.Result
 	Evidence        []Attachment
 	Passed          bool
 	PreflightPassed bool
@@ -172,7 +174,7 @@ func Read(dir string) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Dir: dir}
-	if err = json.Unmarshal([]byte(text), result); err != nil {
+	if err = json.Unmarshal(text, result); err != nil {
 		return nil, fault.At(path, fault.New(fault.Invalid, "is no result of a run: %w", err).WithFix("run the tests again"))
 	}
 	if result.Format != format {

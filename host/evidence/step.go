@@ -28,7 +28,7 @@ func (r *Report) Begin(phase Phase, name string, options StepOptions) *Step {
 	r.mu.Lock()
 	r.begun++
 	step.result = StepResult{
-		Name: r.secrets.Redact(name), Phase: phase, StepOptions: options,
+		Name: r.secrets.Redact(name), Phase: phase, StepOptions: redacted(r.secrets, options),
 		ID: r.begun, StartSeconds: seconds(step.began.Sub(r.started)),
 	}
 	for _, outer := range r.running {

@@ -102,8 +102,8 @@ func (t *Trace) Record(command Command) {
 	r.mu.Unlock()
 
 	if t.file != nil {
-		text, _ := encode(line, "")                          // strings and a finite number always encode
-		_ = t.file.writeRedacted(r.secrets.RedactJSON(text)) // remembered
+		text, _ := encode(redacted(r.secrets, line), "") // strings and a finite number always encode
+		_ = t.file.writeRedacted(text)                   // remembered
 	}
 	r.publish(Event{Kind: Commanded, Command: exchange})
 }

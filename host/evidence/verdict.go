@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -69,6 +68,13 @@ func (r *Report) Result() *Result {
 	if err := r.Err(); err != nil {
 		fail(Cleanup, "write the evidence", err)
 	}
+	if !slices.ContainsFunc(result.Steps, func(s StepResult) bool { return !s.Passed }) {
+		for _, scan := range result.Logs {
+			if scan.Failed {
+				fail(Cleanup, "scan run logs", fault.New(fault.Failed, "the scan of the %s failed", scan.Role))
+			}
+		}
+	}
 	if !result.Finished {
 		fail(Scenario, "finish the run", fault.New(fault.Interrupted, "the run did not finish: vtlua is still running, or was killed").
 			WithFix("after a kill, `vtlua recover` undoes what the run left"))
@@ -78,7 +84,9 @@ func (r *Report) Result() *Result {
 			WithFix("check the paths and filters, and that not every test is pending"))
 	}
 	result.conclude()
-	return r.redacted(&result)
+	result = redacted(r.secrets, result)
+	result.Dir = r.dir
+	return &result
 }
 
 func (s StepResult) executed(phase Phase) bool { return s.Phase == phase && !s.Skipped }
@@ -99,23 +107,6 @@ func (r *Result) conclude() {
 	r.CleanupVerified = executed[Cleanup] && !failed[Cleanup]
 }
 
-// redacted goes through JSON, so that no field can be forgotten.
-func (r *Report) redacted(result *Result) *Result {
-	if r.secrets.Empty() {
-		return result
-	}
-	text, _ := json.Marshal(result) // a Result always encodes
-	clean := &Result{Dir: result.Dir}
-	_ = json.Unmarshal(r.secrets.RedactJSON(text), clean) // a field that a mask has spoilt stays empty
-	// The verdict and the phases are ours and tell nothing, even of the password "Setup".
-	clean.Passed, clean.ExitCode, clean.StartedUTC = result.Passed, result.ExitCode, result.StartedUTC
-	for i := range clean.Steps {
-		from, to := &result.Steps[i], &clean.Steps[i]
-		to.Passed, to.Phase, to.Commands, to.LogLines = from.Passed, from.Phase, from.Commands, from.LogLines
-	}
-	return clean
-}
-
 // Write replaces result.json and junit.xml with the run as it stands. It takes
 // time by the number of steps, so it is for milestones and not for every test.
 func (r *Report) Write() error {
@@ -126,12 +117,9 @@ func (r *Report) Write() error {
 
 func (r *Report) write(result *Result) error {
 	text, _ := encode(result, "  ") // a Result always encodes
-	// result.json goes last, and only beside its JUnit file.
-	if err := r.Replace(r.abs(JUnitFile), junit(result)); err != nil && result.Passed {
-		return err
-	}
-	if err := r.Replace(r.abs(ResultFile), text); err != nil {
-		return err
+	// A pass in result.json promises its JUnit file.
+	if r.Render(JUnitFile, junit(result)) == nil || !result.Passed {
+		_ = r.replace(r.abs(ResultFile), text) // remembered, and the old one is no pass
 	}
 	return r.Err()
 }

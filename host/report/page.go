@@ -5,7 +5,6 @@ import (
 	"embed"
 	"html/template"
 	"net/url"
-	"path/filepath"
 	"sync"
 
 	"vtlua/host/evidence"
@@ -50,7 +49,7 @@ func writePage(folder *evidence.Folder, top heading, body func(*page)) error {
 	p.section("heading", top)
 	body(&p)
 	p.WriteString("</main>\n</body>\n</html>\n")
-	return folder.Replace(filepath.Join(folder.Dir(), evidence.PageFile), p.Bytes())
+	return folder.Render(evidence.PageFile, p.Bytes())
 }
 
 // Page returns the handler that writes report.html when the run concludes.
