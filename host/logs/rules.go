@@ -77,7 +77,7 @@ var vanillaFailures = []string{"missing-prefab-hash", "rpc-method-missing"}
 type pattern struct {
 	name        string
 	severity    Severity
-	line, frame *regexp.Regexp
+	line, frame *expression
 	rule        Rule // as the author wrote it
 }
 
@@ -106,16 +106,10 @@ func Compile(table map[string]Rule) (*Rules, error) {
 	}
 	r := &Rules{}
 	for _, d := range slices.Concat(builtIn, own, unmatched) {
-		p := pattern{name: d.name, severity: d.severity, rule: table[d.name]}
+		p := pattern{name: d.name, severity: d.severity, line: newExpression(d.line), frame: newExpression(d.frame), rule: table[d.name]}
 		p.rule.Expected = slices.Clone(p.rule.Expected)
 		if p.rule.Severity != "" {
 			p.severity = p.rule.Severity.canonical()
-		}
-		if d.line != "" {
-			p.line = regexp.MustCompile(d.line)
-		}
-		if d.frame != "" {
-			p.frame = regexp.MustCompile(d.frame)
 		}
 		r.patterns = append(r.patterns, p)
 	}

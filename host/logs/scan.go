@@ -111,8 +111,6 @@ const (
 
 	// A line is judged only once its frames are in the buffer too.
 	maxBufferBytes = (maxFrames + 2) * (MaxLineBytes + 1)
-
-	maxRemembered, maxRememberedBytes = 2000, 1000
 )
 
 // place is a line in the buffer.
@@ -132,13 +130,16 @@ type scanner struct {
 	matched bool // a pattern matched in the open record
 	kept    bool // record no longer points into the buffer
 
-	hits    []hit
-	tries   []int
-	answers []map[string]bool // by pattern and line: a log grows large by repeating itself
+	hits     []hit
+	tries    []int
+	memories []struct{ line, frame memory } // by pattern
 }
 
 func newScanner(r *Rules, o Options, result *Result) *scanner {
-	return &scanner{tally: newTally(r, o, result), number: o.From.Line, offset: o.From.Offset, answers: make([]map[string]bool, len(r.patterns))}
+	return &scanner{
+		tally: newTally(r, o, result), number: o.From.Line, offset: o.From.Offset,
+		memories: make([]struct{ line, frame memory }, len(r.patterns)),
+	}
 }
 
 func (s *scanner) read(ctx context.Context, from io.Reader, size int) error {
@@ -245,7 +246,9 @@ func (s *scanner) line(text, after []byte) {
 		s.closeRecord()
 	}
 	matched := false
-	slices.Sort(s.tries)
+	if len(s.tries) > 1 {
+		slices.Sort(s.tries)
+	}
 	for _, i := range s.tries {
 		if s.matches(i, &here) {
 			matched, s.matched = true, true
@@ -266,22 +269,16 @@ func (s *scanner) closeRecord() {
 }
 
 func (s *scanner) matches(i int, at *place) bool {
-	p := &s.rules.patterns[i]
-	answer, known := s.answers[i][string(at.text)]
-	if !known {
-		answer = p.line.Match(at.text)
-		if s.answers[i] == nil {
-			s.answers[i] = map[string]bool{}
-		}
-		if len(s.answers[i]) < maxRemembered && len(at.text) < maxRememberedBytes {
-			s.answers[i][string(at.text)] = answer
-		}
+	p, memory := &s.rules.patterns[i], &s.memories[i]
+	if p.frame == nil {
+		return memory.line.match(p.line, at.text)
 	}
-	if !answer || p.frame == nil {
-		return answer
+	frames := framesAt(at.after)
+	if !p.frame.mayMatchIn(frames) || !memory.line.match(p.line, at.text) {
+		return false
 	}
-	for frame := range bytes.Lines(framesAt(at.after)) {
-		if frame, _ = cutLine(frame); p.frame.Match(frame) {
+	for frame := range bytes.Lines(frames) {
+		if frame, _ = cutLine(frame); memory.frame.match(p.frame, frame) {
 			return true
 		}
 	}

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"regexp/syntax"
 	"slices"
-	"strings"
-	"unicode/utf8"
 )
 
 // A sieve finds the few lines on which a pattern is worth trying: those that
@@ -49,12 +46,10 @@ func bucket(text []byte) uint64 {
 func newSieve(patterns []pattern) *sieve {
 	s := &sieve{samples: make([][]sample, 1)}
 	for i, p := range patterns {
-		parsed, _ := syntax.Parse(p.line.String(), syntax.Perl) // it has compiled
-		texts := required(parsed)
-		if texts == nil {
+		if p.line.texts == nil {
 			s.always = append(s.always, i)
 		}
-		for _, text := range texts {
+		for _, text := range p.line.texts {
 			s.add(literal{[]byte(text), i})
 		}
 	}
@@ -74,41 +69,6 @@ func (s *sieve) add(l literal) {
 		}
 		s.samples[*b] = append(s.samples[*b], sample{l, skip})
 	}
-}
-
-// required lists texts of which every match holds one, or nil when it knows none.
-func required(re *syntax.Regexp) (texts []string) {
-	switch re.Op {
-	case syntax.OpLiteral:
-		// U+FFFD matches any invalid byte too.
-		if text := string(re.Rune); re.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
-			return []string{text}
-		}
-	case syntax.OpCapture, syntax.OpPlus:
-		return required(re.Sub[0])
-	case syntax.OpConcat:
-		for _, sub := range re.Sub {
-			if other := required(sub); shortest(other) > shortest(texts) {
-				texts = other
-			}
-		}
-	case syntax.OpAlternate:
-		for _, sub := range re.Sub {
-			other := required(sub)
-			if other == nil {
-				return nil
-			}
-			texts = append(texts, other...)
-		}
-	}
-	return texts
-}
-
-func shortest(texts []string) int {
-	if texts == nil {
-		return 0
-	}
-	return len(slices.MinFunc(texts, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 }
 
 // search appends the hits in block, in order.
