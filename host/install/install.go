@@ -5,14 +5,34 @@
 package install
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
+	"vtlua/host/assembly"
 	"vtlua/host/decode"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
+)
+
+// The fixes for the two pieces that a game needs beside its own files.
+const (
+	GetLoader = "run `vtlua setup --loader FILE|URL` with BepInExPack_Valheim, from https://thunderstore.io/c/valheim/p/denikson/BepInExPack_Valheim/"
+	GetCLI    = "run `vtlua setup --cli FILE|URL` with a valheimcli-bundle zip, from https://github.com/tvongaza/valheimCLI/releases"
+)
+
+// CLIGUID is the GUID of the ValheimCLI plugin.
+const CLIGUID = "valheimCLI.valheimCLI"
+
+// Places in a loader folder.
+const (
+	coreDir    = "BepInEx/core"
+	configDir  = "BepInEx/config"
+	pluginsDir = "BepInEx/plugins"
+	scriptsDir = "BepInEx/scripts"
+	preloader  = coreDir + "/BepInEx.Preloader.dll"
 )
 
 // Install is a folder with one build of the game. Its paths are absolute.
@@ -75,6 +95,33 @@ func (i *Install) Require(role machine.Role, system machine.OS) error {
 	return nil
 }
 
+// Process is the name that a plugin's [BepInProcess] must give to load here.
+func (i *Install) Process() string {
+	name := filepath.Base(i.Executable)
+	return strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))
+}
+
+// CheckNetworkVersions refuses installs that could not join each other. An
+// assembly that does not tell its version is left to the join to judge.
+func CheckNetworkVersions(games ...*Install) error {
+	var first *Install
+	var want uint32
+	var problems []error
+	for _, game := range games {
+		switch code, err := assembly.Read(filepath.Join(game.Managed, gameAssembly)); {
+		case err != nil:
+			problems = append(problems, refuse(game.Dir, "its network version cannot be read: %s", fault.From(err).Message).WithFix("verify the game's files in Steam"))
+		case code.NetworkVersion == 0:
+		case first == nil:
+			first, want = game, code.NetworkVersion
+		case code.NetworkVersion != want:
+			problems = append(problems, refuse(game.Dir, "has network version %d, and the %s in %s has %d, so the join would fail", code.NetworkVersion, first.Role.Title(), first.Dir, want).
+				WithFix("update both in Steam, on the same branch"))
+		}
+	}
+	return errors.Join(problems...)
+}
+
 func refuse(where, format string, args ...any) *fault.Error {
 	err := fault.New(fault.Refused, format, args...)
 	err.Where = where
@@ -84,4 +131,9 @@ func refuse(where, format string, args ...any) *fault.Error {
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }

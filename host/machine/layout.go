@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"vtlua/host/fault"
 )
 
 // Layout is where one of the game's six builds keeps its files, relative to the
@@ -68,4 +70,18 @@ func (r Role) Flag() string {
 		return "--server-install"
 	}
 	return "--game"
+}
+
+// The two slices of a macOS program. The other systems' builds are X64 only.
+const (
+	X64   = "x64"
+	ARM64 = "arm64"
+)
+
+// CheckArchitecture refuses a name that is neither empty nor a slice's.
+func CheckArchitecture(name string) error {
+	if name != "" && name != X64 && name != ARM64 {
+		return fault.New(fault.Invalid, "%q is neither x64 nor arm64", name).WithFix("leave it out for the machine's own")
+	}
+	return nil
 }

@@ -40,12 +40,15 @@ type Machine struct {
 
 	Host      Host
 	Overrides Overrides
+
+	local bool // the computer that an environments.json was written for
 }
 
 // Overrides is what the command line says about the machine.
 type Overrides struct {
 	Game, ServerInstall string
 	EnvironmentsDir     string // the folder whose environments.json applies, if it has one
+	Environment         string // the client environment to take from it; "": the first
 }
 
 // Host answers what only the running system can tell. Each error is a refusal

@@ -1,0 +1,58 @@
+package install
+
+import (
+	"errors"
+	"net"
+	"slices"
+	"strconv"
+)
+
+// gamePortSpan is how many consecutive UDP ports a server needs.
+const gamePortSpan = 3
+
+// CheckCLIPort refuses a TCP port on which ValheimCLI could not listen.
+func CheckCLIPort(port int) error {
+	listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port))
+	if err != nil {
+		return refuse("", "ValheimCLI's port %d is not free: %w", port, errors.Unwrap(err)).WithFix("close the game or program that listens there, or choose another port")
+	}
+	return listener.Close()
+}
+
+// CheckGamePort refuses a game port unless it and the next two are free for UDP.
+func CheckGamePort(port int) error {
+	var problems []error
+	for p := port; p < port+gamePortSpan; p++ {
+		// The game binds every address, and Windows would let loopback be bound beside that.
+		socket, err := net.ListenPacket("udp4", ":"+strconv.Itoa(p))
+		if err != nil {
+			err = refuse("", "UDP port %d, one of the three from the game port %d, is not free: %w", p, port, errors.Unwrap(err)).
+				WithFix("stop the server that uses it, or choose another game port")
+		} else {
+			err = socket.Close()
+		}
+		problems = append(problems, err)
+	}
+	return errors.Join(problems...)
+}
+
+// FreeCLIPort is the first free TCP port from start. Ports that are promised to
+// a game that does not listen yet are passed as taken.
+func FreeCLIPort(start int, taken ...int) (int, error) {
+	return freePort(start, 1, 1, taken, CheckCLIPort)
+}
+
+// FreeGamePort is the first of start, start+10 and so on that CheckGamePort accepts.
+func FreeGamePort(start int, taken ...int) (int, error) {
+	return freePort(start, 10, gamePortSpan, taken, CheckGamePort)
+}
+
+func freePort(start, step, span int, taken []int, check func(int) error) (int, error) {
+	const tries = 1000
+	for port := start; port < start+tries*step && port+span <= 1<<16; port += step {
+		if !slices.ContainsFunc(taken, func(t int) bool { return port < t+span && t < port+span }) && check(port) == nil {
+			return port, nil
+		}
+	}
+	return 0, refuse("", "found no free port from %d on", start).WithFix("name a free one in environments.json")
+}

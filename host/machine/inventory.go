@@ -1,0 +1,224 @@
+package machine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"vtlua/host/decode"
+	"vtlua/host/fault"
+)
+
+const environmentsFile = "environments.json"
+
+// inventory is an environments.json. vtlua reads ValheimTesting's files as they
+// are, so it accepts the fields that only matter between several computers.
+type inventory struct {
+	Hosts          map[string]inventoryHost
+	Environments   []entry
+	LeaseHost      string
+	LeaseDirectory decode.Path
+}
+
+type inventoryHost struct {
+	Kind     string
+	Platform OS
+	Shell    string
+	Lock     decode.Path
+	Remote   decode.Object `decode:"*"`
+}
+
+type entry struct {
+	Name                            string
+	Roles                           []Role
+	Host                            string
+	Install, Runtime                decode.Path
+	CLIPort, GamePort, LocalCLIPort int
+	Architecture                    string
+	LoaderPackage                   decode.Path
+}
+
+// listed is what environments.json says about the role: its first entry, the
+// one that Overrides names, or the one with the given install. Without a file
+// it says nothing.
+//
+// The file describes the author's own computer. Any other Machine passes over
+// the entries that it cannot run, and then detects what is missing.
+func (m *Machine) listed(ctx context.Context, role Role, install string) (Environment, error) {
+	path := filepath.Join(m.Overrides.EnvironmentsDir, environmentsFile)
+	name := m.Overrides.Environment
+	var inv inventory
+	if m.Overrides.EnvironmentsDir != "" {
+		var err error
+		if inv, err = readInventory(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return Environment{}, err
+		}
+	}
+	ours := inv.Environments
+	if !m.local {
+		ours = slices.DeleteFunc(slices.Clone(ours), func(e entry) bool { return m.foreign(ctx, inv.Hosts[e.Host], e) })
+	}
+	describesUs := len(ours) == len(inv.Environments)
+	ours = slices.DeleteFunc(ours, func(e entry) bool {
+		return e.Roles[0] != role || role == Client && name != "" && e.Name != name || install != "" && inv.Hosts[e.Host].remote()
+	})
+	switch {
+	case len(ours) > 0:
+		same := slices.IndexFunc(ours, func(e entry) bool { return e.Install != "" && resolved(string(e.Install)) == resolved(install) })
+		e := ours[max(same, 0)]
+		if install != "" && same < 0 && e.Install != "" {
+			e.Install, e.Runtime = "", "" // chosen for the other install's volume
+		}
+		env, err := m.resolve(e, inv.Hosts[e.Host], filepath.Dir(path))
+		return env, fault.At(path, fault.At(e.Name, err))
+	case describesUs && role == Client && name != "":
+		return Environment{}, fault.At(path, fault.New(fault.Refused, "lists no client environment named %s", name).WithFix("add it, or name one that is listed"))
+	case describesUs && len(inv.Environments) > 0 && install == "":
+		return Environment{}, fault.At(path, fault.New(fault.Refused, "lists no %s environment", role).
+			WithFix(`add {"name": "%[1]s", "roles": ["%[1]s"]}, or name the install with %s DIR`, role, role.Flag()))
+	}
+	return Environment{}, nil
+}
+
+func (h inventoryHost) remote() bool { return h.Kind != "" && h.Kind != "local" }
+
+func (m *Machine) foreign(ctx context.Context, host inventoryHost, e entry) bool {
+	return !host.remote() && (m.misfit(e, host) != nil || e.Install != "" && m.Host.Admit(ctx, string(e.Install)) != nil)
+}
+
+// misfit refuses an entry that was written for another system.
+func (m *Machine) misfit(e entry, host inventoryHost) error {
+	var found problems
+	const fix = "keep an environments.json for each computer, out of version control"
+	found.refuse(host.Platform != "" && host.Platform != m.OS, "host", fix, "%s is a %s host, and this machine runs %s", e.Host, host.Platform.Title(), m.OS.Title())
+	for _, path := range []decode.Path{e.Install, e.Runtime} {
+		found.refuse(path != "" && !filepath.IsAbs(string(path)), "", fix, "%s is a path of another system", path)
+	}
+	found.refuse(e.Architecture == ARM64 && m.OS != MacOS, "architecture", "leave it out", "a %s client is x64 only", m.OS.Title())
+	return errors.Join(found...)
+}
+
+func (m *Machine) resolve(e entry, host inventoryHost, dir string) (Environment, error) {
+	if host.remote() {
+		return Environment{}, fault.New(fault.Refused, "is on the %s host %s, and vtlua runs games only on this machine", host.Kind, e.Host).
+			WithFix("run vtlua on that host, or list a local environment first")
+	}
+	env := Environment{Name: e.Name, Install: e.Install.In(dir), Runtime: e.Runtime.In(dir), CLIPort: e.CLIPort, GamePort: e.GamePort, Architecture: e.Architecture}
+	err := m.misfit(e, host)
+	if err == nil && e.LoaderPackage != "" {
+		if env.Loader, err = verifiedPackage(e.LoaderPackage.In(dir)); err != nil {
+			err = fault.At("loaderPackage", err)
+		}
+	}
+	return env, err
+}
+
+func readInventory(path string) (inventory, error) {
+	var inv inventory
+	text, err := decode.TextFile(path)
+	if err != nil {
+		return inv, err
+	}
+	// hujson recurses without a limit. What it cannot read, the strict reader explains.
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) < maxBrackets {
+		if standard, err := hujson.Standardize(append(slices.Clone(text), '\n')); err == nil {
+			text = standard
+		} else {
+			return inv, fault.At(path, syntaxError(err))
+		}
+	}
+	value, err := decode.JSON(text)
+	if err == nil {
+		err = decode.Into(value, &inv)
+	}
+	if err == nil {
+		err = inv.validate()
+	}
+	return inv, fault.At(path, err)
+}
+
+const maxBrackets = 10000
+
+func syntaxError(err error) error {
+	failure := fault.New(fault.Invalid, "not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	if strings.Contains(failure.Message, `\`) {
+		return failure.WithFix(`a backslash starts an escape in JSON: write a path as "C:/Games/Valheim", or double each backslash`)
+	}
+	return failure
+}
+
+type problems []error
+
+func (p *problems) refuse(broken bool, field, fix, format string, args ...any) {
+	if broken {
+		*p = append(*p, fault.At(field, fault.New(fault.Invalid, format, args...).WithFix("%s", fix)))
+	}
+}
+
+const nameFix = "use letters, digits, _, . and -, starting with a letter or digit"
+
+func isName(name string) bool {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	return name != "" && strings.Contains(alphanumeric, name[:1]) && strings.Trim(name, alphanumeric+"_.-") == ""
+}
+
+func (inv inventory) validate() error {
+	var found problems
+	for _, name := range slices.Sorted(maps.Keys(inv.Hosts)) {
+		found.refuse(!isName(name), "hosts", nameFix, "%q is not a name", name)
+		found = append(found, fault.At("hosts."+name, inv.Hosts[name].validate()))
+	}
+	found.refuse(len(inv.Environments) == 0, "environments", "list one, or remove the file", "lists no environment")
+	seen := map[string]bool{}
+	for i, e := range inv.Environments {
+		at := fmt.Sprintf("environments[%d]", i+1)
+		_, listed := inv.Hosts[e.Host]
+		found.refuse(seen[strings.ToLower(e.Name)], at+": name", "give each its own name", "%s is listed twice", e.Name)
+		found.refuse(e.Host != "" && !listed && (e.Host != "local" || len(inv.Hosts) > 0), at+": host", "add it to hosts, or leave it out for this machine", "%s is not a listed host", e.Host)
+		found = append(found, fault.At(at, e.validate()))
+		seen[strings.ToLower(e.Name)] = true
+	}
+	return errors.Join(found...)
+}
+
+func (h inventoryHost) validate() error {
+	var found problems
+	for _, choice := range []struct {
+		field, value string
+		among        []string
+	}{
+		{"kind", h.Kind, []string{"local", "ssh", "container"}},
+		{"platform", cmp.Or(string(h.Platform), "linux"), []string{"windows", "macos", "linux"}},
+		{"shell", cmp.Or(h.Shell, "bash"), []string{"pwsh", "bash", "powershell"}},
+	} {
+		found.refuse(!slices.Contains(choice.among, choice.value), choice.field, "give one of "+strings.Join(choice.among, ", "), "%q is not known", choice.value)
+	}
+	for _, unknown := range h.Remote {
+		found.refuse(!h.remote(), unknown.Key, "a local host has kind, platform, shell and lock", "unknown field")
+	}
+	return errors.Join(found...)
+}
+
+func (e entry) validate() error {
+	var found problems
+	client, server := slices.Equal(e.Roles, []Role{Client}), slices.Equal(e.Roles, []Role{Server})
+	found.refuse(!isName(e.Name), "name", nameFix, "%q is not a name", e.Name)
+	found.refuse(!client && !server, "roles", "list a client and a server as two environments", `must be ["client"] or ["server"]`)
+	const pathFix, portFix = "give it from the drive or root", "leave it out for any free port"
+	found.refuse(e.Install != "" && !IsFullPath(string(e.Install)), "install", pathFix, "must be a full path")
+	found.refuse(e.Runtime != "" && !IsFullPath(string(e.Runtime)), "runtime", pathFix, "must be a full path")
+	found.refuse(e.CLIPort != 0 && (e.CLIPort < 1024 || e.CLIPort > 65535), "cliPort", portFix, "must be 1024 to 65535")
+	found.refuse(e.GamePort != 0 && (e.GamePort < 1024 || e.GamePort > 65533), "gamePort", portFix, "must be 1024 to 65533")
+	found.refuse(client && e.GamePort != 0, "gamePort", "leave it out", "is for a server")
+	found.refuse(server && e.Architecture != "", "architecture", "leave it out", "is for a client; a server runs as the machine's own")
+	return errors.Join(append(found, fault.At("architecture", CheckArchitecture(e.Architecture)))...)
+}
