@@ -1,0 +1,73 @@
+package actor
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"vtlua/host/fault"
+)
+
+// Within gives ctx a deadline whose error says what did not happen in time.
+func Within(ctx context.Context, limit time.Duration, format string, args ...any) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "%s within %v s", fmt.Sprintf(format, args...), limit.Seconds()))
+}
+
+// Poll calls try until it returns anything but an Incomplete error, whose
+// message a timeout then carries. The pauses grow to interval, and a change of
+// the game's state ends one early.
+func (a *Actor) Poll(ctx context.Context, interval time.Duration, try func(context.Context) error) error {
+	ctx, release := a.Bind(ctx)
+	defer release()
+	last := ""
+	for pause := min(time.Millisecond, interval); ; pause = min(2*pause, interval) {
+		_, changed := a.Pushed()
+		err := try(ctx)
+		switch {
+		case fault.Is(err, fault.Incomplete):
+			last = fault.From(err).Message
+		case fault.Is(err, fault.Timeout) && ctx.Err() != nil:
+			return a.explain(a.Ended(ctx), last, frozenAfter)
+		default:
+			return err
+		}
+		select {
+		case <-changed:
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return a.explain(a.Ended(ctx), last, frozenAfter)
+		}
+	}
+}
+
+// Pause waits for d, unless the game or ctx ends first.
+func (a *Actor) Pause(ctx context.Context, d time.Duration) error {
+	ctx, release := a.Bind(ctx)
+	defer release()
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return a.Ended(ctx)
+	}
+}
+
+type patientKey struct{}
+
+// Patient marks a wait for a world to load, which blocks the game thread for
+// long. Under it a read that expired before it started is sent again, once the
+// game draws frames again.
+func Patient(ctx context.Context) context.Context { return context.WithValue(ctx, patientKey{}, true) }
+
+// awaitFrames waits until the game thread runs, and reports whether it had to.
+func (a *Actor) awaitFrames(ctx context.Context) (stalled bool, err error) {
+	err = a.Poll(ctx, 250*time.Millisecond, func(ctx context.Context) error {
+		status, err := a.Status(ctx)
+		if idle := idleFor(status); err == nil && (idle < 0 || idle >= frozenAfter) {
+			stalled = true
+			return fault.New(fault.Incomplete, "the game is busy in the phase %s", status["phase"])
+		}
+		return err
+	})
+	return stalled, err
+}
