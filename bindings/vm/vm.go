@@ -130,43 +130,6 @@ func (v *VM) library(name string, funcs map[string]lua.LGFunction) *lua.LTable {
 	return v.L.SetFuncs(table, funcs)
 }
 
-// Globals is a shallow copy of the global variables and of package.loaded.
-type Globals struct {
-	tables [3]savedTable
-}
-
-type savedTable struct {
-	table     *lua.LTable
-	metatable lua.LValue
-	fields    map[lua.LValue]lua.LValue
-}
-
-// Globals copies the present globals.
-func (v *VM) Globals() *Globals {
-	var g Globals
-	for i, table := range []*lua.LTable{v.L.G.Global, v.loaded, v.pkg} {
-		fields := make(map[lua.LValue]lua.LValue, 64)
-		table.ForEach(func(key, value lua.LValue) { fields[key] = value })
-		g.tables[i] = savedTable{table, table.Metatable, fields}
-	}
-	return &g
-}
-
-// Restore puts the globals back as they were copied.
-func (g *Globals) Restore() {
-	for _, saved := range g.tables {
-		saved.table.Metatable = saved.metatable
-		saved.table.ForEach(func(key, _ lua.LValue) {
-			if saved.fields[key] == nil {
-				saved.table.RawSet(key, lua.LNil)
-			}
-		})
-		for key, value := range saved.fields {
-			saved.table.RawSet(key, value)
-		}
-	}
-}
-
 func push(L *lua.LState, values ...lua.LValue) int {
 	for _, value := range values {
 		L.Push(value)
