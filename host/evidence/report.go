@@ -40,11 +40,12 @@ type Report struct {
 	runID   string
 	started time.Time
 
-	mu      sync.Mutex
-	result  Result // without its steps and its verdict
-	begun   int
-	running []*Step // in the order in which they began
-	ended   []*Step
+	mu          sync.Mutex
+	result      Result // without its steps and its verdict
+	begun       int
+	running     []*Step // in the order in which they began
+	ended       []*Step
+	scanFailure error // the first
 
 	writing sync.Mutex // keeps an older result from replacing a newer one
 
@@ -108,7 +109,12 @@ func (r *Report) WorldReused() {
 // Scanned records the scan of one log, and its findings as rules explain them.
 // A scan that failed fails the run.
 func (r *Report) Scanned(rules *logs.Rules, scan *logs.Result) {
-	r.update(func(result *Result) { result.Logs = append(result.Logs, *scan) })
+	r.update(func(result *Result) {
+		result.Logs = append(result.Logs, *scan)
+		if r.scanFailure == nil {
+			r.scanFailure = rules.Verdict(scan)
+		}
+	})
 	for _, f := range scan.Findings {
 		finding := Finding{
 			Role: scan.Role, Pattern: f.Pattern, Failed: f.Severity == logs.Failure,
@@ -123,8 +129,8 @@ func (r *Report) Scanned(rules *logs.Rules, scan *logs.Result) {
 	}
 }
 
-// Attach lists a finished file in the result, under the running step. The
-// caller gives Kind, File (a path) and, if it has them, Site and WorldUID.
+// Attach lists a finished file in the result, under the running step or else
+// the last. The caller gives Kind, File (a path) and any Site and WorldUID.
 func (r *Report) Attach(attachment Attachment) error {
 	file, err := os.Open(attachment.File)
 	if err != nil {
@@ -137,8 +143,8 @@ func (r *Report) Attach(attachment Attachment) error {
 	}
 	attachment.File, attachment.Sha256 = r.relative(attachment.File), hex.EncodeToString(hash.Sum(nil))
 	r.update(func(result *Result) {
-		attachment.Phase = r.lastPhase()
-		if step := r.innermost(""); step != nil {
+		attachment.Phase = Preflight
+		if step := cmp.Or(r.innermost(""), r.lastEnded()); step != nil {
 			attachment.Phase, attachment.Step = step.result.Phase, step.result.ID
 		}
 		result.Evidence = append(result.Evidence, attachment)

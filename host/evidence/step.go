@@ -120,11 +120,11 @@ func (s *Step) concerns(actor string) bool {
 	return actor == "" || s.result.Actor == "" || s.result.Actor == actor
 }
 
-func (r *Report) lastPhase() Phase {
+func (r *Report) lastEnded() *Step {
 	if len(r.ended) == 0 {
-		return Preflight
+		return nil
 	}
-	return r.ended[len(r.ended)-1].result.Phase
+	return r.ended[len(r.ended)-1]
 }
 
 // excerpt redacts first: a cut could leave half a secret, which no mask finds.

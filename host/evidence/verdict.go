@@ -54,7 +54,7 @@ func (r *Report) Result() *Result {
 	if !result.Finished {
 		result.Seconds = seconds(time.Since(r.started))
 	}
-	id := r.begun
+	id, scanFailure := r.begun, r.scanFailure
 	r.mu.Unlock()
 
 	// Whatever else keeps the run from passing becomes a step too, so that Passed
@@ -68,12 +68,8 @@ func (r *Report) Result() *Result {
 	if err := r.Err(); err != nil {
 		fail(Cleanup, "write the evidence", err)
 	}
-	if !slices.ContainsFunc(result.Steps, func(s StepResult) bool { return !s.Passed }) {
-		for _, scan := range result.Logs {
-			if scan.Failed {
-				fail(Cleanup, "scan run logs", fault.New(fault.Failed, "the scan of the %s failed", scan.Role))
-			}
-		}
+	if scanFailure != nil && !result.explainsScan() {
+		fail(Cleanup, "scan run logs", scanFailure)
 	}
 	if !result.Finished {
 		fail(Scenario, "finish the run", fault.New(fault.Interrupted, "the run did not finish: vtlua is still running, or was killed").
@@ -87,6 +83,16 @@ func (r *Report) Result() *Result {
 	result = redacted(r.secrets, result)
 	result.Dir = r.dir
 	return &result
+}
+
+// explainsScan reports whether a step has failed for one of the failed logs.
+func (r *Result) explainsScan() bool {
+	for _, scan := range r.Logs {
+		if scan.Failed && slices.ContainsFunc(r.Steps, func(s StepResult) bool { return !s.Passed && strings.Contains(s.Error, scan.Role) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s StepResult) executed(phase Phase) bool { return s.Phase == phase && !s.Skipped }
@@ -162,7 +168,11 @@ func (r *Report) unrecorded(err error) (Phase, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	message := r.secrets.Redact(fault.From(err).Message)
-	return r.lastPhase(), !slices.ContainsFunc(r.ended, func(s *Step) bool {
+	phase := Preflight
+	if last := r.lastEnded(); last != nil {
+		phase = last.result.Phase
+	}
+	return phase, !slices.ContainsFunc(r.ended, func(s *Step) bool {
 		return !s.result.Passed && strings.Contains(s.result.Error, message) && s.result.exitCode >= exitCode(Scenario, err)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"vtlua/host/evidence"
@@ -20,11 +19,9 @@ const (
 )
 
 func (t *Terminal) recap(result *evidence.Result) {
-	all := failures(result)
-	for i, f := range all {
+	for i, f := range failures(result) {
 		t.failure(i+1, f)
 	}
-	t.findings(result, all)
 
 	c := red
 	if result.Passed {
@@ -103,22 +100,6 @@ func (t *Terminal) exchange(indent string, e *evidence.Exchange) {
 	}
 	for _, line := range lines {
 		t.screen.line(indent + "  " + t.paint(c, oneLine(line)))
-	}
-}
-
-// findings shows the failing log lines that no error has quoted already.
-func (t *Terminal) findings(result *evidence.Result, all []failure) {
-	all = slices.DeleteFunc(slices.Clone(all), func(f failure) bool { return f[0].Phase == evidence.Scenario })
-	shown := 0
-	for _, finding := range result.Findings {
-		if !finding.Failed || slices.ContainsFunc(all, func(f failure) bool { return strings.Contains(f[0].Error, finding.Text) }) {
-			continue
-		}
-		if shown++; shown > recapFindings {
-			t.screen.line("\nThe evidence has more log findings.")
-			return
-		}
-		t.finding(finding)
 	}
 }
 

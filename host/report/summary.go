@@ -33,11 +33,13 @@ func totals(result *evidence.Result) string {
 	if !slices.ContainsFunc(result.Steps, counted) {
 		noun, counted = "step", func(s evidence.StepResult) bool { return s.Phase == evidence.Scenario || !s.Passed }
 	}
-	var passed, failed, skipped, others int
+	var passed, failed, skipped, inner, others int
 	for _, step := range result.Steps {
 		switch {
 		case !counted(step):
-			if !step.Passed {
+			if !step.Passed && step.Phase == evidence.Scenario {
+				inner++
+			} else if !step.Passed {
 				others++
 			}
 		case step.Skipped:
@@ -51,6 +53,8 @@ func totals(result *evidence.Result) string {
 	text := count(passed, noun) + " passed"
 	if failed > 0 {
 		text += fmt.Sprintf(", %d failed", failed)
+	} else {
+		others += inner // no failed test stands for them
 	}
 	if skipped > 0 {
 		text += fmt.Sprintf(", %d skipped", skipped)
