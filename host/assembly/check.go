@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"vtlua/host/fault"
+	"vtlua/host/machine"
 )
 
 // File is a DLL, or a folder of DLLs and assets, that a person named.
@@ -118,22 +119,14 @@ func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
 }
 
 // dllsUnder lists a folder's DLLs as relative paths with "/".
-func dllsUnder(dir string, deep bool) (names []string, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && !deep && name != ".":
-			return fs.SkipDir
-		case !entry.IsDir() && strings.EqualFold(path.Ext(name), ".dll") && !strings.HasPrefix(entry.Name(), "._"):
-			names = append(names, name)
-		}
-		return nil
-	})
+func dllsUnder(dir string, deep bool) ([]string, error) {
+	names, err := machine.Files(dir, ".")
 	if err != nil {
 		return nil, unreadable(dir, err)
 	}
-	return names, nil
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !strings.EqualFold(path.Ext(name), ".dll") || !deep && strings.Contains(name, "/")
+	}), nil
 }
 
 // stem is the folded assembly name under which the game finds a file.
@@ -157,8 +150,8 @@ func (c *checker) checkReferences(dlls []DLL) {
 	installed, optional := map[string]bool{}, map[string]bool{}
 	for _, dir := range []string{c.Managed, c.Core} {
 		names, err := dllsUnder(dir, dir == c.Core)
-		if err != nil {
-			c.problems = append(c.problems, fault.From(err).WithFix("repair the game's install and its BepInEx"))
+		if err != nil || len(names) == 0 { // every reference would seem missing
+			c.refuse(dir, "repair the game's install and its BepInEx", "holds no DLL that can be read")
 			return
 		}
 		for _, name := range names {

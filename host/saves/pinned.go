@@ -2,19 +2,16 @@ package saves
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"vtlua/host/decode"
+	"vtlua/host/digest"
 	"vtlua/host/fault"
 )
 
@@ -32,16 +29,15 @@ func (p PinnedDirectory) Hashes() (map[string]string, error) {
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(p.SHA256)) {
 		file := strings.ReplaceAll(key, `\`, "/")
-		digest, err := hex.DecodeString(p.SHA256[key])
 		switch _, twice := hashes[file]; {
 		case !fs.ValidPath(file) || file == "." || strings.Contains(file, ":") || decode.CheckPath(file) != nil:
 			problems = append(problems, fault.New(fault.Invalid, "%q is not a path inside the folder", key).WithFix(`write it as "Meadow/_main.0.fwl2"`))
 		case twice:
 			problems = append(problems, fault.New(fault.Invalid, "%s is listed twice", file).WithFix("remove one"))
-		case err != nil || len(digest) != sha256.Size:
+		case !digest.IsSHA256(p.SHA256[key]):
 			problems = append(problems, fault.New(fault.Invalid, "the hash of %s is not 64 hex digits", file).WithFix("write the file's SHA256"))
 		}
-		hashes[file] = hex.EncodeToString(digest)
+		hashes[file] = strings.ToLower(p.SHA256[key])
 	}
 	return hashes, fault.At("sha256", errors.Join(problems...))
 }
@@ -76,8 +72,11 @@ func (p PinnedDirectory) Verify(ctx context.Context) (map[string]string, error) 
 		if !isPinned && isLitter(path.Base(f)) {
 			continue
 		}
-		if found[f], err = hashFile(ctx, filepath.Join(dir, f)); err != nil {
-			return nil, err
+		if ctx.Err() != nil {
+			return nil, fault.Ended(ctx)
+		}
+		if found[f], err = digest.SHA256(filepath.Join(dir, f)); err != nil {
+			return nil, unreadable(filepath.Join(dir, f), err)
 		}
 		if isPinned && found[f] != want {
 			differences["changed"] = append(differences["changed"], f+" (now "+found[f]+")")
@@ -98,21 +97,4 @@ func (p PinnedDirectory) Verify(ctx context.Context) (map[string]string, error) 
 		text += "\n  " + how + ":\n    " + some(differences[how], "\n    ")
 	}
 	return nil, fault.At(dir, fault.New(fault.Invalid, "%s", text).WithFix("restore the folder, or review the change and update sha256"))
-}
-
-func hashFile(ctx context.Context, file string) (string, error) {
-	f, err := os.Open(file)
-	if err != nil {
-		return "", unreadable(file, err)
-	}
-	defer f.Close()
-	sum := sha256.New()
-	for ctx.Err() == nil {
-		if _, err := io.CopyN(sum, f, 8<<20); errors.Is(err, io.EOF) {
-			return hex.EncodeToString(sum.Sum(nil)), nil
-		} else if err != nil {
-			return "", unreadable(file, err)
-		}
-	}
-	return "", fault.Ended(ctx)
 }
