@@ -36,6 +36,7 @@ type file struct {
 	start, end Position // this boot's whole lines
 	info       fs.FileInfo
 	witness    []byte
+	removed    bool // since info was taken
 	stale      bool // it holds only what was there before the launch
 }
 
@@ -44,6 +45,7 @@ type file struct {
 func (f *file) refresh() (rewritten bool, err error) {
 	opened, err := openShared(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
+		f.removed = f.info != nil
 		return false, nil
 	} else if err != nil {
 		return false, err
@@ -53,10 +55,13 @@ func (f *file) refresh() (rewritten bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	// Taken first, so that a rewrite during this call shows in this one or the next.
+	now := witness(opened, info.Size())
 	if f.info != nil {
 		sameSize := info.Size() == f.info.Size()
 		// Only an old log's time says anything: Windows updates an open file's late.
-		rewritten = !os.SameFile(info, f.info) || !bytes.Equal(f.witness, witness(opened, f.info.Size())) ||
+		rewritten = f.removed || !os.SameFile(info, f.info) || info.Size() < f.info.Size() ||
+			!bytes.Equal(f.witness, witness(opened, f.info.Size())) ||
 			f.stale && sameSize && !info.ModTime().Equal(f.info.ModTime())
 		if sameSize && !rewritten {
 			return false, nil
@@ -65,7 +70,7 @@ func (f *file) refresh() (rewritten bool, err error) {
 	if rewritten {
 		f.start, f.end = Position{}, Position{}
 	}
-	f.info, f.witness, f.stale = info, witness(opened, info.Size()), false
+	f.info, f.witness, f.removed, f.stale = info, now, false, false
 	err = eachLine(opened, f.end, info.Size(), func(_ []byte, next Position) bool {
 		f.end = next
 		return true

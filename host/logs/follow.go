@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -65,37 +66,45 @@ func (f *Follower) Close() {
 
 func (f *Follower) watch(ctx context.Context, dir string, interval time.Duration) {
 	defer close(f.stopped)
+	events := make(chan struct{}, 1)
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		logrus.Debugf("no file events for %s, so it is only reread: %v", dir, err)
-		watcher = &fsnotify.Watcher{}
 	} else {
+		var merging sync.WaitGroup
+		merging.Go(func() { merge(watcher, events) })
+		defer merging.Wait()
 		defer watcher.Close()
 	}
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
-		if err == nil && !watching(watcher, dir) {
+		if err == nil && !slices.Contains(watcher.WatchList(), dir) {
 			watchNearest(watcher, dir)
 		}
 		f.look()
 		select {
 		case <-ctx.Done():
 			return
-		case <-watcher.Events:
-		case <-watcher.Errors: // events were lost, and looking makes up for them
+		case <-events:
 		case <-ticker.C:
 		}
 	}
 }
 
-func watching(watcher *fsnotify.Watcher, dir string) bool {
-	for _, watched := range watcher.WatchList() {
-		if watched == dir {
-			return true
+// merge turns a burst of events into one, until the watcher closes. It has its
+// own goroutine because on Windows Add waits while events go unread.
+func merge(watcher *fsnotify.Watcher, events chan<- struct{}) {
+	for open := true; open; {
+		select {
+		case _, open = <-watcher.Events:
+		case _, open = <-watcher.Errors: // events were lost, and looking makes up for them
+		}
+		select {
+		case events <- struct{}{}:
+		default:
 		}
 	}
-	return false
 }
 
 // watchNearest watches dir or else the nearest folder above it, where the next

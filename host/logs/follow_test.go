@@ -120,6 +120,15 @@ func TestAnEarlierBootIsNeverRead(t *testing.T) {
 		}
 		wantLines(t, f, Position{}, "1 banner", "2 "+echo(9, "x"))
 	})
+	t.Run("moved away", func(t *testing.T) {
+		f, path := following(t, old)
+		if err := os.Rename(path, path+".kept"); err != nil {
+			t.Fatal(err)
+		}
+		wantLines(t, f, Position{})
+		add(t, path, old+"new\n")
+		wantLines(t, f, Position{}, "1 banner", "2 "+echo(9, "x"), "3 new")
+	})
 	t.Run("appended to", func(t *testing.T) {
 		f, path := following(t, old)
 		add(t, path, "new\n")
