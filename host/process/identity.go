@@ -45,6 +45,7 @@ func Find(id Identity, role machine.Role) *Process {
 		for id.Running() {
 			time.Sleep(10 * time.Millisecond)
 		}
+		p.end = time.Now()
 		close(p.exited)
 	}()
 	return p

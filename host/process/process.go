@@ -25,7 +25,8 @@ type Process struct {
 	role   machine.Role
 	handle *os.Process
 	exited chan struct{}
-	code   *int // set before exited closes; only the parent can learn it
+	end    time.Time // set before exited closes
+	code   *int      // likewise, but only the parent can learn it
 	killed atomic.Bool
 }
 
@@ -56,7 +57,7 @@ func Start(launch Launch, stdout, stderr string) (*Process, error) {
 	p.Identity, _ = identify(cmd.Process.Pid)
 	go func() {
 		_ = cmd.Wait() // the state says all that the error does
-		p.code = new(exitCode(cmd.ProcessState))
+		p.end, p.code = time.Now(), new(exitCode(cmd.ProcessState))
 		close(p.exited)
 	}()
 	return p, nil
@@ -64,6 +65,12 @@ func Start(launch Launch, stdout, stderr string) (*Process, error) {
 
 // Exited closes when the process has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// ExitTime waits for the process to end, and says when it did.
+func (p *Process) ExitTime() time.Time {
+	<-p.exited
+	return p.end
+}
 
 // ExitCode is known once a process that Start returned has ended. A signal
 // counts as in a shell: 128 and its number.
