@@ -16,6 +16,7 @@ import (
 	"slices"
 	"sync"
 
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 )
 
@@ -78,7 +79,7 @@ func (l *Lock) Begin(data string, run Run) (*Journal, error) {
 	if err != nil {
 		return nil, errors.Join(unwritable(err), j.Finish())
 	}
-	SyncDir(j.Dir)
+	disk.SyncDir(j.Dir)
 	return j, nil
 }
 
@@ -141,13 +142,9 @@ func (j *Journal) Close() { _ = j.file.Close() } // every intent is synced alrea
 func (j *Journal) Finish() error {
 	j.Close()
 	// The intents go first: without their backups they could not be repeated.
-	for _, remove := range []func() error{
-		func() error { return os.RemoveAll(j.Path()) },
-		func() error { return os.RemoveAll(j.Dir) },
-		func() error { return os.RemoveAll(j.pointer) },
-	} {
+	for _, path := range []string{j.Path(), j.Dir, j.pointer} {
 		Point()
-		if err := remove(); err != nil {
+		if err := disk.RemoveAll(path); err != nil {
 			return fault.New(fault.Failed, "cannot remove the finished journal: %w", err)
 		}
 	}
@@ -214,17 +211,8 @@ func writeDurably(path string, content []byte) error {
 	}
 	_, err = file.Write(content)
 	err = errors.Join(err, file.Sync(), file.Close())
-	SyncDir(filepath.Dir(path))
+	disk.SyncDir(filepath.Dir(path))
 	return err
-}
-
-// SyncDir makes the names in dir survive a power cut, where the system needs
-// and allows that; Windows does neither.
-func SyncDir(dir string) {
-	if file, err := os.Open(dir); err == nil {
-		_ = file.Sync()
-		file.Close()
-	}
 }
 
 func unwritable(err error) error {

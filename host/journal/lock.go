@@ -3,8 +3,6 @@ package journal
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/process"
 )
@@ -112,9 +111,7 @@ func (l *Lock) Unfinished() ([]*Journal, error) {
 // Release frees the lock. With no journal unfinished, it leaves no file behind.
 func (l *Lock) Release() error {
 	reportPoints()
-	if err := os.Remove(filepath.Join(l.dir, holderFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(fault.From(err), l.file.Unlock())
-	}
+	_ = disk.RemoveAll(filepath.Join(l.dir, holderFile)) // one that stays names no running process for long
 	// Unix must remove the file while it is locked. Windows can do so only
 	// afterwards, and refuses if another run has opened it by then.
 	_ = os.Remove(l.file.Path())

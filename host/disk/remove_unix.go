@@ -1,0 +1,8 @@
+//go:build unix
+
+package disk
+
+import "os"
+
+// RemoveAll is os.RemoveAll, which here changes nothing about a file but its name.
+func RemoveAll(path string) error { return os.RemoveAll(path) }

@@ -1,0 +1,287 @@
+package stage
+
+import (
+	"crypto/md5"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
+	"golang.org/x/text/unicode/norm"
+
+	"vtlua/host/disk"
+	"vtlua/host/journal"
+)
+
+// partialSuffix marks a copy that is not yet whole.
+const partialSuffix = ".vtlua-partial"
+
+// These are variables so that tests can stand in for two volumes.
+var (
+	rename = robustio.Rename
+	link   = os.Link
+)
+
+type digest struct{ sha256, md5 string }
+
+func digestOf(path string) (digest, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return digest{}, err
+	}
+	defer file.Close()
+	strong, weak := sha256.New(), md5.New()
+	_, err = io.Copy(io.MultiWriter(strong, weak), file)
+	return digest{hex.EncodeToString(strong.Sum(nil)), hex.EncodeToString(weak.Sum(nil))}, err
+}
+
+func hasHash(path, sha256 string) bool {
+	d, err := digestOf(path)
+	return err == nil && d.sha256 == sha256
+}
+
+// writeNew creates target from content and reads it back. It never opens an
+// existing file, which might be a hard link into the install.
+func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) (digest, error) {
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return digest{}, err
+	}
+	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return digest{}, err
+	}
+	sent := sha256.New()
+	if _, err = io.Copy(io.MultiWriter(file, sent), content); err == nil && durable {
+		err = file.Sync()
+	}
+	var written digest
+	if err = errors.Join(err, file.Close()); err == nil {
+		written, err = digestOf(target)
+	}
+	if err == nil && written.sha256 != hex.EncodeToString(sent.Sum(nil)) {
+		err = fmt.Errorf("%s differs from what was written to it", target)
+	}
+	if err != nil {
+		_ = os.Remove(target)
+	}
+	return written, err
+}
+
+// copyInput copies what the game will read, and may write.
+func copyInput(source, target string) (digest, error) {
+	return withFile(source, func(from *os.File, info fs.FileInfo) (digest, error) {
+		d, err := writeNew(target, from, info.Mode().Perm()|0o600, false)
+		if err != nil {
+			return d, err
+		}
+		// ValheimCLI takes a DLL that is newer than the game's start for one changed since it loaded.
+		return d, os.Chtimes(target, time.Time{}, earlier(info.ModTime(), time.Now().Add(-time.Minute)))
+	})
+}
+
+// copyExact makes a copy that can stand in for the user's file, after a power cut too.
+func copyExact(source, target string) (digest, error) {
+	return withFile(source, func(from *os.File, info fs.FileInfo) (digest, error) {
+		d, err := writeNew(target, from, 0o600, true)
+		if err != nil {
+			return d, err
+		}
+		return d, errors.Join(os.Chtimes(target, time.Time{}, info.ModTime()), os.Chmod(target, info.Mode().Perm()))
+	})
+}
+
+func withFile(source string, write func(*os.File, fs.FileInfo) (digest, error)) (digest, error) {
+	from, err := os.Open(source)
+	if err != nil {
+		return digest{}, err
+	}
+	defer from.Close()
+	info, err := from.Stat()
+	if err != nil {
+		return digest{}, err
+	}
+	return write(from, info)
+}
+
+// move takes a file or a folder to target, across volumes too, and overwrites
+// nothing. The source goes only once all of it is copied and verified, and a
+// move that was cut off can be repeated.
+func move(source, target string) error {
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	journal.Point()
+	defer journal.Point()
+	if !exists(target) && rename(source, target) == nil {
+		return nil
+	}
+	err := walk(source, func(name string, info fs.FileInfo) error {
+		from, to := filepath.Join(source, name), filepath.Join(target, name)
+		if info.IsDir() {
+			return os.MkdirAll(to, 0o777)
+		}
+		return copyBeside(from, to)
+	})
+	if err != nil {
+		return err
+	}
+	return disk.RemoveAll(source)
+}
+
+// copyBeside leaves source's content at target, or under the first free number
+// if target holds something else.
+func copyBeside(source, target string) error {
+	want, err := digestOf(source)
+	if err != nil {
+		return err
+	}
+	free := target
+	for n := 2; exists(free); n++ {
+		if hasHash(free, want.sha256) {
+			return nil
+		}
+		free = numbered(target, n)
+	}
+	partial := target + partialSuffix
+	_ = os.Remove(partial)
+	if _, err := copyExact(source, partial); err != nil {
+		return err
+	}
+	journal.Point()
+	defer journal.Point()
+	defer disk.SyncDir(filepath.Dir(free))
+	return robustio.Rename(partial, free)
+}
+
+// keep moves source into the evidence. Where that is full or read-only, the
+// data folder serves, since the user's folder must be cleared regardless.
+func (u *undoing) keep(source, folder, name string) error {
+	return u.inEvidence(folder, func(folder string) error { return move(source, filepath.Join(folder, name)) })
+}
+
+func (u *undoing) inEvidence(folder string, write func(folder string) error) error {
+	err := write(folder)
+	if err == nil {
+		u.Kept = folder
+		return nil
+	}
+	inside, _ := filepath.Rel(u.journal.Run.Output, folder)
+	if !filepath.IsLocal(inside) {
+		inside = filepath.Base(folder)
+	}
+	spare := filepath.Join(u.machine.Data, "kept", u.journal.Run.ID, inside)
+	if write(spare) != nil {
+		return err
+	}
+	if u.Kept != spare {
+		u.fail(fmt.Errorf("cannot write the evidence, so this part is in %s: %w", spare, err))
+	}
+	u.Kept = spare
+	return nil
+}
+
+// walk visits root as "." and all below it by "/" paths, and follows no link.
+// It asks for each file itself: what NTFS lists in a folder is stale for a file
+// that was written through another hard link.
+func walk(root string, visit func(name string, info fs.FileInfo) error) error {
+	return filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+		if errors.Is(err, fs.ErrNotExist) && path != root {
+			return nil // a running game renames its saves
+		}
+		if err != nil {
+			return err
+		}
+		name, _ := filepath.Rel(root, path)
+		return visit(filepath.ToSlash(name), info)
+	})
+}
+
+// namesIn lists the entries of dir that match; a missing folder has none.
+func namesIn(dir string, match func(name string) bool) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var names []string
+	for _, entry := range entries {
+		if match(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+func saveJSON(path string, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o600)
+}
+
+func loadJSON(path string, target any) bool {
+	text, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(text, target) == nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// resolved is path without links, as far as it exists.
+func resolved(path string) string {
+	path = absolute(path)
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// within reports whether path is dir or lies in it.
+func within(path, dir string) bool {
+	inside, err := filepath.Rel(resolved(dir), resolved(path))
+	return err == nil && filepath.IsLocal(inside)
+}
+
+// numbered is the nth of a name: a.fch, a-2.fch, a-3.fch.
+func numbered(path string, n int) string {
+	if n == 1 {
+		return path
+	}
+	ext := filepath.Ext(path)
+	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, ext), n, ext)
+}
+
+// fold is equal for names that Windows or macOS takes for one file.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+func isMacMetadata(path string) bool {
+	name := filepath.Base(path)
+	return name == ".DS_Store" || strings.HasPrefix(name, "._")
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,189 @@
+package stage
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"vtlua/host/fault"
+	"vtlua/host/journal"
+	"vtlua/host/machine"
+	"vtlua/host/process"
+)
+
+// Start is one launch of an actor's game.
+type Start struct {
+	Launch process.Launch
+	Quit   time.Duration // how long the game gets to save and quit; 0 kills it at once
+	// Where in the evidence the game's output is kept once it has stopped.
+	Stdout, Stderr string
+	Logs           []Log
+}
+
+// Log is a file that the game writes. Once the game has stopped it is copied to
+// Target with passwords masked, or masked where it is if the two are equal.
+// A log that this launch never wrote leaves Target + ".absent".
+type Log struct{ Source, Target string }
+
+// Game is a started game. Its Undo stops it and keeps its logs; Outcome.Stopped
+// says how. Stopping its Process directly does neither.
+type Game struct {
+	*Effect
+	Process        *process.Process
+	Stdout, Stderr string // the files that it writes to while it runs
+}
+
+// Start launches the game, after setting aside the user's server lists, which
+// it would write to. An actor may start again once its game is stopped.
+func (a *Actor) Start(ctx context.Context, start Start) (*Game, error) {
+	if a.running() {
+		return nil, refuse("", "the %s was not stopped before its next start", a.role)
+	}
+	if err := a.guardUserFiles(ctx); err != nil {
+		return nil, err
+	}
+	mark := rand.Text()
+	output, err := a.Private(mark)
+	if err != nil {
+		return nil, err
+	}
+	game := &Game{Stdout: output + ".stdout", Stderr: output + ".stderr"}
+	in := &launched{Role: a.role, Mark: mark, Directory: start.Launch.Directory, Quit: start.Quit, Passwords: a.stager.fingerprintsOf(start.Launch)}
+	in.InPlace = !slices.ContainsFunc(a.snapshot(), (*Effect).isProfile)
+	for _, log := range append([]Log{{game.Stdout, start.Stdout}, {game.Stderr, start.Stderr}}, start.Logs...) {
+		if log.Target != "" {
+			in.Logs = append(in.Logs, keptLog{Log{absolute(log.Source), absolute(log.Target)}, stampOf(log.Source)})
+		}
+	}
+	if game.Effect, err = a.record(ctx, in); err != nil {
+		return nil, err
+	}
+	// An undo from another goroutine must wait for the process, or it would find none to stop.
+	game.mu.Lock()
+	if game.pending() {
+		err = in.start(a.stager, start.Launch, game)
+	} else {
+		err = fault.New(fault.Interrupted, "the %s was stopped before it started", a.role)
+	}
+	game.mu.Unlock()
+	if err != nil {
+		_, _ = game.Undo(ctx) // it has no logs, and the first error is the cause
+		return nil, err
+	}
+	return game, nil
+}
+
+// launched is the intent to start a process. Its identity follows in a file of
+// its own; until then the mark in its environment tells it from all others.
+type launched struct {
+	Role      machine.Role
+	Mark      string
+	Directory string
+	InPlace   bool
+	Quit      time.Duration
+	Logs      []keptLog
+	Passwords []fingerprint
+
+	live *process.Process
+}
+
+func (*launched) kind() string { return "process" }
+
+func (l *launched) describe() string {
+	return fmt.Sprintf("stop the %s that was started in %s, and keep its logs", l.Role, l.Directory)
+}
+
+const processSuffix = ".process"
+
+// file holds the process's identity. Its modification time is the last moment
+// at which the process can have written anything, which takes no disk space to
+// record.
+func (l *launched) file(s *site) string {
+	return filepath.Join(s.journal.Dir, string(l.Role)+"-"+l.Mark+processSuffix)
+}
+
+func (l *launched) start(s *Stager, launch process.Launch, game *Game) (err error) {
+	if err := saveJSON(l.file(&s.site), nil); err != nil {
+		return fault.From(err)
+	}
+	if l.live, err = process.Start(launch.Marked(l.Mark), game.Stdout, game.Stderr); err != nil {
+		return err
+	}
+	game.Process = l.live
+	s.mu.Lock()
+	s.processes = append(s.processes, l.live)
+	s.mu.Unlock()
+	journal.Point()
+	_ = saveJSON(l.file(&s.site), l.live.Identity) // without it, recovery goes by the mark
+	journal.Point()
+	return nil
+}
+
+func (l *launched) undo(ctx context.Context, u *undoing) error {
+	p, err := l.find(ctx, u.site)
+	if err != nil {
+		return err
+	}
+	file := l.file(u.site)
+	activeUntil := func(t time.Time) { _ = os.Chtimes(file, time.Time{}, t) } // too early a time only keeps more
+	if p != nil {
+		// The game saves as it quits, perhaps after this process has been killed.
+		if p.Identity.Running() {
+			activeUntil(time.Now().Add(l.Quit))
+		}
+		journal.Point()
+		if u.Stopped, err = p.Stop(ctx, l.Quit); err != nil {
+			return err
+		}
+		journal.Point()
+		activeUntil(p.ExitTime())
+		u.note("PID %d: %s", p.Identity.PID, u.Stopped)
+	} else {
+		// Nobody saw it end, but it logs until it does. Only logs that the
+		// user's own game cannot have written since may count.
+		last := stampOf(file).Time
+		for _, log := range l.Logs {
+			if !l.InPlace || !within(log.Source, l.Directory) {
+				last = max(last, stampOf(log.Source).Time)
+			}
+		}
+		activeUntil(earlier(time.Unix(0, last), time.Now()))
+		u.Stopped.Outcome = process.AlreadyExited
+	}
+	for _, log := range l.Logs {
+		journal.Point()
+		u.fail(u.keepLog(log))
+	}
+	return nil
+}
+
+// find returns nil if the process never started, or ended while no run watched.
+func (l *launched) find(ctx context.Context, s *site) (_ *process.Process, err error) {
+	if l.live != nil {
+		return l.live, nil
+	}
+	var id process.Identity
+	if loadJSON(l.file(s), &id); id.PID == 0 {
+		if id, err = process.FindMarked(ctx, l.Mark); id.PID == 0 {
+			return nil, err
+		}
+	}
+	return process.Find(id, l.Role), nil
+}
+
+// ownedUntil is the last moment, in Unix nanoseconds, at which a game of this
+// run in role can have written a file. A later change is the user's.
+func (s *site) ownedUntil(role machine.Role) (until int64) {
+	names, _ := namesIn(s.journal.Dir, func(name string) bool {
+		return strings.HasPrefix(name, string(role)) && strings.HasSuffix(name, processSuffix)
+	})
+	for _, name := range names {
+		until = max(until, stampOf(filepath.Join(s.journal.Dir, name)).Time)
+	}
+	return until
+}

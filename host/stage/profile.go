@@ -1,0 +1,239 @@
+package stage
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vtlua/host/fault"
+	"vtlua/host/install"
+	"vtlua/host/journal"
+)
+
+// Profile is a disposable loader folder. Its Undo checks the install, keeps what
+// the game changed in the profile, and removes it.
+type Profile struct {
+	*Effect
+	Dir        string // holds BepInEx, and is the working directory
+	Game       string // holds the game's files: Dir, or the install
+	Executable string
+	Files      []Staged // every copy, in the order of staging
+	LeftOut    []string // what the install has at its top, and the profile lacks
+	// OwnCLIConfig is false when the spec supplied ValheimCLI's config, whose port then applies.
+	OwnCLIConfig bool
+
+	made *madeProfile
+	port int
+}
+
+// Staged is one copied or generated file of a profile.
+type Staged struct {
+	Role        string
+	Path        string // from the profile, with "/"
+	Source      string // "" if generated
+	SHA256, MD5 string
+}
+
+// Profile makes a new profile. The game's files are hard links, never copies.
+func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error) {
+	files, err := spec.Contents()
+	if err != nil {
+		return nil, err
+	}
+	if spec.Name == "" {
+		spec.Name = string(a.role) + "-" + strings.ToLower(rand.Text()[:8]) // short, for Windows' 260 characters
+	}
+	top, _, _ := strings.Cut(spec.Name, "/")
+	in := &madeProfile{
+		Role: a.role, Top: absolute(filepath.Join(spec.Runtime, top)), Dir: absolute(filepath.Join(spec.Runtime, spec.Name)),
+		Install: resolved(spec.Install.Dir), Linked: linkedNames(spec.Install),
+		Listings:       filepath.Join(a.stager.journal.Dir, "profile-"+rand.Text()),
+		RuntimeChanges: a.stager.reserve(a.evidence, "runtime-changes"), SourceChanges: a.stager.reserve(a.evidence, "source-changes"),
+	}
+	if err := in.checkPlace(spec); err != nil {
+		return nil, err
+	}
+	source, err := in.listInstall(&a.stager.site)
+	if err != nil {
+		return nil, fault.At(spec.Install.Dir, err)
+	}
+	p := &Profile{Dir: in.Dir, Game: spec.Install.Dir, Executable: spec.Install.Executable, made: in, port: spec.CLIPort}
+	if p.Effect, err = a.record(ctx, in); err != nil {
+		return nil, err
+	}
+	if err := p.fill(ctx, source, files); err != nil {
+		return nil, fault.From(err)
+	}
+	return p, nil
+}
+
+func (m *madeProfile) checkPlace(spec ProfileSpec) error {
+	if !filepath.IsLocal(spec.Name) || exists(m.Top) {
+		return refuse(m.Top, "exists already, and a profile is never staged over anything").WithFix("remove it if it is not needed")
+	}
+	for _, other := range []string{spec.Install.Dir, spec.Loader} {
+		if other != "" && within(m.Top, other) {
+			return refuse(spec.Runtime, "lies in %s, which a run must not change", other).
+				WithFix("set the environment's runtime in environments.json to a folder outside it")
+		}
+	}
+	return nil
+}
+
+func (p *Profile) fill(ctx context.Context, source listing, files []File) error {
+	if err := errors.Join(saveJSON(p.made.Listings+sourceSuffix, source), os.MkdirAll(p.Dir, 0o777)); err != nil {
+		return err
+	}
+	journal.Point()
+	if err := p.link(ctx, source); err != nil {
+		return err
+	}
+	journal.Point()
+	for _, file := range files {
+		if err := errors.Join(fault.Ended(ctx), p.put(file)); err != nil {
+			return err
+		}
+	}
+	journal.Point()
+	if p.OwnCLIConfig = !slices.ContainsFunc(files, func(f File) bool { return under(f.Target, cliConfig) }); p.OwnCLIConfig {
+		return p.generate(File{Target: cliConfig, Content: p.cliConfig("")})
+	}
+	return p.noteContents()
+}
+
+func (p *Profile) link(ctx context.Context, source listing) error {
+	if p.made.Linked == nil {
+		return nil
+	}
+	p.Game, p.Executable = p.Dir, filepath.Join(p.Dir, filepath.Base(p.Executable))
+	for _, name := range slices.Sorted(maps.Keys(source)) {
+		var err error
+		switch target := filepath.Join(p.Dir, name); {
+		case !under(name, p.made.Linked...):
+			if name != "." && path.Dir(name) == "." {
+				p.LeftOut = append(p.LeftOut, name)
+			}
+		case source[name].Folder:
+			err = errors.Join(fault.Ended(ctx), os.Mkdir(target, 0o777))
+		default:
+			if err = link(filepath.Join(p.made.Install, name), target); err != nil {
+				err = refuse(filepath.Dir(p.made.Top), "cannot hard-link the game's files, and the game is never copied: %w", err).
+					WithFix("set the environment's runtime in environments.json to a folder on the volume and mount of %s "+
+						"(NTFS on Windows; not exFAT, FAT32 or a share), or pass --in-place", p.made.Install)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Profile) put(file File) (err error) {
+	var d digest
+	if target := filepath.Join(p.Dir, file.Target); file.Source == "" {
+		d, err = writeNew(target, bytes.NewReader(file.Content), 0o666, false)
+	} else {
+		d, err = copyInput(file.Source, target)
+	}
+	if err != nil {
+		return fault.New(fault.Refused, "cannot stage %s: %w", file.Target, err)
+	}
+	if file.SHA256 != "" && !strings.EqualFold(file.SHA256, d.sha256) {
+		return changedSincePin(file.Source, d.sha256)
+	}
+	p.Files = append(p.Files, Staged{file.Role, file.Target, file.Source, d.sha256, d.md5})
+	return nil
+}
+
+func changedSincePin(source, sha256 string) error {
+	return refuse("", "%s changed after it was pinned: its SHA256 is now %s", source, sha256).
+		WithFix("run again once nothing writes to it, or pin the new hash")
+}
+
+const standingName = "vtlua.expectations"
+
+// StandingFile is the path in a profile of the file that Expect writes.
+const StandingFile = Configs + "/" + standingName
+
+// Expect gives ValheimCLI a strict standing expectations file with this text,
+// and returns its full path. It needs OwnCLIConfig, and no running game.
+func (p *Profile) Expect(text string) (string, error) {
+	if !p.OwnCLIConfig {
+		return "", refuse(install.CLIConfigFile, "was supplied, and is never rewritten")
+	}
+	err := p.generate(
+		File{Target: StandingFile, Content: []byte(text)},
+		File{Target: cliConfig, Content: p.cliConfig("\n[Expectations]\nFile = " + standingName + "\nStrict = true\n")},
+	)
+	return filepath.Join(p.Dir, StandingFile), err
+}
+
+func (p *Profile) cliConfig(more string) []byte {
+	return fmt.Appendf(nil, "[Server]\nEnabled = true\nAllowOnServerClients = true\nPort = %d\n%s", p.port, more)
+}
+
+// generate writes configs in place of any earlier ones.
+func (p *Profile) generate(files ...File) error {
+	for _, file := range files {
+		file.Role = RoleConfig
+		p.Files = slices.DeleteFunc(p.Files, func(s Staged) bool { return s.Path == file.Target })
+		_ = os.Remove(filepath.Join(p.Dir, file.Target)) // put reports one that stays
+		if err := p.put(file); err != nil {
+			return err
+		}
+	}
+	return p.noteContents()
+}
+
+func (p *Profile) noteContents() error {
+	staged, err := p.made.listProfile()
+	if err != nil {
+		return err
+	}
+	return saveJSON(p.made.Listings+stagedSuffix, staged)
+}
+
+// Verify refuses any file added, changed or deleted in BepInEx's plugins,
+// patchers, scripts and config since staging. Once the game has run, BepInEx and
+// mods have rewritten their configs and data, so only DLLs count.
+func (p *Profile) Verify() error {
+	launched := p.actor.launched()
+	counts := func(name string) bool {
+		return under(name, modFolders...) && (!launched || !under(name, Configs) && strings.EqualFold(path.Ext(name), ".dll"))
+	}
+	now, err := list(p.Dir, func(name string) bool { return !under(name, "BepInEx") })
+	if err != nil {
+		return fault.From(err)
+	}
+	present := map[string]string{}
+	for name, s := range now {
+		if !s.Folder && counts(name) {
+			present[fold(name)] = name
+		}
+	}
+	var c changes
+	for _, file := range p.Files {
+		_, found := present[fold(file.Path)]
+		delete(present, fold(file.Path))
+		switch {
+		case !counts(file.Path):
+		case !found:
+			c.Removed = append(c.Removed, file.Path)
+		case !hasHash(filepath.Join(p.Dir, file.Path), file.SHA256):
+			c.Changed = append(c.Changed, file.Path)
+		}
+	}
+	if c.Added = slices.Sorted(maps.Values(present)); c.String() != "" {
+		return refuse(p.Dir, "is no longer what was staged: %s", c).WithFix("stage it again, and let nothing else write to the profile")
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package stage makes every change that a run needs outside its output folder,
+// and takes each back: profiles, worlds, characters, the user's server lists,
+// and the game's processes.
+//
+// Open takes the lock and recovers earlier runs. Each game then gets an Actor,
+// whose methods are the effects. An effect is journalled before it begins, and
+// has one undo, which teardown and Recover share. An undo may be cut off
+// anywhere and repeated, writes no journal line, and deletes nothing of the
+// user's: it moves. Nothing of an actor is undone while its game may be running.
+package stage
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"vtlua/host/fault"
+	"vtlua/host/journal"
+	"vtlua/host/machine"
+	"vtlua/host/process"
+	"vtlua/host/secret"
+)
+
+// Stager holds the lock and the journal of one run, through any number of
+// boots. It is safe for concurrent use.
+type Stager struct {
+	// Recovered is what Open undid of earlier runs, for the user to see.
+	Recovered []Recovery
+
+	site
+	lock *journal.Lock
+
+	mu        sync.Mutex
+	actors    []*Actor
+	processes []*process.Process
+	reserved  map[string]bool // evidence folders that an intent names
+	claims    map[string]*Effect
+	closed    bool
+
+	sharing sync.Mutex
+	shared  map[string]*sharedEffect
+}
+
+// Open locks the machine's user folder for run, and undoes what interrupted
+// runs left. Logs are copied with secrets masked.
+func Open(ctx context.Context, m *machine.Machine, run journal.Run, secrets *secret.Set) (*Stager, error) {
+	lock, err := journal.Acquire(ctx, m.UserData, run)
+	if err != nil {
+		return nil, err
+	}
+	s := &Stager{
+		site: site{machine: m, secrets: secrets}, lock: lock,
+		reserved: map[string]bool{}, claims: map[string]*Effect{}, shared: map[string]*sharedEffect{},
+	}
+	if s.Recovered, err = recoverAll(ctx, m, lock, false); err == nil {
+		s.journal, err = lock.Begin(absolute(m.Data), run)
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Release())
+	}
+	return s, nil
+}
+
+// Actor gathers the effects of one game, from its staging through its restarts
+// to its teardown. What they keep goes into the folder evidence.
+func (s *Stager) Actor(role machine.Role, evidence string) *Actor {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	private := filepath.Join(s.journal.Dir, string(role)+"-"+strconv.Itoa(len(s.actors)+1))
+	a := &Actor{stager: s, role: role, evidence: absolute(evidence), private: private}
+	s.actors = append(s.actors, a)
+	return a
+}
+
+// Kill ends every game of the run at once, as on a second Ctrl-C. It never
+// waits, whatever else is in progress.
+func (s *Stager) Kill() {
+	s.mu.Lock()
+	processes := slices.Clone(s.processes)
+	s.mu.Unlock()
+	for _, p := range processes {
+		_ = p.Kill() // whoever stops the process reports that it lives
+	}
+}
+
+// Close undoes whatever is left, the last actor first, and releases the lock.
+// What it cannot undo stays in the journal. Once ctx is done it only kills.
+func (s *Stager) Close(ctx context.Context) error {
+	s.mu.Lock()
+	actors, closed := slices.Clone(s.actors), s.closed
+	s.closed = true
+	s.mu.Unlock()
+	if closed {
+		return nil
+	}
+	var problems []error
+	for _, a := range slices.Backward(actors) {
+		problems = append(problems, a.Undo(ctx))
+	}
+	if slices.ContainsFunc(actors, (*Actor).pending) || len(s.shared) > 0 {
+		s.journal.Close()
+	} else {
+		problems = append(problems, s.journal.Finish())
+	}
+	return errors.Join(append(problems, s.lock.Release())...)
+}
+
+// reserve picks a folder in dir that nothing has or will have: name, name-2, ...
+func (s *Stager) reserve(dir, name string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for n := 1; ; n++ {
+		if path := numbered(filepath.Join(dir, name), n); !s.reserved[path] && !exists(path) {
+			s.reserved[path] = true
+			return path
+		}
+	}
+}
+
+// record journals an intent. Only then may its effect begin.
+func (s *Stager) record(ctx context.Context, in intent) (*Effect, error) {
+	if err := fault.Ended(ctx); err != nil {
+		return nil, err
+	}
+	entry, err := s.journal.Append(in.kind(), in)
+	if err != nil {
+		return nil, err
+	}
+	return &Effect{site: &s.site, intent: in, entry: entry}, nil
+}
+
+func refuse(where, format string, args ...any) *fault.Error {
+	err := fault.New(fault.Refused, format, args...)
+	err.Where = where
+	return err
+}

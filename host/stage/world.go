@@ -1,0 +1,214 @@
+package stage
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"vtlua/host/fault"
+	"vtlua/host/journal"
+	"vtlua/host/machine"
+	"vtlua/host/saves"
+)
+
+const worldsFolder = "worlds_local"
+
+// World says which world a game starts with: a Fixture, or a Name and a Seed.
+// With a Name alone, the game is to create the world.
+type World struct {
+	Fixture    saves.PinnedDirectory // the folder that holds the one world; hashes are optional
+	Name, Seed string
+	UID        string // what a fixture must hold, or a seeded world gets; "": any
+}
+
+// write puts the world's files into root, and returns their hashes.
+func (w World) write(ctx context.Context, root string) (*saves.World, map[string]string, error) {
+	if w.Fixture.Source == "" {
+		uid, err := strconv.ParseInt(cmp.Or(w.UID, strconv.Itoa(1+rand.IntN(math.MaxInt32-1))), 10, 64)
+		if err != nil {
+			return nil, nil, fault.New(fault.Invalid, "the world UID %q is no 64-bit integer", w.UID)
+		}
+		world, err := saves.WriteSeeded(root, w.Name, w.Seed, uid)
+		if err != nil {
+			return nil, nil, err
+		}
+		d, err := digestOf(filepath.Join(root, world.Files[0]))
+		return world, map[string]string{world.Files[0]: d.sha256}, err
+	}
+	world, err := saves.Discover(string(w.Fixture.Source))
+	if err == nil && w.UID != "" {
+		err = world.CheckUID(w.UID)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	world.Root = root
+	hashes, err := copyPinned(ctx, w.Fixture, root)
+	return world, hashes, err
+}
+
+func copyPinned(ctx context.Context, source saves.PinnedDirectory, target string) (map[string]string, error) {
+	if within(target, string(source.Source)) {
+		return nil, refuse(string(source.Source), "holds the output folder, and a run must not change it").WithFix("give --output a folder outside it")
+	}
+	hashes, err := source.Verify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return hashes, copyVerified(ctx, string(source.Source), target, hashes)
+}
+
+func copyVerified(ctx context.Context, source, target string, hashes map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(hashes)) {
+		if err := fault.Ended(ctx); err != nil {
+			return err
+		}
+		d, err := copyInput(filepath.Join(source, name), filepath.Join(target, name))
+		if err != nil {
+			return fault.New(fault.Refused, "cannot copy the world: %w", err)
+		}
+		if d.sha256 != hashes[name] {
+			return changedSincePin(filepath.Join(source, name), d.sha256)
+		}
+	}
+	return nil
+}
+
+// SaveFolder makes a server's -savedir with one world in it. It lies in the
+// evidence and stays there, so there is nothing to undo. The returned world is
+// nil if the game is to create it.
+func (a *Actor) SaveFolder(ctx context.Context, w World) (dir string, _ *saves.World, _ error) {
+	dir, err := a.newSaveFolder()
+	if err != nil || w.Fixture.Source == "" && w.Seed == "" {
+		return dir, nil, err
+	}
+	world, _, err := w.write(ctx, filepath.Join(dir, worldsFolder))
+	return dir, world, err
+}
+
+// CopySaveFolder is SaveFolder from a whole save folder, one that holds worlds_local.
+func (a *Actor) CopySaveFolder(ctx context.Context, source saves.PinnedDirectory) (dir string, err error) {
+	if dir, err = a.newSaveFolder(); err == nil {
+		_, err = copyPinned(ctx, source, dir)
+	}
+	return dir, err
+}
+
+func (a *Actor) newSaveFolder() (string, error) {
+	dir := a.stager.reserve(a.evidence, "server-saves")
+	if err := os.MkdirAll(filepath.Join(dir, worldsFolder), 0o777); err != nil {
+		return "", fault.New(fault.Refused, "cannot make the server's save folder: %w", err)
+	}
+	return dir, nil
+}
+
+// HostedWorld is a world in the user's worlds_local. Its Undo moves every entry
+// named for it into the evidence; Outcome.Kept says where.
+type HostedWorld struct {
+	*Effect
+	Name  string
+	UID   string // "" if the game is to create the world
+	Files int
+}
+
+// HostWorld places a world for a client to host, from a verified copy that stays
+// in the evidence. saveDirectory holds worlds_local; "" is the user's own.
+func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (*HostedWorld, error) {
+	m := a.stager.machine
+	hosted := &HostedWorld{Name: w.Name}
+	verified := a.stager.reserve(a.evidence, "fixture")
+	var hashes map[string]string
+	if w.Fixture.Source != "" || w.Seed != "" {
+		world, all, err := w.write(ctx, verified)
+		if err != nil {
+			return nil, err
+		}
+		if err := saveJSON(filepath.Join(verified, "fixture-provenance.json"), all); err != nil {
+			return nil, fault.From(err)
+		}
+		hashes = map[string]string{}
+		for _, name := range world.Files {
+			hashes[name] = all[name]
+		}
+		hosted.Name, hosted.UID, hosted.Files = world.Name, world.UID, len(hashes)
+	} else if err := saves.CheckWorldName(w.Name); err != nil {
+		return nil, err
+	}
+	saveDirectory = absolute(cmp.Or(saveDirectory, m.UserData))
+	in := &placedWorld{Name: hosted.Name, UID: hosted.UID, Folder: filepath.Join(saveDirectory, worldsFolder), live: true}
+	var err error
+	hosted.Effect, err = a.claim(ctx, "world", in.Name, func() (intent, error) {
+		taken, err := firstMatch(append(m.CloudWorlds(), in.Folder, filepath.Join(saveDirectory, "worlds")), in.covers)
+		if taken != "" {
+			return nil, refuse(taken, "is named for the world %s, and nothing of yours is replaced", in.Name).
+				WithFix("rename the world that the run hosts, or move that one away")
+		}
+		in.Evidence, in.NewFolder = a.stager.reserve(a.evidence, "host-world"), !exists(in.Folder)
+		return in, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := copyVerified(ctx, verified, in.Folder, hashes); err != nil {
+		return nil, err
+	}
+	journal.Point()
+	return hosted, nil
+}
+
+// Leave keeps teardown away from a world that an attached client may still
+// host. It stays in the journal, for a recovery after that game has quit.
+func (w *HostedWorld) Leave() { w.left.Store(true) }
+
+// placedWorld is the intent to have a world that did not exist.
+type placedWorld struct {
+	Name, UID string
+	Folder    string
+	NewFolder bool
+	Evidence  string
+
+	live bool
+}
+
+func (*placedWorld) kind() string               { return "world" }
+func (w *placedWorld) describe() string         { return "move the world " + w.Name + " out of " + w.Folder }
+func (w *placedWorld) covers(entry string) bool { return saves.NamedFor(entry, w.Name) }
+
+func (w *placedWorld) undo(_ context.Context, u *undoing) error {
+	if !w.live && w.replaced(u.site) {
+		u.note("the world %s stays in %s: it was saved after the run, and is not provably the run's", w.Name, w.Folder)
+		return nil
+	}
+	if err := u.keepMatching(w.Folder, w.covers, w.Evidence); err != nil {
+		return err
+	}
+	if w.NewFolder {
+		_ = os.Remove(w.Folder) // only if empty
+	}
+	return nil
+}
+
+// replaced reports whether the user has since made a world of the same name.
+func (w *placedWorld) replaced(s *site) (found bool) {
+	until := s.ownedUntil(machine.Client)
+	names, _ := namesIn(w.Folder, w.covers)
+	for _, entry := range names {
+		root := filepath.Join(w.Folder, entry)
+		_ = walk(root, func(name string, info fs.FileInfo) error { // what cannot be read fails the move
+			if ext := path.Ext(info.Name()); (ext == ".fwl" || ext == ".fwl2") && stampFrom(info).Time > until {
+				metadata, err := saves.ReadMetadata(filepath.Join(root, name))
+				found = found || err == nil && metadata.UID != w.UID
+			}
+			return nil
+		})
+	}
+	return found
+}
