@@ -103,7 +103,7 @@ func findingViews(findings []evidence.Finding) []findingView {
 type rowView struct {
 	Outcome, Phase, Name, Aside, Time string
 	Left, Width                       string // of the bar, in percent of the run
-	Nested                            bool
+	Nested, Open                      bool
 	Failure                           int
 	Detail                            rendered
 }
@@ -131,7 +131,9 @@ func (p *runPage) timeline() {
 			row.Outcome = "fail"
 		}
 		if row.Failure == 0 {
+			images := p.details.images
 			row.Detail = p.details.of(failure{step})
+			row.Open = p.details.images > images // a screenshot was taken to be seen
 		}
 		rows = append(rows, row)
 	}
