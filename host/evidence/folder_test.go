@@ -155,30 +155,30 @@ func TestU4AnIgnoredFailureToWriteFailsTheRun(t *testing.T) {
 		"a write": func(r *Report) {
 			file, _ := r.Create("a.log")
 			file.file.Close()
-			io.WriteString(file, "lost")
+			_, _ = io.WriteString(file, "lost")
 		},
 		"a trace line": func(r *Report) {
 			trace := r.Trace("client", "client-commands.jsonl")
 			trace.file.file.Close()
 			trace.Record(Command{Text: "pos"})
 		},
-		"a copy":        func(r *Report) { r.Keep("a.log", t.TempDir()) },
-		"an attachment": func(r *Report) { r.Attach(Attachment{File: r.Reserve("shot.png")}) },
+		"a copy":        func(r *Report) { _, _ = r.Keep("a.log", t.TempDir()) },
+		"an attachment": func(r *Report) { _ = r.Attach(Attachment{File: r.Reserve("shot.png")}) },
 		"junit.xml": func(r *Report) {
 			os.Remove(r.abs(JUnitFile))
-			os.MkdirAll(r.abs(JUnitFile+"/x"), 0o777)
+			_ = os.MkdirAll(r.abs(JUnitFile+"/x"), 0o777)
 		},
 		"a handler's file": func(r *Report) {
-			os.MkdirAll(r.abs(PageFile+"/x"), 0o777)
+			_ = os.MkdirAll(r.abs(PageFile+"/x"), 0o777)
 			r.Subscribe(func(e Event) {
 				if e.Kind == Concluded {
-					r.Render(PageFile, nil)
+					_ = r.Render(PageFile, nil)
 				}
 			})
 		},
 	} {
 		r := open(t)
-		r.Begin(Scenario, "script", StepOptions{}).End(nil)
+		_ = r.Begin(Scenario, "script", StepOptions{}).End(nil)
 		fail(r)
 		result := r.Finish(nil)
 		stored, err := Read(r.Dir())

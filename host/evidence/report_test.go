@@ -62,11 +62,11 @@ func TestRule11Verdicts(t *testing.T) {
 		for _, s := range c.steps {
 			switch step := r.Begin(s.Phase, "step", StepOptions{}); s.Kind {
 			case pass:
-				step.End(nil)
+				_ = step.End(nil)
 			case skip:
 				step.Skip("pending")
 			default:
-				step.End(fault.New(s.Kind, "no"))
+				_ = step.End(fault.New(s.Kind, "no"))
 			}
 		}
 		result := r.Finish(nil)
@@ -79,7 +79,7 @@ func TestRule11Verdicts(t *testing.T) {
 
 func TestTheWorstOfJoinedErrorsGivesTheExitCode(t *testing.T) {
 	r := open(t)
-	r.Begin(Scenario, "a", StepOptions{}).End(errors.Join(fault.New(fault.Assertion, "no"), fault.New(fault.Pins, "drift")))
+	_ = r.Begin(Scenario, "a", StepOptions{}).End(errors.Join(fault.New(fault.Assertion, "no"), fault.New(fault.Pins, "drift")))
 	if code := r.Finish(nil).ExitCode; code != 3 {
 		t.Error(code)
 	}
@@ -93,17 +93,17 @@ func TestRule11AKilledRunnerLeavesNoPass(t *testing.T) {
 			!strings.Contains(content(t, r.Dir(), JUnitFile), "the run did not finish") {
 			t.Errorf("%v, %+v", err, stored)
 		}
-		r.Begin(Scenario, "a", StepOptions{}).End(nil)
-		r.Write()
+		_ = r.Begin(Scenario, "a", StepOptions{}).End(nil)
+		_ = r.Write()
 	}
 }
 
 func TestRule11FinishFailsWhatIsStillRunning(t *testing.T) {
 	r := open(t)
-	r.Begin(Scenario, "a", StepOptions{}).End(nil)
+	_ = r.Begin(Scenario, "a", StepOptions{}).End(nil)
 	late := r.Begin(Scenario, "b", StepOptions{})
 	r.Finish(nil)
-	if late.End(nil); r.ExitCode() != 3 {
+	if _ = late.End(nil); r.ExitCode() != 3 {
 		t.Errorf("%+v", r.Result().Steps)
 	}
 }
@@ -111,7 +111,7 @@ func TestRule11FinishFailsWhatIsStillRunning(t *testing.T) {
 func TestAFailureOutsideAnyStepIsRecordedOnce(t *testing.T) {
 	r := open(t)
 	known := fault.New(fault.Timeout, "no menu")
-	r.Begin(Setup, "launch", StepOptions{}).End(fault.At("client", known))
+	_ = r.Begin(Setup, "launch", StepOptions{}).End(fault.At("client", known))
 	steps := r.Finish(errors.Join(known, errors.New("a panic"))).Steps
 	if len(steps) != 2 || steps[1].Name != "runner failed" || steps[1].Phase != Setup || steps[1].Error != "a panic" {
 		t.Errorf("%+v", steps)
@@ -121,10 +121,10 @@ func TestAFailureOutsideAnyStepIsRecordedOnce(t *testing.T) {
 func TestRule11AFailedScanIsNoPassAndIsExplainedOnce(t *testing.T) {
 	for _, withStep := range []bool{false, true} {
 		r := open(t)
-		r.Begin(Scenario, "opens", StepOptions{}).End(nil)
+		_ = r.Begin(Scenario, "opens", StepOptions{}).End(nil)
 		rules, scanned := scan(t, r, "[Error  :     Doors] hinge missing\n")
 		if withStep {
-			r.Begin(Cleanup, "scan run logs", StepOptions{}).End(rules.Verdict(scanned))
+			_ = r.Begin(Cleanup, "scan run logs", StepOptions{}).End(rules.Verdict(scanned))
 		}
 		result := r.Finish(nil)
 		if result.ExitCode != 1 || len(result.Steps) != 2 || !strings.Contains(result.Steps[1].Error, "hinge missing") || len(result.Logs) != 1 {
@@ -142,8 +142,8 @@ func TestTheResultKeepsValheimTestingsShape(t *testing.T) {
 	r.PinOrigin("client.installPins", "plan")
 	r.Provenance("role", "host")
 	step := r.Begin(Scenario, "opens", StepOptions{Test: true, File: "a_spec.lua", Line: 3})
-	r.Attach(Attachment{Kind: "terrain", File: written(t, r.Reserve("evidence/terrain-001.json"), "abc")})
-	step.End(nil)
+	_ = r.Attach(Attachment{Kind: "terrain", File: written(t, r.Reserve("evidence/terrain-001.json"), "abc")})
+	_ = step.End(nil)
 	r.Finish(nil)
 	got := strings.Join(strings.Fields(content(t, r.Dir(), ResultFile)), "")
 	for _, want := range []string{
@@ -173,7 +173,7 @@ func TestReadRefusesWhatIsNoResultOfOurs(t *testing.T) {
 func TestJUnitKeepsAnyTextAsText(t *testing.T) {
 	const text, shown = "</testcase>]]>\"&\x1b[2J\x00\xff\u202e\nend", `</testcase>]]>"&\x1b[2J\x00\xff\u{202e}` + "\nend"
 	r := open(t)
-	r.Begin(Scenario, text, StepOptions{File: text}).End(errors.New(text))
+	_ = r.Begin(Scenario, text, StepOptions{File: text}).End(errors.New(text))
 	r.Begin(Scenario, "later", StepOptions{}).Skip(text)
 	r.Finish(nil)
 	var got struct {
@@ -226,11 +226,11 @@ func TestParallelStepsKeepTheEndOfTheirOwnCommands(t *testing.T) {
 				trace.Record(Command{Text: fmt.Sprint(actor, i), Reply: &Reply{Message: strings.Repeat("x", 2000)}})
 				r.Result()
 			}
-			step.End(nil)
+			_ = step.End(nil)
 		})
 	}
 	boots.Wait()
-	test.End(nil)
+	_ = test.End(nil)
 	steps := r.Finish(nil).Steps
 	for _, s := range steps[:2] {
 		last := s.Commands[len(s.Commands)-1]
@@ -247,7 +247,7 @@ func TestRule10NoSinkHoldsThePassword(t *testing.T) {
 	const password = `hunter"<2`
 	r := open(t, password)
 	var events strings.Builder
-	r.Subscribe(func(e Event) { json.NewEncoder(&events).Encode(e) })
+	r.Subscribe(func(e Event) { _ = json.NewEncoder(&events).Encode(e) })
 	step := r.Begin(Scenario, password, StepOptions{File: password, Tags: []string{password}})
 	r.Print(password)
 	r.Progress("", password, NoFraction)
@@ -255,20 +255,20 @@ func TestRule10NoSinkHoldsThePassword(t *testing.T) {
 	r.Provenance("arguments", "-password "+password)
 	r.Trace("server", "connection-1.jsonl").Record(Command{Text: password, Reply: &Reply{Output: []string{strings.Repeat("x", tailBytes-7) + password}}})
 	step.Log("server", password)
-	r.WriteJSON(password, map[string]any{password: `{"p":"hunter\"<2"}`})
+	_, _ = r.WriteJSON(password, map[string]any{password: `{"p":"hunter\"<2"}`})
 	file, _ := r.Create("split.log")
-	io.WriteString(file, password[:3])
-	io.WriteString(file, password[3:])
-	r.Keep("kept.log", written(t, filepath.Join(t.TempDir(), "a.log"), password))
-	r.Scrub(written(t, r.Reserve("boot-1/stdout.log"), password))
+	_, _ = io.WriteString(file, password[:3])
+	_, _ = io.WriteString(file, password[3:])
+	_, _ = r.Keep("kept.log", written(t, filepath.Join(t.TempDir(), "a.log"), password))
+	_ = r.Scrub(written(t, r.Reserve("boot-1/stdout.log"), password))
 	scan(t, r, "[Error  :     Doors] "+password+"\n")
-	step.End(fault.At(password, errors.New(password)))
+	_ = step.End(fault.At(password, errors.New(password)))
 	result := r.Finish(nil)
 
 	if strings.Contains(fmt.Sprint(events.String(), result.Steps[0].LogLines), "hunter") || r.Err() != nil {
 		t.Error(events.String(), r.Err())
 	}
-	filepath.WalkDir(r.Dir(), func(path string, entry fs.DirEntry, _ error) error {
+	_ = filepath.WalkDir(r.Dir(), func(path string, entry fs.DirEntry, _ error) error {
 		if entry.IsDir() || entry.Name() == claimFile {
 			return nil
 		}
@@ -281,7 +281,7 @@ func TestRule10NoSinkHoldsThePassword(t *testing.T) {
 
 func TestAPasswordThatIsOneOfOurWordsSpoilsNoResult(t *testing.T) {
 	r := open(t, "Passed", "Scenario", "0")
-	r.Begin(Scenario, "opens", StepOptions{}).End(nil)
+	_ = r.Begin(Scenario, "opens", StepOptions{}).End(nil)
 	r.Finish(nil)
 	if stored, err := Read(r.Dir()); err != nil || !stored.Passed || stored.Steps[0].Phase != Scenario {
 		t.Error(stored, err)

@@ -37,9 +37,9 @@ func TestThePageOfAFailedRun(t *testing.T) {
 	r.Provenance("worldUid", "1234567890")
 	step := test(r, "looks right", 12)
 	path := r.Reserve("the door #1.png")
-	os.WriteFile(path, []byte("\x89PNG\r\n"), 0o666)
-	r.Attach(evidence.Attachment{Kind: evidence.Screenshot, File: path})
-	step.End(nil)
+	_ = os.WriteFile(path, []byte("\x89PNG\r\n"), 0o666)
+	_ = r.Attach(evidence.Attachment{Kind: evidence.Screenshot, File: path})
+	_ = step.End(nil)
 	r.Finish(nil)
 	expectPage(t, r.Dir(), "<title>FAILED: doors", "Simulated.", reusedNote, "door_spec.lua:9: tables differ", "door_open", "stuck",
 		"check the install", "1234567890", `src="data:image/png;base64,iVBORw0K"`, `href="./the%20door%20%231.png"`, `href="./connection-1.jsonl"`)
@@ -87,7 +87,7 @@ func BenchmarkRun(b *testing.B) {
 				sections.Clear()
 				r := open(b, evidence.Options{}, NewTerminal(io.Discard, io.Discard, false).Handle)
 				for i := range tests {
-					test(r, "opens", i).End(nil)
+					_ = test(r, "opens", i).End(nil)
 				}
 				r.Finish(nil)
 			}

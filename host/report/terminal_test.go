@@ -45,21 +45,21 @@ func test(r *evidence.Report, name string, line int) *evidence.Step {
 }
 
 func doors(r *evidence.Report) {
-	r.Begin(evidence.Preflight, "check the install", evidence.StepOptions{}).End(nil)
+	_ = r.Begin(evidence.Preflight, "check the install", evidence.StepOptions{}).End(nil)
 	boot := r.Begin(evidence.Setup, "boot the server", evidence.StepOptions{Boot: true, Actor: "server"})
 	for _, fraction := range []float64{0.1, 0.2, 0.42, 0.45} {
 		r.Progress("server", "generating the world", fraction)
 	}
-	boot.End(nil)
+	_ = boot.End(nil)
 	step := test(r, "closes", 3)
 	r.Print("half a line")
-	step.End(nil)
+	_ = step.End(nil)
 	test(r, "locks", 5).Skip("pending")
 	step = test(r, "opens", 7)
 	inner := r.Begin(evidence.Scenario, "push", evidence.StepOptions{})
 	r.Trace("server", "connection-1.jsonl").Record(evidence.Command{Text: "door_open", Reply: &evidence.Reply{Ok: true, Output: []string{"OK: opened"}}})
 	err := inner.End(fault.At("door_spec.lua:9", fault.New(fault.Assertion, "tables differ\n- true\n+ false").WithFix("oil it")))
-	step.End(err)
+	_ = step.End(err)
 	step.Log("server", "[Warning:Doors] stuck")
 	r.WorldReused()
 }
@@ -103,11 +103,11 @@ func TestAFailedBootIsShownOnceAndOtherFailuresApart(t *testing.T) {
 	got := shown(t, false, func(r *evidence.Report) {
 		err := r.Begin(evidence.Setup, "launch", evidence.StepOptions{}).End(fault.New(fault.Refused, "Steam is not running"))
 		for i := range 20 {
-			test(r, fmt.Sprint("test ", i), i).End(fault.At(fmt.Sprint("door_spec.lua:", i), err))
+			_ = test(r, fmt.Sprint("test ", i), i).End(fault.At(fmt.Sprint("door_spec.lua:", i), err))
 		}
-		test(r, "a", 30).End(fault.At("door_spec.lua:31", errors.New("not equal")))
-		test(r, "b", 40).End(fault.At("door_spec.lua:41", errors.New("not equal")))
-		test(r, "c", 50).End(errors.Join(errors.New("its own fault"), errors.New("not equal")))
+		_ = test(r, "a", 30).End(fault.At("door_spec.lua:31", errors.New("not equal")))
+		_ = test(r, "b", 40).End(fault.At("door_spec.lua:41", errors.New("not equal")))
+		_ = test(r, "c", 50).End(errors.Join(errors.New("its own fault"), errors.New("not equal")))
 	})
 	for text, times := range map[string]int{"Steam is not running": 1, "and 15 more": 1, "not equal": 3, "its own fault": 1, "REFUSED": 1} {
 		if strings.Count(got, text) != times {
@@ -123,7 +123,7 @@ func everywhere(r *evidence.Report) {
 	r.Note(markup, markup)
 	r.Trace(markup, markup).Record(evidence.Command{Text: markup, Reply: &evidence.Reply{Output: []string{markup}}})
 	step.Log(markup, markup)
-	step.End(errors.New(markup))
+	_ = step.End(errors.New(markup))
 	test(r, markup, 1).Skip(markup)
 }
 
@@ -145,7 +145,7 @@ func TestAScriptsOutputIsItsOwn(t *testing.T) {
 	for i := range len(text) {
 		r.Print(text[i : i+1])
 	}
-	step.End(nil)
+	_ = step.End(nil)
 	if r.Finish(nil); stdout.String() != text || !strings.Contains(stderr.String(), "PASSED  1 step passed") {
 		t.Errorf("stdout %q, stderr %q", &stdout, &stderr)
 	}
@@ -181,7 +181,7 @@ func TestTheStatusLineGivesWayToLinesAndToAPrompt(t *testing.T) {
 	resume := terminal.Suspend()
 	expect("half a line\n")
 	resume()
-	io.WriteString(terminal, "debug\n")
+	_, _ = io.WriteString(terminal, "debug\n")
 	expect("half a line\ndebug\n" + status)
 	if r.Finish(nil); strings.Contains(lines(), "42%") {
 		t.Errorf("the status outlived the run: %q", lines())

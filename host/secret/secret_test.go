@@ -62,7 +62,7 @@ func TestU5HowAStreamIsSplitDoesNotMatter(t *testing.T) {
 		w := s.Writer(&got)
 		for rest := text; rest != ""; {
 			n := 1 + random.IntN(min(len(rest), 7))
-			io.WriteString(w, rest[:n])
+			_, _ = io.WriteString(w, rest[:n])
 			rest = rest[n:]
 		}
 		w.Close()
@@ -74,7 +74,7 @@ func TestU5HowAStreamIsSplitDoesNotMatter(t *testing.T) {
 
 func TestAStreamHoldsBackOnlyWhatMayBeASecret(t *testing.T) {
 	var got bytes.Buffer
-	io.WriteString(setOf("hunter2").Writer(&got), "a line\nhunt")
+	_, _ = io.WriteString(setOf("hunter2").Writer(&got), "a line\nhunt")
 	if got.String() != "a line\n" {
 		t.Errorf("got %q", &got)
 	}
