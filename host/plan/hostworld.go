@@ -6,12 +6,13 @@ import (
 
 	"vtlua/host/decode"
 	"vtlua/host/machine"
+	"vtlua/host/saves"
 )
 
 // HostWorld is the world that a client hosts from its menu: a pinned fixture
 // with its UID, or one to create from a seed.
 type HostWorld struct {
-	World         PinnedDir
+	World         saves.PinnedDirectory
 	WorldUID      string
 	Create        *SeededWorld
 	Crossplay     bool
@@ -36,10 +37,14 @@ func (h *HostWorld) Decode(value any) error {
 func (h *HostWorld) Validate() error {
 	var found problems
 	if h.Create != nil {
-		found.exclude("a world to create has no files or UID yet", given{"world", h.World.set()}, given{"world_uid", h.WorldUID != ""})
+		found.exclude("a world to create has no files or UID yet", given{"world", isSet(h.World)}, given{"world_uid", h.WorldUID != ""})
 		found.add("create", h.Create.Validate())
 	} else {
-		found.add("world", h.World.Validate())
+		err := checkPinnedDirectory(h.World)
+		if err == nil && len(h.World.SHA256) > 0 {
+			_, err = h.World.WorldName()
+		}
+		found.add("world", err)
 		found.refuse(len(h.World.SHA256) == 0, "world: sha256", "a hosted fixture must be pinned file by file", "list each file's relative path with its SHA256")
 		found.add("world_uid", CheckUID(h.WorldUID))
 	}
@@ -54,9 +59,13 @@ type SeededWorld struct{ Name, Seed string }
 // Validate refuses a name or a seed that the game or Windows would not take.
 func (w SeededWorld) Validate() error {
 	var found problems
-	found.refuse(!IsToken(w.Name) || len(w.Name) < 3 || len(w.Name) > 64, "name", "is not a world's name", "use 3 to 64 letters, digits, _ and -, starting with a letter or digit")
+	if !IsToken(w.Name) || len(w.Name) < 3 || len(w.Name) > 64 {
+		found.refuse(true, "name", "is not a world's name", "use 3 to 64 letters, digits, _ and -, starting with a letter or digit")
+	} else {
+		found.add("name", saves.CheckWorldName(w.Name))
+	}
 	found.refuse(isDeviceName(w.Name), "name", "is a device's name on Windows", "choose another")
-	found.refuse(!madeOf(w.Seed, letters+digits), "seed", "is not a seed", "use letters and digits only")
+	found.add("seed", saves.CheckSeedName(w.Seed))
 	return found.err()
 }
 

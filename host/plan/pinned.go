@@ -2,14 +2,13 @@ package plan
 
 import (
 	"errors"
-	"maps"
-	"slices"
 	"strings"
 
 	"vtlua/host/decode"
 	"vtlua/host/digest"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
+	"vtlua/host/saves"
 )
 
 const fullPathFix = "give the path from the drive or root"
@@ -24,7 +23,7 @@ type PinnedFile struct {
 func (f PinnedFile) Validate() error {
 	var found problems
 	found.refuse(!machine.IsFullPath(string(f.Source)), "source", "must be a full path", fullPathFix)
-	checkSHA256(&found, "sha256", f.SHA256)
+	found.refuse(!digest.IsSHA256(f.SHA256), "sha256", "must be a SHA256 of 64 hex digits", "copy it from sha256sum or Get-FileHash")
 	return found.err()
 }
 
@@ -40,28 +39,11 @@ func (f PinnedFile) Verified() (string, error) {
 	return string(f.Source), nil
 }
 
-// PinnedDir is a folder that must hold exactly the listed files.
-type PinnedDir struct {
-	Source decode.Path
-	SHA256 map[string]string // by relative path, with either separator
-}
-
-// Validate refuses a folder without a full path, and hashes that are none.
-func (d PinnedDir) Validate() error {
+func checkPinnedDirectory(d saves.PinnedDirectory) error {
 	var found problems
 	found.refuse(!machine.IsFullPath(string(d.Source)), "source", "must be the folder's full path", fullPathFix)
-	for _, name := range slices.Sorted(maps.Keys(d.SHA256)) {
-		parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-		found.add("sha256", decode.CheckPath(name))
-		found.refuse(slices.Contains(parts, "") || slices.Contains(parts, "..") || strings.Contains(name, ":"),
-			"sha256: "+name, "is not a file inside the folder", "give its path relative to source")
-		checkSHA256(&found, "sha256: "+name, d.SHA256[name])
-	}
-	return found.err()
+	_, err := d.Hashes()
+	return append(found, err).err()
 }
 
-func (d PinnedDir) set() bool { return d.Source != "" || len(d.SHA256) > 0 }
-
-func checkSHA256(found *problems, field, hash string) {
-	found.refuse(!digest.IsSHA256(hash), field, "must be a SHA256 of 64 hex digits", "copy it from sha256sum or Get-FileHash")
-}
+func isSet(d saves.PinnedDirectory) bool { return d.Source != "" || len(d.SHA256) > 0 }

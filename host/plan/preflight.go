@@ -60,7 +60,7 @@ func (c *Client) CheckMachine(ctx context.Context, m *machine.Machine) error {
 // CheckLaunch is the last check before an owned server starts: the install's
 // pins, the install checks, and both ports.
 func (s *Server) CheckLaunch(ctx context.Context, m *machine.Machine, files Files) error {
-	return errors.Join(s.checkExecutable(files.Game), s.needs().checkStaged(ctx, m, files), install.CheckCLIPort(s.Port), install.CheckGamePort(s.GamePort()))
+	return errors.Join(s.checkRuntime(ctx, files.Game), s.needs().checkStaged(ctx, m, files), install.CheckCLIPort(s.Port), install.CheckGamePort(s.GamePort()))
 }
 
 // GamePort is the UDP port that the server's arguments give, or the game's default.
@@ -69,19 +69,23 @@ func (s *Server) GamePort() int {
 	return cmp.Or(port, playersPort)
 }
 
-func (s *Server) checkExecutable(game *install.Install) error {
-	named := strings.ReplaceAll(s.Executable, `\`, "/")
-	if named == "" || strings.HasSuffix("/"+strings.ToLower(filepath.ToSlash(game.Executable)), "/"+strings.ToLower(named)) {
-		return nil
+func (s *Server) checkRuntime(ctx context.Context, game *install.Install) error {
+	var found problems
+	if len(s.Runtime.SHA256) > 0 {
+		_, err := s.Runtime.Verify(ctx)
+		found.add("runtime", err)
 	}
-	return fault.At("executable", fault.New(fault.Refused, "is %s, and the runtime's is %s", s.Executable, game.Executable).WithFix("leave out executable"))
+	named := strings.ToLower(strings.ReplaceAll(s.Executable, `\`, "/"))
+	found.refuse(named != "" && !strings.HasSuffix("/"+strings.ToLower(filepath.ToSlash(game.Executable)), "/"+strings.TrimPrefix(named, "/")),
+		"executable", "is "+s.Executable+", and the runtime's is "+game.Executable, "leave out executable")
+	return found.err()
 }
 
 // Preflight makes every check that needs neither a profile nor a game: the
 // hosted fixture, and then an owned install as a launch would find it. An
 // attached client's install is its operator's, and is not read.
 func (c *Client) Preflight(ctx context.Context, m *machine.Machine, capabilities ...string) error {
-	world, err := c.CheckHostWorld(m)
+	world, err := c.CheckHostWorld(ctx, m)
 	found := problems{err}
 	found.add("capabilities", CheckCapabilities(capabilities))
 	if !c.Owned() {
@@ -105,7 +109,7 @@ func (s *Server) Preflight(ctx context.Context, m *machine.Machine) error {
 	if !s.Owned() {
 		return nil
 	}
-	world, err := s.CheckWorld()
+	world, err := s.CheckWorld(ctx)
 	found := problems{err}
 	files, env, err := sources(ctx, m, machine.Server, string(s.Runtime.Source))
 	if err != nil {
@@ -113,8 +117,7 @@ func (s *Server) Preflight(ctx context.Context, m *machine.Machine) error {
 		return found.err()
 	}
 	files.World = world
-	found.add("runtime", s.Runtime.Verify())
-	return append(found, s.checkExecutable(files.Game), s.needs().checkUnstaged(ctx, m, files, env)).err()
+	return append(found, s.checkRuntime(ctx, files.Game), s.needs().checkUnstaged(ctx, m, files, env)).err()
 }
 
 // sources finds the game in dir, and the loader that its profile would get.

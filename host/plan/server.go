@@ -10,6 +10,7 @@ import (
 	"vtlua/host/install"
 	"vtlua/host/logs"
 	"vtlua/host/machine"
+	"vtlua/host/saves"
 )
 
 // Server describes a dedicated server.
@@ -21,9 +22,9 @@ type Server struct {
 
 	// For an owned server only.
 	Scenario    string
-	Runtime     PinnedDir // the install; hashes are optional
+	Runtime     saves.PinnedDirectory // the install; hashes are optional
 	RuntimePins *install.PinSet
-	World       PinnedDir // a save folder with worlds_local; hashes are optional
+	World       saves.PinnedDirectory // a save folder with worlds_local; hashes are optional
 	Executable  string
 	Arguments   []string
 	Environment map[string]string
@@ -124,7 +125,7 @@ func (s *Server) Validate() error {
 		s.checkOwned(&found)
 	case Attach:
 		found.exclude("belongs to the operator who launches an attached server",
-			given{"runtime", s.Runtime.set()}, given{"runtime_pins", s.RuntimePins != nil}, given{"world", s.World.set()},
+			given{"runtime", isSet(s.Runtime)}, given{"runtime_pins", s.RuntimePins != nil}, given{"world", isSet(s.World)},
 			given{"executable", s.Executable != ""}, given{"arguments", len(s.Arguments) > 0}, given{"environment", len(s.Environment) > 0})
 		found.refuse(s.Host == "" || splits(s.Host), "host", "must be one host name or address", "leave it out for "+loopback)
 		found.refuse(s.Pins.Get(WorldUIDKey) == "", "pins", "an attached server must pin its world", "add worlduid, which cli_world prints as uid")
@@ -146,8 +147,8 @@ const playersPort = 2456
 
 func (s *Server) checkOwned(found *problems) {
 	found.refuse(!isLocal(s.Host), "host", "an owned server runs on this machine", "leave it out for "+loopback)
-	found.add("runtime", s.Runtime.Validate())
-	found.add("world", s.World.Validate())
+	found.add("runtime", checkPinnedDirectory(s.Runtime))
+	found.add("world", checkPinnedDirectory(s.World))
 	if s.RuntimePins != nil {
 		found.add("runtime_pins", s.RuntimePins.Validate())
 	}
