@@ -1,25 +1,27 @@
-// Package stubs holds the DLLs of the simulated install whose metadata vtlua
-// reads. They declare names and versions and do nothing; tools/dlls builds them.
+// Package stubs holds the binary files of a simulated install: assemblies with
+// the metadata that checks read, and libraries that stand for Doorstop.
 package stubs
 
 import _ "embed"
 
-// ValheimCLI declares the plugin valheimCLI.valheimCLI 1.1.0.
-//
-//go:embed valheimCLI.dll
-var ValheimCLI []byte
+// The assemblies, which `go generate` builds from tools/dlls.
+var (
+	//go:embed BepInEx.dll
+	BepInEx string
+	//go:embed MonoMod.RuntimeDetour.dll
+	RuntimeDetour string
+	//go:embed assembly_valheim.dll
+	Valheim string
+	//go:embed valheimCLI.dll
+	ValheimCLI string
+)
 
-// BepInEx is BepInEx.dll 5.4.23.5.
-//
-//go:embed BepInEx.dll
-var BepInEx []byte
+// WindowsDoorstop stands for winhttp.dll of Doorstop 4, which is known by the
+// name of the setting that it reads.
+const WindowsDoorstop = "MZ\x00simulated Doorstop\x00target_assembly\x00"
 
-// AssemblyValheim is assembly_valheim.dll, with network version 40.
-//
-//go:embed assembly_valheim.dll
-var AssemblyValheim []byte
+// LinuxDoorstop stands for libdoorstop_x64.so.
+const LinuxDoorstop = "\x7fELF simulated Doorstop\n"
 
-// RuntimeDetour is MonoMod.RuntimeDetour.dll 25, which runs on Apple Silicon.
-//
-//go:embed MonoMod.RuntimeDetour.dll
-var RuntimeDetour []byte
+// MacDoorstop stands for libdoorstop.dylib, with an x86_64 and an arm64 slice.
+const MacDoorstop = "\xca\xfe\xba\xbe\x00\x00\x00\x02\x01\x00\x00\x070123456789abcdef\x01\x00\x00\x0c0123456789abcdef"

@@ -1,0 +1,126 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"vtlua/host/sim/bepinex"
+	"vtlua/host/sim/home"
+	"vtlua/host/sim/store"
+)
+
+// build makes the machine's files, or renews its programs when this one has changed.
+// What the simulated user owns is written once, so that damage to it stays visible.
+func build(h home.Home) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	shared := os.Getenv("VTLUA_SIM_BINARY")
+	stampFile, stamp := filepath.Join(string(h), "built"), string(h)+"\n"+bepinex.Stamp(cmp.Or(shared, program))
+	current := func() bool {
+		found, _ := os.ReadFile(stampFile)
+		return string(found) == stamp
+	}
+	if current() {
+		return nil
+	}
+	lock := flock.New(stampFile + ".lock")
+	if err := cmp.Or(os.MkdirAll(string(h), 0o755), lock.Lock()); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if current() {
+		return nil
+	}
+	if err := write(string(h), machineFiles(h)); err != nil {
+		return err
+	}
+	for _, layout := range home.Layouts() {
+		path := filepath.Join(h.Install(layout.Role), layout.Executable)
+		if err := replace(path); err != nil {
+			return err
+		}
+		// A link fails across volumes.
+		if shared == "" || os.Link(shared, path) != nil {
+			if err := copyProgram(cmp.Or(shared, program), path); err != nil {
+				return err
+			}
+		}
+		shared = path
+	}
+	if _, err := os.Stat(stampFile); err != nil {
+		if err := writeUserFiles(h); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(stampFile, []byte(stamp), 0o644)
+}
+
+// replace makes room for a new file. The old one may be linked into a profile, so it is never written.
+func replace(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.MkdirAll(filepath.Dir(path), 0o755)
+}
+
+func write(root string, files map[string]string) error {
+	for name, content := range files {
+		path := filepath.Join(root, name)
+		if err := cmp.Or(replace(path), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyProgram(from, to string) error {
+	// A child forked meanwhile would hold the file open for writing, and Linux would refuse to run it.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o755)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+// writeUserFiles gives the user saves of their own, which no run may touch.
+func writeUserFiles(h home.Home) error {
+	world, err := store.CreateWorld(filepath.Join(h.UserData(), "worlds_local"), UserWorld, "Midgard1")
+	if err != nil {
+		return err
+	}
+	for dir, name := range map[string]string{filepath.Join(h.UserData(), "characters_local"): UserCharacter, filepath.Join(h.Cloud(), "characters"): "Freydis"} {
+		character := store.NewCharacter(dir, name)
+		character.FirstSpawn = false
+		err = errors.Join(err, character.Save())
+	}
+	return errors.Join(err, world.Save(store.Contents{Keys: []string{"defeated_eikthyr"}}, nil), write(h.UserData(), map[string]string{
+		"serverlist_local/recent":     "a friend's server\n",
+		"serverlist_local/recent.old": "an earlier server\n",
+		"serverlist_local/favorite":   "a friend's server\n",
+		"adminlist.txt":               "// List admin players ID  ONE per line\n",
+		"Player.log":                  "the user's last session\n",
+	}))
+}
+
+// The simulated user's own local character and world.
+const (
+	UserCharacter = "Ragnar"
+	UserWorld     = "Midgard"
+)

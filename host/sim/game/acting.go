@@ -1,0 +1,169 @@
+package game
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"vtlua/host/sim/store"
+	"vtlua/host/sim/terrain"
+)
+
+// match finds a name ignoring case, and failing that, if loose, one that contains it.
+func match(names []string, wanted string, loose bool) (string, bool) {
+	i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
+	if i < 0 && loose {
+		i = slices.IndexFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(wanted)) })
+	}
+	if i < 0 {
+		return "", false
+	}
+	return names[i], true
+}
+
+// prefabNames lists the prefabs of one kind, or all.
+func (g *game) prefabNames(kind ContentKind) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.prefabs)), func(name string) bool { return kind != "" && g.prefabs[name].Kind != kind })
+}
+
+func spawnPiece(c *call) {
+	o := store.Object{Prefab: c.args[0], Persistent: true}
+	switch {
+	case !c.numbers(1, &o.Position.X, &o.Position.Y, &o.Position.Z, &o.Yaw):
+	case !c.knows(o.Prefab):
+		c.print("ERROR: no prefab named '%s'", o.Prefab)
+	default:
+		c.print("OK: spawned %s at %s yaw=%s zdo=%s persistent=True", o.Prefab, triple(3, o.Position), fixed(3, o.Yaw), c.create(o))
+	}
+}
+
+func (c *call) spawnSeveral(at terrain.Vec, count float64, where string) {
+	prefab, found := match(c.prefabNames(""), c.args[0], false)
+	if !found {
+		c.print("ERROR: Prefab '%s' not found", c.args[0])
+		return
+	}
+	var ids []string
+	for i := range int(min(max(count, 1), 20)) {
+		sin, cos := math.Sincos(float64(i))
+		out := math.Sqrt(float64(i))
+		ids = append(ids, c.create(store.Object{Prefab: prefab, Position: terrain.Vec{X: at.X + out*cos, Y: at.Y, Z: at.Z + out*sin}, Persistent: true}))
+	}
+	c.print("OK: Spawned %dx %s %s; zdo=%s", len(ids), prefab, where, strings.Join(ids, ","))
+}
+
+func spawnAt(c *call) {
+	at, count := terrain.Vec{}, 1.0
+	if !c.read(c.locale(), 1, &at.X, &at.Y, &at.Z, &count) {
+		c.print("ERROR: Invalid coordinates")
+		return
+	}
+	c.spawnSeveral(at, count, "at "+c.locale().format(",", 1, at.X, at.Y, at.Z))
+}
+
+func spawnNear(c *call) {
+	at, count, radius := c.player.position, 1.0, 3.0
+	if c.require(c.read(c.locale(), 1, &count, new(float64), &radius)) {
+		at.Z += radius
+		c.spawnSeveral(at, count, "near player")
+	}
+}
+
+func token(prefab string) string { return "$item_" + strings.ToLower(prefab) }
+
+func giveItem(c *call) {
+	count, quality := 1.0, 1.0
+	switch {
+	case !c.numbers(1, &count, &quality):
+	case c.prefabs[c.args[0]].Kind != Item:
+		c.print("ERROR: Could not add item prefab '%s'", c.args[0])
+	default:
+		item := store.Item{Prefab: c.args[0], Stack: int(min(max(count, 1), 1e6)), Quality: int(min(max(quality, 1), 4))}
+		c.selected.Inventory = append(c.selected.Inventory, item)
+		c.effect("give %s %d", item.Prefab, item.Stack)
+		c.print("OK: added item prefab=%s name=%s stack=%d quality=%d", item.Prefab, token(item.Prefab), item.Stack, item.Quality)
+	}
+}
+
+func (g *game) carried(matches func(prefab string) bool) (count int) {
+	for _, item := range g.selected.Inventory {
+		if matches(item.Prefab) {
+			count += item.Stack
+		}
+	}
+	return count
+}
+
+func equipItem(c *call) {
+	var names []string
+	for _, item := range c.selected.Inventory {
+		names = append(names, item.Prefab)
+	}
+	prefab, found := match(names, strings.TrimPrefix(c.args[0], "$item_"), true)
+	if !found {
+		c.print("ERROR: No inventory item matching '%s'", c.args[0])
+		return
+	}
+	c.print("OK: equipped item prefab=%s name=%s type=Tool already=%s", prefab, token(prefab), title(c.player.equipped == prefab))
+	c.player.equipped = prefab
+}
+
+func clearInventory(c *call) {
+	c.print("OK: cleared inventory before=%d after=0 extraSlotsBefore=-1 extraSlotsAfter=-1", len(c.selected.Inventory))
+	c.selected.Inventory, c.player.equipped = nil, ""
+}
+
+func buildNoCost(c *call) {
+	if len(c.args) > 0 {
+		c.player.noCost = strings.EqualFold(c.args[0], "true")
+	}
+	c.print("OK: noCost=%s", title(c.player.noCost))
+}
+
+func buildPlaceAt(c *call) {
+	p, o := c.player, store.Object{Persistent: true}
+	if last := len(c.args) - 1; strings.EqualFold(c.args[last], "nocost") {
+		c.args, p.noCost = c.args[:last], true
+	}
+	if !c.require(len(c.args) >= 4) || !c.numbers(1, &o.Position.X, &o.Position.Y, &o.Position.Z, &o.Yaw) {
+		return
+	}
+	if !slices.ContainsFunc(c.content, func(e Content) bool { return e.Kind == Piece && e.Tool == p.equipped }) {
+		c.print("ERROR: Player is not in build placement mode. Equip a hammer first. rightItem=%s", map[bool]string{true: "none", false: p.equipped}[p.equipped == ""])
+		return
+	}
+	pieces := slices.DeleteFunc(c.prefabNames(Piece), func(name string) bool { return c.prefabs[name].Tool != p.equipped })
+	o.Prefab, _ = match(pieces, c.args[0], true)
+	cost := c.prefabs[o.Prefab].Resources
+	lacking := func(resource string) bool {
+		return c.carried(func(prefab string) bool { return prefab == resource }) < cost[resource]
+	}
+	switch {
+	case o.Prefab == "":
+		c.print("ERROR: No build piece matched '%s'", c.args[0])
+	case len(c.world.find(func(other *store.Object) bool {
+		return other.Prefab == o.Prefab && other.Position.Distance(o.Position) <= 0.05
+	})) > 0:
+		c.print("ERROR: code=occupied prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
+	case !c.loaded[o.Position.Zone()]:
+		c.print("ERROR: code=not_loaded prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
+	case !p.noCost && slices.ContainsFunc(slices.Collect(maps.Keys(cost)), lacking):
+		c.print("ERROR: code=missing_requirements prefab=%s", o.Prefab)
+	default:
+		c.consume(maps.Clone(cost))
+		c.print("OK: placed prefab=%s zdo=%s at=(%s) yaw=%s hammerStep=none cheated=%s noCost=%[5]s freeBuild=False",
+			o.Prefab, c.create(o), triple(3, o.Position), fixed(1, o.Yaw), title(p.noCost))
+	}
+}
+
+// consume takes what the player carries of a cost.
+func (g *game) consume(cost map[string]int) {
+	for i, item := range g.selected.Inventory {
+		if taken := min(item.Stack, cost[item.Prefab]); taken > 0 {
+			g.selected.Inventory[i].Stack -= taken
+			cost[item.Prefab] -= taken
+		}
+	}
+	g.selected.Inventory = slices.DeleteFunc(g.selected.Inventory, func(item store.Item) bool { return item.Stack == 0 })
+}

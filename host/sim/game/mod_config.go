@@ -1,0 +1,91 @@
+package game
+
+import (
+	"fmt"
+	"strconv"
+
+	"vtlua/host/sim/bepinex"
+)
+
+type syncedSetting struct {
+	GUID  string
+	Key   bepinex.Key
+	Value string
+}
+
+// Setting is an entry of a mod's .cfg file.
+type Setting struct {
+	mod   *Mod
+	key   bepinex.Key
+	entry *bepinex.Setting
+}
+
+// Bind declares a setting of its default's type: bool, int, float64 or string.
+// With sync, the server's value replaces a client's while it is joined.
+func (m *Mod) Bind(section, name string, otherwise any, sync bool) Setting {
+	kind := map[string]string{"bool": "Boolean", "int": "Int32", "float64": "Single", "string": "String"}[fmt.Sprintf("%T", otherwise)]
+	key := bepinex.Key{Section: section, Name: name}
+	m.synced[key] = sync
+	return Setting{m, key, m.config.Bind(key, kind, fmt.Sprint(otherwise))}
+}
+
+// Get is the present value, as a bool, a float64 or a string.
+func (s Setting) Get() any {
+	switch s.entry.Type {
+	case "Boolean":
+		return s.entry.Value == "true"
+	case "String":
+		return s.entry.Value
+	}
+	n, _ := strconv.ParseFloat(s.entry.Value, 64)
+	return n
+}
+
+// Set changes the value and saves the file. A server sends a synchronised one to its clients.
+func (s Setting) Set(value any) {
+	s.entry.Value = fmt.Sprint(value)
+	s.mod.saveConfig()
+	if g := s.mod.g; g.isServer() && s.mod.synced[s.key] {
+		g.broadcast(message{Kind: settings, Settings: g.syncedSettings()}, nil)
+	}
+}
+
+func (m *Mod) saveConfig() {
+	if len(m.config.Settings) > 0 && m.own == nil {
+		m.g.complain(m.config.Save(fmt.Sprintf("plugin %s v%s\n## Plugin GUID: %s", m.Name, m.Version, m.GUID)))
+	}
+}
+
+func (g *game) syncedSettings() (list []syncedSetting) {
+	for _, m := range g.plugins {
+		for key, synced := range m.synced {
+			if synced {
+				list = append(list, syncedSetting{m.GUID, key, m.config.Settings[key].Value})
+			}
+		}
+	}
+	return list
+}
+
+func (g *game) takeSettings(list []syncedSetting) {
+	for _, s := range list {
+		m := g.plugin(s.GUID)
+		if m == nil || !m.synced[s.Key] {
+			continue
+		}
+		if m.own == nil {
+			m.own = map[bepinex.Key]string{}
+		}
+		if _, kept := m.own[s.Key]; !kept {
+			m.own[s.Key] = m.config.Settings[s.Key].Value
+		}
+		m.config.Settings[s.Key].Value = s.Value
+	}
+}
+
+func (m *Mod) unsync() {
+	for key, value := range m.own {
+		m.config.Settings[key].Value = value
+	}
+	m.own = nil
+}

@@ -1,0 +1,92 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+
+	"vtlua/host/sim/store"
+	"vtlua/host/sim/terrain"
+)
+
+// World is the loaded world, as a mod acts on it.
+type World struct{ g *game }
+
+// World fails where a real mod would meet a null instance: at the menu.
+func (m *Mod) World() (World, error) {
+	if m.g.world == nil {
+		return World{}, errors.New("no world is loaded")
+	}
+	return World{m.g}, nil
+}
+
+// Ground is the height of the ground, loaded or not.
+func (w World) Ground(at terrain.Vec) float64 { return w.g.world.Ground(at) }
+
+// Spawn adds an object and returns its id.
+func (w World) Spawn(o store.Object) (string, error) {
+	if !w.g.knows(o.Prefab) {
+		return "", fmt.Errorf("there is no prefab %q", o.Prefab)
+	}
+	return w.g.create(o), nil
+}
+
+// Destroy removes an object and reports whether it existed.
+func (w World) Destroy(id string) bool {
+	exists := w.g.world.objects[id] != nil
+	if exists {
+		w.g.destroy(id)
+	}
+	return exists
+}
+
+// Store writes a value into an object, with which it is saved and shared.
+func (w World) Store(id, key, value string) error {
+	if w.g.world.objects[id] == nil {
+		return fmt.Errorf("there is no object %s", id)
+	}
+	o := *w.g.world.objects[id]
+	o.Data = map[string]string{}
+	maps.Copy(o.Data, w.g.world.objects[id].Data)
+	o.Data[key] = value
+	w.g.share(message{Kind: change, Objects: []store.Object{o}})
+	return nil
+}
+
+// Objects lists the objects that match, by name and position.
+func (w World) Objects(matches func(*store.Object) bool) []store.Object {
+	return w.g.world.find(matches)
+}
+
+// Keys lists the global keys, each as "name" or "name value".
+func (w World) Keys() []string { return w.g.world.keys }
+
+// SetKey sets or removes a global key on every side.
+func (w World) SetKey(key string, set bool) { w.g.setKey(key, set) }
+
+// Player is a player that this process knows of.
+type Player struct {
+	Name     string
+	Position terrain.Vec
+}
+
+// Players lists the local player, then a server's peers.
+func (m *Mod) Players() (players []Player) {
+	if p := m.g.player; p != nil {
+		players = append(players, Player{m.g.selected.Name, p.position})
+	}
+	for _, p := range m.g.peers {
+		if p.character {
+			players = append(players, Player{p.name, p.position})
+		}
+	}
+	return players
+}
+
+// CustomData is the local player's custom data, which a logout saves with the character.
+func (m *Mod) CustomData() (map[string]string, error) {
+	if m.g.player == nil {
+		return nil, errors.New("there is no local player")
+	}
+	return m.g.selected.Custom, nil
+}

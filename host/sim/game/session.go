@@ -1,0 +1,204 @@
+package game
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"vtlua/host/machine"
+	"vtlua/host/sim/store"
+	"vtlua/host/sim/terrain"
+)
+
+type scene int
+
+const (
+	bootScene scene = iota
+	menuScene
+	betweenScenes
+	connectingScene
+	worldScene
+)
+
+// session is all that ends when the game returns to its menu.
+type session struct {
+	epoch     int // counts sessions, so that a delayed step of an earlier one is dropped
+	scene     scene
+	id        int64
+	world     *world
+	player    *player
+	loaded    map[terrain.Zone]bool // this process has their terrain and objects
+	active    map[terrain.Zone]bool // near any player that this process knows of
+	crossplay bool
+	loadError bool
+	saving    bool
+	leaving   bool
+
+	// Of a server.
+	hosting  *hosting
+	listener net.Listener
+	ports    []net.PacketConn
+	names    []string // under which it is published
+	peers    []*peer
+
+	// Of a joined client.
+	server *link
+}
+
+// hosting is how a server was started.
+type hosting struct{ name, world, password, port string }
+
+func (g *game) isServer() bool  { return g.hosting != nil && g.world != nil }
+func (g *game) networked() bool { return g.scene >= connectingScene }
+func (g *game) joined() bool    { return g.networked() && g.hosting == nil }
+
+func (g *game) showMenu() {
+	g.scene = menuScene
+	g.say("Starting music menu")
+	g.moment("menu")
+}
+
+func (g *game) beginSession(crossplay bool) {
+	g.session = session{epoch: g.epoch + 1, scene: betweenScenes, id: int64(store.Hash(rand.Text())), crossplay: crossplay}
+	g.loaded, g.active = map[terrain.Zone]bool{}, map[terrain.Zone]bool{}
+}
+
+func (g *game) startDedicated() {
+	h := hosting{g.argument("-name", "My server"), g.argument("-world", "Dedicated"), g.argument("-password", ""), g.argument("-port", "2456")}
+	if h.password != "" && len(h.password) < 5 || h.password != "" && strings.Contains(h.world, h.password) {
+		g.log.Game("Error", "Error bad password:The password is too short, or part of the world's name")
+		g.crash(0)
+	}
+	lists := g.saveDir
+	if g.install.OS == machine.MacOS {
+		lists = g.install.Home.UserData()
+	}
+	for _, name := range []string{"admin", "permitted", "banned"} {
+		g.appendTo(filepath.Join(lists, name+"list.txt"), "// List "+name+" players ID  ONE per line\n")
+	}
+	g.beginSession(slices.Contains(g.arguments, "-crossplay"))
+	g.host(h)
+}
+
+func (g *game) appendTo(path, text string) {
+	old, _ := os.ReadFile(path) // there may be none
+	g.complain(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, append(old, text...), 0o644)))
+}
+
+// rememberServer writes the list of recent servers, as every client does.
+func (g *game) rememberServer(name string) {
+	path := filepath.Join(g.saveDir, "serverlist_local", "recent")
+	if old, err := os.ReadFile(path); err == nil {
+		g.complain(os.WriteFile(path+".old", old, 0o644))
+	}
+	g.appendTo(path, name+"\n")
+}
+
+func (g *game) worldsDir() string { return filepath.Join(g.saveDir, "worlds_local") }
+
+// host loads a world, replacing a missing one in silence, and opens it to others.
+func (g *game) host(h hosting) {
+	g.hosting = &h
+	g.say("Get create world %s", h.world)
+	files, err := store.OpenWorld(g.worldsDir(), h.world)
+	if errors.Is(err, fs.ErrNotExist) {
+		g.say(" creating")
+		files, err = store.CreateWorld(g.worldsDir(), h.world, rand.Text()[:10])
+	}
+	if files == nil {
+		files = &store.World{Meta: store.Meta{Name: h.world}}
+	}
+	g.world, g.scene, g.status = newWorld(files.Meta), worldScene, "Connected"
+	if err = cmp.Or(err, g.loadWorld(files)); err != nil {
+		g.loadError = true
+		g.log.Game("Error", "Failed to load world: "+err.Error())
+		return
+	}
+	g.effect("host %s", h.world)
+	g.later(0, func() {
+		g.generateLocations()
+		g.fire(WorldLoad)
+		g.moment("world")
+		g.later(map[bool]float64{true: 2}[g.dedicated], g.listen)
+		if !g.dedicated {
+			g.rememberServer(h.world)
+			g.later(4, g.spawn)
+		}
+	})
+}
+
+// generateLocations blocks the game thread while a new world is laid out.
+func (g *game) generateLocations() {
+	w, total := g.world, g.takes(15)
+	if w.progress == 1 {
+		return
+	}
+	if f, ok := g.faults.Holds("slow-worldgen"); ok {
+		total = f.Duration(time.Minute)
+	}
+	for began := time.Now(); time.Since(began) < total && len(g.stop) == 0; time.Sleep(min(total/20, 100*time.Millisecond)) {
+		w.progress, w.estimate = min(float64(time.Since(began))/float64(total), 0.999), (total - time.Since(began)).Seconds()
+		g.publish()
+	}
+	w.progress, w.estimate = 1, -1
+	g.populate()
+	g.say("Done generating locations, duration:%d ms", total.Milliseconds())
+}
+
+// leave logs out with a save and returns to the menu.
+func (g *game) leave(status string) {
+	if g.leaving {
+		return
+	}
+	g.leaving = true
+	g.effect("leave %s", status)
+	g.logOut()
+	g.roundTrip(message{Kind: goodbye}, func() {
+		g.endSession(false)
+		g.status = status
+		g.later(3, g.showMenu)
+	})
+}
+
+func (g *game) logOut() {
+	if g.world == nil || g.dedicated {
+		return
+	}
+	g.fire(Logout)
+	if g.player != nil {
+		g.selected.Logout[g.world.UID] = g.player.position
+	}
+	g.complain(g.selected.Save())
+}
+
+func (g *game) endSession(quitting bool) {
+	if quitting && !g.leaving {
+		g.logOut()
+	}
+	if g.isServer() && !g.loadError && g.world.progress == 1 {
+		time.Sleep(g.takes(2.3))
+		g.complain(g.saveWorld())
+	}
+	g.disconnect()
+	for _, m := range g.plugins {
+		m.unsync()
+	}
+	g.session = session{epoch: g.epoch + 1, scene: betweenScenes}
+}
+
+// kick throws a joined client out, or every peer of a server.
+func (g *game) kick() {
+	if g.joined() {
+		g.leave("ErrorKicked")
+	}
+	for _, p := range slices.Clone(g.peers) {
+		g.refuse(p, "ErrorKicked")
+	}
+}
