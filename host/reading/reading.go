@@ -25,7 +25,7 @@ func Observe[T any](ctx context.Context, a *actor.Actor, source, capability stri
 }
 
 // Decode reads an extension's data, which must name the source and hold every
-// field of T. Only a pointer may be null, and a field tagged omitempty absent.
+// field of T. A pointer may be null, and a field tagged omitempty null or absent.
 func Decode[T any](data json.RawMessage, source string) (T, error) {
 	var result T
 	var plain any
@@ -65,7 +65,7 @@ func lacking(value any, t reflect.Type) (path string, lacks bool) {
 				name = strings.ToLower(field.Name[:1]) + field.Name[1:]
 			}
 			member, present := object[name]
-			if name == "-" || !present && option == "omitempty" {
+			if name == "-" || member == nil && option == "omitempty" {
 				continue
 			}
 			if path, lacks := lacking(member, field.Type); lacks || !present {
