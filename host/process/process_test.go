@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 		os.Exit(7)
 	case "runner":
 		signal.Ignore(os.Interrupt)
-		if _, err := Start(fake(machine.Server, "plain", address), os.DevNull, os.DevNull); err != nil {
+		if _, err := Start(fake(machine.Server, "plain", address), "game.out", "game.err"); err != nil {
 			panic(err)
 		}
 		os.Exit(0)
@@ -89,7 +89,9 @@ func newRig(t *testing.T) rig {
 }
 
 func (r rig) start(role machine.Role, behaviour, mark string) *Process {
-	p, err := Start(fake(role, behaviour, r.Addr().String()).Marked(mark), r.stdout, r.stdout+".err")
+	launch := fake(role, behaviour, r.Addr().String())
+	launch.Directory = filepath.Dir(r.stdout)
+	p, err := Start(launch.Marked(mark), r.stdout, r.stdout+".err")
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -192,7 +194,8 @@ func TestRule9AReusedPIDIsNeverTouched(t *testing.T) {
 }
 
 func TestAMissingExecutableIsRefused(t *testing.T) {
-	_, err := Start(Launch{Role: machine.Client, Executable: filepath.Join(t.TempDir(), "valheim.exe")}, os.DevNull, os.DevNull)
+	t.Chdir(t.TempDir())
+	_, err := Start(Launch{Role: machine.Client, Executable: "./valheim.exe"}, "out", "err")
 	if err == nil || !strings.Contains(err.Error(), "cannot start the client") {
 		t.Errorf("got %v", err)
 	}

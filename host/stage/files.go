@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"crypto/md5"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -11,12 +10,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/text/unicode/norm"
 
+	"vtlua/host/assembly"
+	"vtlua/host/digest"
 	"vtlua/host/disk"
 	"vtlua/host/journal"
 )
@@ -30,43 +32,30 @@ var (
 	link   = os.Link
 )
 
-type digest struct{ sha256, md5 string }
-
-func digestOf(path string) (digest, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return digest{}, err
-	}
-	defer file.Close()
-	strong, weak := sha256.New(), md5.New()
-	_, err = io.Copy(io.MultiWriter(strong, weak), file)
-	return digest{hex.EncodeToString(strong.Sum(nil)), hex.EncodeToString(weak.Sum(nil))}, err
-}
-
 func hasHash(path, sha256 string) bool {
-	d, err := digestOf(path)
-	return err == nil && d.sha256 == sha256
+	found, err := digest.SHA256(path)
+	return err == nil && found == sha256
 }
 
 // writeNew creates target from content and reads it back. It never opens an
 // existing file, which might be a hard link into the install.
-func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) (digest, error) {
+func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) (assembly.Hashes, error) {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return digest{}, err
+		return assembly.Hashes{}, err
 	}
 	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return digest{}, err
+		return assembly.Hashes{}, err
 	}
 	sent := sha256.New()
 	if _, err = io.Copy(io.MultiWriter(file, sent), content); err == nil && durable {
 		err = file.Sync()
 	}
-	var written digest
+	var written assembly.Hashes
 	if err = errors.Join(err, file.Close()); err == nil {
-		written, err = digestOf(target)
+		written, err = assembly.Hash(target)
 	}
-	if err == nil && written.sha256 != hex.EncodeToString(sent.Sum(nil)) {
+	if err == nil && written.SHA256 != hex.EncodeToString(sent.Sum(nil)) {
 		err = fmt.Errorf("%s differs from what was written to it", target)
 	}
 	if err != nil {
@@ -76,20 +65,20 @@ func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) 
 }
 
 // copyInput copies what the game will read, and may write.
-func copyInput(source, target string) (digest, error) {
-	return withFile(source, func(from *os.File, info fs.FileInfo) (digest, error) {
+func copyInput(source, target string) (assembly.Hashes, error) {
+	return withFile(source, func(from *os.File, info fs.FileInfo) (assembly.Hashes, error) {
 		d, err := writeNew(target, from, info.Mode().Perm()|0o600, false)
 		if err != nil {
 			return d, err
 		}
 		// ValheimCLI takes a DLL that is newer than the game's start for one changed since it loaded.
-		return d, os.Chtimes(target, time.Time{}, earlier(info.ModTime(), time.Now().Add(-time.Minute)))
+		return d, os.Chtimes(target, time.Time{}, slices.MinFunc([]time.Time{info.ModTime(), time.Now().Add(-time.Minute)}, time.Time.Compare))
 	})
 }
 
 // copyExact makes a copy that can stand in for the user's file, after a power cut too.
-func copyExact(source, target string) (digest, error) {
-	return withFile(source, func(from *os.File, info fs.FileInfo) (digest, error) {
+func copyExact(source, target string) (assembly.Hashes, error) {
+	return withFile(source, func(from *os.File, info fs.FileInfo) (assembly.Hashes, error) {
 		d, err := writeNew(target, from, 0o600, true)
 		if err != nil {
 			return d, err
@@ -98,15 +87,15 @@ func copyExact(source, target string) (digest, error) {
 	})
 }
 
-func withFile(source string, write func(*os.File, fs.FileInfo) (digest, error)) (digest, error) {
+func withFile(source string, write func(*os.File, fs.FileInfo) (assembly.Hashes, error)) (assembly.Hashes, error) {
 	from, err := os.Open(source)
 	if err != nil {
-		return digest{}, err
+		return assembly.Hashes{}, err
 	}
 	defer from.Close()
 	info, err := from.Stat()
 	if err != nil {
-		return digest{}, err
+		return assembly.Hashes{}, err
 	}
 	return write(from, info)
 }
@@ -139,13 +128,13 @@ func move(source, target string) error {
 // copyBeside leaves source's content at target, or under the first free number
 // if target holds something else.
 func copyBeside(source, target string) error {
-	want, err := digestOf(source)
+	want, err := digest.SHA256(source)
 	if err != nil {
 		return err
 	}
 	free := target
 	for n := 2; exists(free); n++ {
-		if hasHash(free, want.sha256) {
+		if hasHash(free, want) {
 			return nil
 		}
 		free = numbered(target, n)
@@ -277,11 +266,4 @@ func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 func isMacMetadata(path string) bool {
 	name := filepath.Base(path)
 	return name == ".DS_Store" || strings.HasPrefix(name, "._")
-}
-
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
-	}
-	return b
 }

@@ -108,7 +108,7 @@ func (l *launched) file(s *site) string {
 }
 
 func (l *launched) start(s *Stager, launch process.Launch, game *Game) (err error) {
-	if err := saveJSON(l.file(&s.site), nil); err != nil {
+	if err := saveJSON(l.file(&s.site), process.Identity{}); err != nil {
 		return fault.From(err)
 	}
 	if l.live, err = process.Start(launch.Marked(l.Mark), game.Stdout, game.Stderr); err != nil {
@@ -130,18 +130,17 @@ func (l *launched) undo(ctx context.Context, u *undoing) error {
 		return err
 	}
 	file := l.file(u.site)
-	activeUntil := func(t time.Time) { _ = os.Chtimes(file, time.Time{}, t) } // too early a time only keeps more
 	if p != nil {
 		// The game saves as it quits, perhaps after this process has been killed.
 		if p.Identity.Running() {
-			activeUntil(time.Now().Add(l.Quit))
+			_ = os.Chtimes(file, time.Time{}, time.Now().Add(l.Quit))
 		}
 		journal.Point()
 		if u.Stopped, err = p.Stop(ctx, l.Quit); err != nil {
 			return err
 		}
 		journal.Point()
-		activeUntil(p.ExitTime())
+		setEnd(file, p.ExitTime().Add(2*time.Second)) // FAT rounds times up by that much
 		u.note("PID %d: %s", p.Identity.PID, u.Stopped)
 	} else {
 		// Nobody saw it end, but it logs until it does. Only logs that the
@@ -152,7 +151,7 @@ func (l *launched) undo(ctx context.Context, u *undoing) error {
 				last = max(last, stampOf(log.Source).Time)
 			}
 		}
-		activeUntil(earlier(time.Unix(0, last), time.Now()))
+		setEnd(file, time.Unix(0, last))
 		u.Stopped.Outcome = process.AlreadyExited
 	}
 	for _, log := range l.Logs {
@@ -160,6 +159,18 @@ func (l *launched) undo(ctx context.Context, u *undoing) error {
 		u.fail(u.keepLog(log))
 	}
 	return nil
+}
+
+// setEnd sets the time of a process's file to end, or to now if that is earlier.
+// A failure is no loss: the wrong version of a file stays live, and both are kept.
+func setEnd(path string, end time.Time) {
+	if end.Before(time.Now()) {
+		_ = os.Chtimes(path, time.Time{}, end)
+	} else if file, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
+		// Rewriting a byte reads the clock that stamped the game's files, which may run ahead of ours.
+		_, _ = file.WriteString("{")
+		file.Close()
+	}
 }
 
 // find returns nil if the process never started, or ended while no run watched.

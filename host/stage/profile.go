@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/assembly"
 	"vtlua/host/fault"
 	"vtlua/host/install"
 	"vtlua/host/journal"
@@ -138,7 +139,7 @@ func (p *Profile) link(ctx context.Context, source listing) error {
 }
 
 func (p *Profile) put(file File) (err error) {
-	var d digest
+	var d assembly.Hashes
 	if target := filepath.Join(p.Dir, file.Target); file.Source == "" {
 		d, err = writeNew(target, bytes.NewReader(file.Content), 0o666, false)
 	} else {
@@ -147,10 +148,10 @@ func (p *Profile) put(file File) (err error) {
 	if err != nil {
 		return fault.New(fault.Refused, "cannot stage %s: %w", file.Target, err)
 	}
-	if file.SHA256 != "" && !strings.EqualFold(file.SHA256, d.sha256) {
-		return changedSincePin(file.Source, d.sha256)
+	if file.SHA256 != "" && !strings.EqualFold(file.SHA256, d.SHA256) {
+		return changedSincePin(file.Source, d.SHA256)
 	}
-	p.Files = append(p.Files, Staged{file.Role, file.Target, file.Source, d.sha256, d.md5})
+	p.Files = append(p.Files, Staged{file.Role, file.Target, file.Source, d.SHA256, d.MD5})
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"vtlua/host/disk"
 	"vtlua/host/journal"
@@ -129,7 +130,7 @@ func (m *madeProfile) gameAdded(ctx context.Context, u *undoing, c changes, now 
 }
 
 // keepChanges lists what the game changed in the profile, and keeps the small
-// files among them, such as the configs that mods wrote.
+// files among them, such as the configs that mods wrote and a preloader's crash log.
 func (m *madeProfile) keepChanges(u *undoing, staged listing) error {
 	now, err := m.listProfile()
 	if err != nil || u.ownedUntil(m.Role) == 0 {
@@ -139,7 +140,8 @@ func (m *madeProfile) keepChanges(u *undoing, staged listing) error {
 	return u.inEvidence(m.RuntimeChanges, func(folder string) error {
 		for _, name := range slices.Concat(c.Added, c.Changed) {
 			source := filepath.Join(m.Dir, name)
-			if info, err := os.Lstat(source); err == nil && info.Mode().IsRegular() && info.Size() <= maxKeptChange && under(name, modFolders...) {
+			telling := under(name, modFolders...) || strings.HasPrefix(name, "preloader_")
+			if info, err := os.Lstat(source); telling && err == nil && info.Mode().IsRegular() && info.Size() <= maxKeptChange {
 				if err := u.copyMasked(source, filepath.Join(folder, name)); err != nil {
 					return err
 				}

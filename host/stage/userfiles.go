@@ -112,7 +112,7 @@ func (a *Actor) backUp(b *backedUp, evidence string) error {
 		if err != nil {
 			return refuse(path, "cannot be backed up: %w", err).WithFix("free some disk space, and close what has the file open")
 		}
-		b.Files[name] = original{d.sha256, info.ModTime()}
+		b.Files[name] = original{d.SHA256, info.ModTime()}
 	}
 	if len(names) > 0 {
 		disk.SyncDir(b.Backups)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 
+	"vtlua/host/assembly"
 	"vtlua/host/fault"
 	"vtlua/host/journal"
 	"vtlua/host/machine"
@@ -40,8 +41,8 @@ func (w World) write(ctx context.Context, root string) (*saves.World, map[string
 		if err != nil {
 			return nil, nil, err
 		}
-		d, err := digestOf(filepath.Join(root, world.Files[0]))
-		return world, map[string]string{world.Files[0]: d.sha256}, err
+		d, err := assembly.Hash(filepath.Join(root, world.Files[0]))
+		return world, map[string]string{world.Files[0]: d.SHA256}, err
 	}
 	world, err := saves.Discover(string(w.Fixture.Source))
 	if err == nil && w.UID != "" {
@@ -75,8 +76,8 @@ func copyVerified(ctx context.Context, source, target string, hashes map[string]
 		if err != nil {
 			return fault.New(fault.Refused, "cannot copy the world: %w", err)
 		}
-		if d.sha256 != hashes[name] {
-			return changedSincePin(filepath.Join(source, name), d.sha256)
+		if d.SHA256 != hashes[name] {
+			return changedSincePin(filepath.Join(source, name), d.SHA256)
 		}
 	}
 	return nil
