@@ -200,6 +200,9 @@ func TestOneTestsPartOfALiveLogIsScanned(t *testing.T) {
 }
 
 func TestCloseLeavesNoDescriptor(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux lists descriptors")
+	}
 	open := func() int {
 		f, path := following(t, "old\n")
 		add(t, path, "new\n")
@@ -207,7 +210,7 @@ func TestCloseLeavesNoDescriptor(t *testing.T) {
 		f.Close()
 		entries, err := os.ReadDir("/proc/self/fd")
 		if err != nil {
-			t.Skip("only Linux lists descriptors")
+			t.Fatal(err)
 		}
 		return len(entries)
 	}

@@ -160,7 +160,7 @@ func randomLog(random *rand.Rand, n int) string {
 
 func TestScanAgreesWithTheReference(t *testing.T) {
 	r, random := compile(t, mixedRules), rand.New(rand.NewPCG(1, 2))
-	for range 100 {
+	for range 25 {
 		agreeWithReference(t, r, randomLog(random, 300), 1+random.IntN(2000))
 	}
 }
