@@ -119,6 +119,12 @@ func TestPinsNeedOneManagedFolderAndACore(t *testing.T) {
 	fixture.Problems(t, err, "has several Managed folders")
 }
 
+func TestAFreeGamePortIsFound(t *testing.T) {
+	if port, err := FreeGamePort(42486); err != nil || port%10 != 6 {
+		t.Error(port, err)
+	}
+}
+
 func TestBusyPortsAreRefusedAndPassedOver(t *testing.T) {
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	fixture.Must(t, err)

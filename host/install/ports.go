@@ -24,14 +24,10 @@ func CheckGamePort(port int) error {
 	var problems []error
 	for p := port; p < port+gamePortSpan; p++ {
 		// The game binds every address, and Windows would let loopback be bound beside that.
-		socket, err := net.ListenPacket("udp4", ":"+strconv.Itoa(p))
-		if err != nil {
-			err = refuse("", "UDP port %d, one of the three from the game port %d, is not free: %w", p, port, errors.Unwrap(err)).
-				WithFix("stop the server that uses it, or choose another game port")
-		} else {
-			err = socket.Close()
+		if err := tryUDP(p); err != nil {
+			problems = append(problems, refuse("", "UDP port %d, one of the three from the game port %d, is not free: %w", p, port, err).
+				WithFix("stop the server that uses it, or choose another game port"))
 		}
-		problems = append(problems, err)
 	}
 	return errors.Join(problems...)
 }
