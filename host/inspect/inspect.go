@@ -14,6 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"vtlua/host/decode"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
@@ -58,16 +61,19 @@ func Path(ctx context.Context, path string) (Result, error) {
 		return readAssembly(path)
 	case extension == ".db" || extension == ".chunks" || extension == ".chunk":
 		return nil, fault.At(path, fault.New(fault.Invalid, "a world's contents, which vtlua does not read").WithFix("name the .fwl2 or .fwl file beside it"))
-	case extension == ".log" && bytes.IndexByte(head, 0) >= 0:
-		return nil, fault.At(path, fault.New(fault.Invalid, "not UTF-8 text, as the game's logs are").WithFix("name the log as the game wrote it, or save it as UTF-8"))
-	case extension == ".log" || regexp.MustCompile(logLine).Match(head):
+	case isLog(extension, head):
 		return scanLog(ctx, path)
 	}
 	return nil, refuse(path, "not a DLL, a world or a log")
 }
 
 // logLine is how BepInEx or the game begins a line.
-const logLine = `(?m)^\x{feff}?(\[(Info|Message|Warning|Error|Fatal|Debug) *:[^\]\n]*\]|\d\d/\d\d/\d{4} \d\d:\d\d:\d\d:|Mono path\[0\])`
+const logLine = `(?m)^(\[(Info|Message|Warning|Error|Fatal|Debug) *:[^\]\n]*\]|\d\d/\d\d/\d{4} \d\d:\d\d:\d\d:|Mono path\[0\])`
+
+func isLog(extension string, head []byte) bool {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head)
+	return regexp.MustCompile(logLine).Match(text) || extension == ".log" && bytes.IndexByte(text, 0) < 0
+}
 
 func folder(dir string) (Result, error) {
 	if len(machine.Layouts(dir)) > 0 || strings.EqualFold(filepath.Ext(filepath.Clean(dir)), ".app") {
