@@ -28,6 +28,7 @@ type Assembly struct {
 	Plugins        []Plugin // those that BepInEx accepts, in the file's order
 	Skipped        []Skip   // classes with [BepInPlugin] that it does not
 	NetworkVersion uint32   // the game's Version.c_networkVersion; 0 in any other DLL
+	WorldVersion   int      // likewise c_WorldVersion, the newest that the game opens
 
 	classes   map[string]*class
 	declarers []*class // those with [BepInPlugin]

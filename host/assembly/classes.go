@@ -44,7 +44,7 @@ func (m *metadata) assembly() *Assembly {
 		c.name, c.base = m.typeName(typeDef, row, outers, 0).name, m.typeName(baseTable, baseRow, outers, 0)
 		c.abstract, c.nested = m.cell(typeDef, row, 0)&abstractFlag != 0, outers[row] != 0
 		if c.name == "Version" && a.classes[c.name] == nil {
-			a.NetworkVersion = m.constant(row, "c_networkVersion")
+			a.NetworkVersion, a.WorldVersion = m.constant(row, "c_networkVersion"), int(m.constant(row, "c_WorldVersion"))
 		}
 		a.classes[c.name] = c
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"vtlua/host/fault"
 	"vtlua/host/install"
 	"vtlua/host/machine"
 )
@@ -30,7 +31,7 @@ func readInstall(dir string) (Result, error) {
 	pins, err := install.Pins(dir)
 	_, coreErr := os.Stat(filepath.Join(dir, "BepInEx", "core"))
 	if unmodded := errors.Is(coreErr, fs.ErrNotExist) && pins.Game != "" && pins.Patchers != ""; err != nil && !unmodded {
-		return nil, err
+		return nil, fault.Split(err)[0]
 	}
 	i := &Install{Kind: "install", Role: game.Role, Platform: game.OS}
 	i.Pins.Game, i.Pins.Loader, i.Pins.Patchers = pins.Game, optional(pins.Loader), pins.Patchers

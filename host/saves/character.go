@@ -3,11 +3,12 @@ package saves
 import (
 	"bytes"
 	"crypto/sha512"
-	"fmt"
+
+	"vtlua/host/fault"
 )
 
 const (
-	characterVersion  = 46 // Valheim 1.0
+	characterVersion  = 46 // Valheim 1.0.16
 	maxCharacterBytes = 64<<20 + 4 + 4 + sha512.Size
 )
 
@@ -22,7 +23,8 @@ func parsePlayerID(data []byte) (int64, error) {
 	}
 	r := reader{rest: payload}
 	if version := r.int32(); version != characterVersion {
-		return 0, damaged("a character", fmt.Sprintf("its version is %d, and vtlua reads %d", version, characterVersion))
+		return 0, fault.New(fault.Invalid, "its version is %d, and vtlua reads %d (Valheim 1.0.16)", version, characterVersion).
+			WithFix("use a character of that version, or a project's session, which has the game create one")
 	}
 	r.skipStatistics()
 	r.flag() // first spawn

@@ -13,7 +13,7 @@ import (
 	"vtlua/host/fault"
 )
 
-// What Valheim 1.0 writes.
+// What Valheim 1.0.16 writes. Later games open older worlds.
 const (
 	worldVersion     = 41
 	generatorVersion = 2

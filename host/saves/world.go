@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vtlua/host/assembly"
 	"vtlua/host/fault"
 )
 
@@ -182,6 +183,17 @@ func (w *World) Check() error {
 		}
 	}
 	return nil
+}
+
+// CheckVersion refuses a world saved by a newer game than the one whose Managed
+// folder is given. A game that does not tell its version is left to judge.
+func (w *World) CheckVersion(managed string) error {
+	game, err := assembly.Read(filepath.Join(managed, "assembly_valheim.dll"))
+	if err != nil || game.WorldVersion == 0 || w.Version <= game.WorldVersion {
+		return err
+	}
+	return fault.New(fault.Invalid, "the world %s has version %d, and the installed game opens %d at most", w.Name, w.Version, game.WorldVersion).
+		WithFix("update the game, or make the fixture with this one")
 }
 
 func (w *World) missingFiles() ([]string, error) {

@@ -151,6 +151,14 @@ func TestFixtureRefusalsShowBothTrees(t *testing.T) {
 	refused(t, errorOf(Discover(tree{"Meadow/_main.0.fwl2": "version https://git-lfs.github.com/spec/v1"}.write(t))), "git lfs pull")
 }
 
+func TestAWorldFromANewerGameIsRefused(t *testing.T) {
+	const managed = "../../testdata/dll/old"
+	w := must(Discover(saved("Meadow/").write(t)))
+	equal(t, w.CheckVersion(managed), nil)
+	w.Version++
+	refused(t, w.CheckVersion(managed), "has version 42, and the installed game opens 41 at most")
+}
+
 func TestFindInASaveFolder(t *testing.T) {
 	one := saved("worlds_local/Meadow/").with(tree{"adminlist.txt": ""})
 	equal(t, must(Find(one.write(t), "")).Name, "Meadow")

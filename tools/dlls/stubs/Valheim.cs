@@ -5,6 +5,9 @@ using UnityEngine;
 
 internal class Version
 {
+    public enum World { DeepNorth = 41 }
+
+    public const World c_WorldVersion = World.DeepNorth;
 #if OLD_NETWORK
     public const uint c_networkVersion = 39;
 #else
