@@ -1,0 +1,227 @@
+---@meta vt.world
+
+---Reads the world and acts in it, and never asserts. A reading that is not whole raises `incomplete`, which
+---`vt.eventually` retries: an empty list means that nothing is there.
+---@class vt.world
+local world = {}
+
+---@class vt.Object
+---@field prefab string `"hash:N"` when the server does not know it
+---@field id string changes when the server restarts
+---@field x number
+---@field y number
+---@field z number
+---@field owner string the id of the peer that simulates it; `"0"` is nobody
+
+---@class vt.ObjectOptions
+---@field radius? number metres, horizontally; 40, at most 1024
+---@field prefab? string keep only this prefab; the name is exact
+
+---The saved objects around a point, loaded or not, sorted by prefab.
+---@param server vt.Actor a dedicated server or a hosting client
+---@param point vt.Point
+---@param options? vt.ObjectOptions
+---@return vt.Object[]
+function world.objects(server, point, options) end
+
+---@class vt.Item
+---@field prefab string
+---@field stack integer
+---@field quality integer
+---@field variant integer
+---@field durability number
+
+---@class vt.Container: vt.Object
+---@field items vt.Item[]
+---@field saved boolean false until the game first writes the inventory; a loot chest may still fill itself
+
+---@class vt.ContainerOptions
+---@field radius? number metres, horizontally; 40, at most 1024
+
+---The containers around a point, with their saved contents.
+---@param server vt.Actor a dedicated server or a hosting client
+---@param point vt.Point
+---@param options? vt.ContainerOptions
+---@return vt.Container[]
+function world.containers(server, point, options) end
+
+---@class vt.Instance
+---@field prefab string the scene object's name
+---@field id? string nil for an object that is not networked
+---@field owner? string
+---@field x number
+---@field y number
+---@field z number
+---@field distance number metres from the point
+
+---@class vt.PrefabOptions
+---@field radius? number metres; 30, from 0.5 to 60
+---@field prefab? string keep only this name
+---@field timeout? number seconds for the area to load; 30
+
+---What the client shows around a point, nearest first: each object whose collider touches the sphere, without
+---players and terrain. Waits for the area to load, so the player must be near.
+---@param client vt.Client
+---@param point vt.Point
+---@param options? vt.PrefabOptions
+---@return vt.Instance[]
+function world.prefabs(client, point, options) end
+
+---@class vt.Unresolved
+---@field hash integer of the prefab's name
+---@field count integer objects of it
+---@field x number of the first one
+---@field y number
+---@field z number
+
+---@class vt.UnresolvedOptions
+---@field radius? number metres; 64, at most 256, though the game usually loads only 160
+---@field timeout? number seconds for the area to load; 60
+
+---The prefabs that objects around the player need and this client lacks. Waits until the area is loaded and holds
+---at least one object.
+---@param client vt.Client
+---@param options? vt.UnresolvedOptions
+---@return vt.Unresolved[]
+function world.unresolved_prefabs(client, options) end
+
+---The height of the loaded ground, after any levelling. Raises `incomplete` where none is loaded.
+---@param client vt.Client
+---@param point vt.Point
+---@return number height
+function world.ground(client, point) end
+
+---Where the player is, and how it stands. Raises `incomplete` while there is none.
+---@param client vt.Client
+---@return vt.Support
+function world.player(client) end
+
+---The global keys as this side knows them, sorted, each in lower case as `"name"` or `"name value"`.
+---@param actor vt.Actor
+---@return string[]
+function world.global_keys(actor) end
+
+---The live value of a BepInEx setting, as its `.cfg` file would spell it: `"true"`, `"1.5"`. The names are
+---case-sensitive and may hold spaces.
+---@param actor vt.Actor
+---@param guid string the plugin's
+---@param section string
+---@param key string
+---@return string? text nil when the plugin or the setting is not there
+function world.config(actor, guid, section, key) end
+
+---What mods keep in the character's `m_customData`.
+---@param client vt.Client
+---@param prefix? string keep only keys that start with it
+---@return table<string, string>
+function world.custom_data(client, prefix) end
+
+---@class vt.Patch
+---@field method string as `Namespace.Type::Name(System.Int32)`
+---@field owner string a Harmony id
+---@field kind "prefix"|"postfix"|"transpiler"|"finalizer"|"ilmanipulator"
+
+---@class vt.PatchOptions
+---@field others? boolean also list other owners' patches on the methods that `owner` patches
+
+---The Harmony patches that are applied.
+---@param actor vt.Actor
+---@param owner? string keep only this Harmony id's
+---@param options? vt.PatchOptions
+---@return vt.Patch[]
+function world.patches(actor, owner, options) end
+
+---@class vt.Entry
+---@field name string
+---@field hash integer
+---@field state "present"|"duplicate"|"unresolved"
+
+---@class vt.Recipe
+---@field name string
+---@field state "present"|"duplicate"
+---@field enabled boolean
+---@field item? string
+---@field amount integer
+---@field station? string
+---@field min_station_level integer
+---@field resources table<string, integer> amounts by item
+
+---@class vt.Piece: vt.Entry
+---@field tools string[] the items that build it
+---@field station? string
+---@field resources table<string, integer> amounts by item
+
+---@class vt.Content
+---@field installed boolean the plugin is loaded on this side
+---@field items table<string, vt.Entry>
+---@field prefabs table<string, vt.Entry>
+---@field status_effects table<string, vt.Entry>
+---@field recipes table<string, vt.Recipe>
+---@field pieces table<string, vt.Piece>
+---@field problems string[] a line for each entry or dependency that is missing, duplicate or unresolved
+
+---What this side has registered under some names. An item, prefab or status effect that the game cannot look up
+---is left out, and named in `problems`.
+---@param actor vt.Actor
+---@param guid string the plugin's
+---@param prefixes string|string[] 1 to 16 case-sensitive beginnings of names
+---@return vt.Content
+function world.content(actor, guid, prefixes) end
+
+---Calls a .NET method, or reads a field or property, private ones too: `world.call(a, "ZNet.instance.GetWorldName")`.
+---It counts as a mutation, and vtlua cannot guard what it does.
+---
+---An argument is a string (also for an enum's name or a 64-bit integer), a number, a boolean, nil, a vector
+---`{ x = 1, y = 2, z = 3 }`, or `{ ref = "Type.Member" }` for that member's value. A last table may hold `assembly`
+---and `timeout`.
+---
+---A collection comes back as a list, a dictionary as a map, a vector as a table, and a `long`, an enum or any other
+---object as text. More than 10,000 items raise `incomplete`.
+---@param actor vt.Actor
+---@param member string a case-sensitive path that starts at a static member
+---@param ... any
+---@return any value
+---@return any ... each `out` parameter
+function world.call(actor, member, ...) end
+
+---@class vt.SpawnOptions
+---@field yaw? number degrees
+
+---Creates one object, on the ground unless the point has a height.
+---@param actor vt.Actor
+---@param prefab string the exact name
+---@param point vt.Point
+---@param options? vt.SpawnOptions
+---@return string? id nil for an object that is not networked
+function world.spawn(actor, prefab, point, options) end
+
+---Adds items to the player's inventory.
+---@param client vt.Client
+---@param prefab string
+---@param count? integer 1
+function world.give(client, prefab, count) end
+
+---@class vt.PlaceOptions
+---@field yaw? number degrees
+---@field tool? string the item that builds it; `"Hammer"`
+
+---Builds a piece as the player, so that placement hooks run. It equips the tool, giving one if need be. The piece
+---needs no resources, though the game takes those that the player carries. The player must be near.
+---@param client vt.Client
+---@param piece string the prefab's whole name
+---@param point vt.Point
+---@param options? vt.PlaceOptions
+---@return string? id
+function world.place(client, piece, point, options) end
+
+---@class vt.Sky
+---@field time? number|false a fraction of the day, 0.5 being noon; `false` ends the override
+---@field weather? string|false an environment such as `"Clear"` or `"Rain"`; `false` ends the override
+
+---Overrides the time of day and the weather on this client alone, and waits for the transition. The world's clock
+---does not move.
+---@param client vt.Client
+---@param sky vt.Sky
+function world.override_sky(client, sky) end
+
+return world
