@@ -6,6 +6,7 @@ package reading
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
@@ -33,7 +34,7 @@ func Decode[T any](data json.RawMessage, source string) (T, error) {
 		return result, err
 	}
 	if err := json.Unmarshal(data, &plain); err != nil {
-		return result, Garbled("the %s result: %w", source, err)
+		return result, Garbled("the %s result: %v", source, err)
 	}
 	if path, lacks := lacking(plain, reflect.TypeFor[T]()); lacks {
 		return *new(T), Garbled("the %s result lacks %s", source, strings.TrimPrefix(path, "."))
@@ -78,7 +79,7 @@ func lacking(value any, t reflect.Type) (path string, lacks bool) {
 
 // Garbled is the error for a reply that is not what the command promises.
 func Garbled(format string, args ...any) error {
-	return fault.New(fault.Failed, "%w: %w", wire.ErrGarbled, fault.New(fault.Failed, format, args...)).WithFix(wire.PluginFix)
+	return fault.New(fault.Failed, "%w: %s", wire.ErrGarbled, fmt.Sprintf(format, args...)).WithFix(wire.PluginFix)
 }
 
 // Vector reads "x,y,z", whose numbers must be finite.
