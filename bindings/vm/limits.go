@@ -54,8 +54,16 @@ func (v *VM) checkMemory(more int) {
 	if v.limits.abort != nil || more <= limit && heap+more <= limit+limit/8 && stacks <= maxGoStack {
 		return
 	}
-	runtime.GC()
-	switch heap, stacks = v.limits.usage(); {
+	// Spare threads, and the library's pool of frames until a second collection,
+	// still point to what earlier calls used.
+	v.idle = nil
+	for range 2 {
+		runtime.GC()
+		if heap, stacks = v.limits.usage(); more <= limit-heap {
+			break
+		}
+	}
+	switch {
 	case more > limit-heap:
 		v.limits.abort = fault.New(fault.Script, "not enough memory: scripts may use %d MiB", limit>>20).
 			WithFix("look for a loop that never ends, or keep less")

@@ -89,11 +89,24 @@ func baseTonumber(L *lua.LState) int {
 
 func (v *VM) openMath() {
 	lua.OpenMath(v.L)
+	functions := v.L.GetGlobal("math").(*lua.LTable)
+	functions.ForEach(func(_, value lua.LValue) {
+		if fn, ok := value.(*lua.LFunction); ok {
+			fn.GFunction = withNumbers(fn.GFunction)
+		}
+	})
 	random := rand.New(rand.NewPCG(rand.Uint64(), 0))
-	table := v.library("math", map[string]lua.LGFunction{
+	v.library("math", map[string]lua.LGFunction{
 		"randomseed": func(L *lua.LState) int {
 			random = rand.New(rand.NewPCG(uint64(checkInt(L, 1)), 0))
 			return 0
+		},
+		"log": func(L *lua.LState) int {
+			n := math.Log(checkNumber(L, 1))
+			if L.Get(2) != lua.LNil { // as in Lua 5.2; ignoring the base would be silently wrong
+				n /= math.Log(checkNumber(L, 2))
+			}
+			return push(L, lua.LNumber(n))
 		},
 		"random": func(L *lua.LState) int {
 			if L.GetTop() == 0 {
@@ -109,6 +122,18 @@ func (v *VM) openMath() {
 			return push(L, lua.LNumber(low+random.IntN(high-low+1)))
 		},
 	})
-	table.RawSetString("huge", lua.LNumber(math.Inf(1)))
-	table.RawSetString("mod", table.RawGetString("fmod"))
+	functions.RawSetString("huge", lua.LNumber(math.Inf(1)))
+	functions.RawSetString("mod", functions.RawGetString("fmod"))
+}
+
+// withNumbers converts string arguments before the library would, by Go's syntax.
+func withNumbers(fn lua.LGFunction) lua.LGFunction {
+	return func(L *lua.LState) int {
+		for i := 1; i <= L.GetTop(); i++ {
+			if L.Get(i).Type() == lua.LTString {
+				L.Replace(i, lua.LNumber(checkNumber(L, i)))
+			}
+		}
+		return fn(L)
+	}
 }

@@ -15,6 +15,7 @@ func (v *VM) openOperators() {
 	v.operators = map[string]lua.LValue{
 		compile.Concat: v.L.NewFunction(concat),
 		compile.Length: v.L.NewFunction(lengthOperator),
+		compile.Modulo: v.L.NewFunction(arithmetic("__mod")),
 		compile.Extend: v.L.NewFunction(func(L *lua.LState) int {
 			table, last := L.CheckTable(1), checkInt(L, 2)
 			for i, value := range arguments(L, 3) {
@@ -35,7 +36,7 @@ func concat(L *lua.LState) int {
 			first--
 		}
 		if first > i {
-			right = concatObjects(L, L.Get(i), right)
+			right = binaryMetamethod(L, "__concat", L.Get(i), right, lua.LVCanConvToString(L.Get(i)), "concatenate")
 			i--
 			continue
 		}
@@ -51,16 +52,17 @@ func concat(L *lua.LState) int {
 	return push(L, right)
 }
 
-func concatObjects(L *lua.LState, left, right lua.LValue) lua.LValue {
+// binaryMetamethod calls either operand's, or else blames the one that does not fit.
+func binaryMetamethod(L *lua.LState, event string, left, right lua.LValue, leftFits bool, action string) lua.LValue {
 	for _, operand := range []lua.LValue{left, right} {
-		if method := metafield(operand, "__concat"); method != lua.LNil {
+		if method := metafield(operand, event); method != lua.LNil {
 			return call1(L, method, left, right)
 		}
 	}
-	if lua.LVCanConvToString(left) {
+	if leftFits {
 		left = right
 	}
-	L.RaiseError("attempt to concatenate a %s value", left.Type())
+	L.RaiseError("attempt to %s a %s value", action, left.Type())
 	return nil
 }
 
@@ -84,30 +86,27 @@ func lengthOperator(L *lua.LState) int {
 	return 0
 }
 
-// stringArithmetic are metamethods of strings; the library reads "010" as 8.
-var stringArithmetic = map[string]func(a, b float64) float64{
+// operations stand in for the library's on strings, where it reads "010" as 8,
+// and for its %, which gives 0.1 for 5 % 0.1.
+var operations = map[string]func(a, b float64) float64{
 	"__add": func(a, b float64) float64 { return a + b },
 	"__sub": func(a, b float64) float64 { return a - b },
 	"__mul": func(a, b float64) float64 { return a * b },
 	"__div": func(a, b float64) float64 { return a / b },
-	"__mod": func(a, b float64) float64 { return a - math.Floor(a/b)*b },
+	"__mod": func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }, // the conversion forbids a fused multiply
 	"__pow": math.Pow,
 	"__unm": func(a, _ float64) float64 { return -a },
 }
 
 func arithmetic(event string) lua.LGFunction {
+	operation := operations[event]
 	return func(L *lua.LState) int {
-		var operands [2]float64
-		for i, value := range arguments(L, 1)[:min(L.GetTop(), 2)] {
-			var ok bool
-			if operands[i], ok = ToNumber(value); ok {
-				continue
-			}
-			if method := metafield(L.Get(2), event); method != lua.LNil {
-				return push(L, call1(L, method, L.Get(1), L.Get(2)))
-			}
-			L.RaiseError("attempt to perform arithmetic on a %s value", value.Type())
+		left, right := L.Get(1), L.Get(-1) // __unm has one operand
+		a, leftFits := ToNumber(left)
+		b, rightFits := ToNumber(right)
+		if leftFits && rightFits {
+			return push(L, lua.LNumber(operation(a, b)))
 		}
-		return push(L, lua.LNumber(stringArithmetic[event](operands[0], operands[1])))
+		return push(L, binaryMetamethod(L, event, left, right, leftFits, "perform arithmetic on"))
 	}
 }

@@ -27,7 +27,7 @@ func (v *VM) openString() {
 		"sub":     func(L *lua.LState) int { return push(L, lua.LString(substring(L, checkInt(L, 2), optInt(L, 3, -1)))) },
 		"upper":   rewriter(shiftLetters('a', 'A')),
 	}))
-	for event := range stringArithmetic {
+	for event := range operations {
 		meta.RawSetString(event, v.L.NewFunction(arithmetic(event)))
 	}
 	v.L.SetMetatable(lua.LString(""), meta)

@@ -1,8 +1,10 @@
 package vm
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,7 +34,7 @@ func (v *VM) openSystem() {
 	v.L.SetGlobal("os", lua.LNil)
 	v.library("os", map[string]lua.LGFunction{
 		"clock":    kept("clock"),
-		"date":     withDayOfYear(kept("date")),
+		"date":     osDate,
 		"difftime": kept("difftime"),
 		"time":     kept("time"),
 		"getenv":   osGetenv,
@@ -46,16 +48,38 @@ func (v *VM) openSystem() {
 	v.openIO()
 }
 
-// withDayOfYear fills in the yday that the library's os.date leaves 0.
-func withDayOfYear(date lua.LGFunction) lua.LGFunction {
-	return func(L *lua.LState) int {
-		results := date(L)
-		if t, ok := L.Get(-1).(*lua.LTable); ok {
-			field := func(name string) int { return int(lua.LVAsNumber(t.RawGetString(name))) }
-			day := time.Date(field("year"), time.Month(field("month")), field("day"), 0, 0, 0, 0, time.UTC)
-			t.RawSetString("yday", lua.LNumber(day.YearDay()))
+// dateLayouts are strftime's conversions in the C locale; the library's differ.
+var dateLayouts = map[byte]string{
+	'a': "Mon", 'A': "Monday", 'b': "Jan", 'B': "January", 'c': time.ANSIC, 'd': "02", 'D': "01/02/06", 'e': "_2",
+	'F': time.DateOnly, 'H': "15", 'I': "03", 'j': "002", 'm': "01", 'M': "04", 'p': "PM", 'R': "15:04", 'S': "05",
+	'T': time.TimeOnly, 'x': "01/02/06", 'X': time.TimeOnly, 'y': "06", 'Y': "2006", 'z': "-0700", 'Z': "MST", '%': "%",
+}
+
+func osDate(L *lua.LState) int {
+	t := time.Unix(int64(optInt(L, 2, int(time.Now().Unix()))), 0)
+	format, utc := strings.CutPrefix(optString(L, 1, "%c"), "!")
+	if utc {
+		t = t.UTC()
+	}
+	if format == "*t" {
+		return Return(L, map[string]any{"year": t.Year(), "month": int(t.Month()), "day": t.Day(), "hour": t.Hour(), "min": t.Minute(),
+			"sec": t.Second(), "wday": int(t.Weekday()) + 1, "yday": t.YearDay(), "isdst": t.IsDST()})
+	}
+	out := buffer{L: L}
+	for {
+		before, after, found := strings.Cut(format, "%")
+		out.add(before)
+		switch {
+		case !found:
+			return push(L, out.value())
+		case strings.HasPrefix(after, "w"):
+			out.add(strconv.Itoa(int(t.Weekday())))
+		case after == "" || dateLayouts[after[0]] == "":
+			L.ArgError(1, fmt.Sprintf("invalid conversion '%%%.1s'", after))
+		default:
+			out.add(t.Format(dateLayouts[after[0]]))
 		}
-		return results
+		format = after[1:]
 	}
 }
 

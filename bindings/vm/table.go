@@ -2,6 +2,7 @@ package vm
 
 import (
 	"sort"
+	"sync/atomic"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -35,12 +36,24 @@ func length(table *lua.LTable) int {
 		table.Remove(n + 1)
 		return n
 	}
+	// A long list is mostly asked again after one item has come or gone.
+	for guess := int(lastLength.Load()) - 1; guess >= n && guess <= int(lastLength.Load())+1; guess++ {
+		if item(table, guess+1) == lua.LNil && item(table, guess) != lua.LNil {
+			lastLength.Store(int64(guess))
+			return guess
+		}
+	}
 	absent := 2 * n
 	for absent < 1<<52 && item(table, absent) != lua.LNil {
 		n, absent = absent, 2*absent
 	}
-	return n + sort.Search(absent-n, func(i int) bool { return item(table, n+1+i) == lua.LNil })
+	n += sort.Search(absent-n, func(i int) bool { return item(table, n+1+i) == lua.LNil })
+	lastLength.Store(int64(n))
+	return n
 }
+
+// lastLength is only a guess for length, so interpreters may share it.
+var lastLength atomic.Int64
 
 func tableConcat(L *lua.LState) int {
 	table, separator := L.CheckTable(1), optString(L, 2, "")

@@ -21,6 +21,7 @@ import (
 const (
 	Concat = "\x00operator concat" // (...) joins its operands
 	Length = "\x00operator length" // (value)
+	Modulo = "\x00operator modulo" // (a, b)
 	Extend = "\x00operator extend" // (table, n, ...) stores the values after index n and returns the table
 )
 
@@ -30,6 +31,9 @@ var ErrUnfinished = errors.New("the text ends too early")
 // Chunk compiles source. Its error is a fault.Syntax at "name:line". The parser
 // calls check as it goes, and gives up on its error.
 func Chunk(name, source string, operators map[string]lua.LValue, check func() error) (proto *lua.FunctionProto, err error) {
+	if err := checkNesting(source); err != nil {
+		return nil, syntaxError(name, source, err)
+	}
 	chunk, err := parse.Parse(checkedReader{strings.NewReader(source), check}, name)
 	if err == nil {
 		var r rewriter
@@ -43,6 +47,29 @@ func Chunk(name, source string, operators map[string]lua.LValue, check func() er
 	}
 	link(proto, operators)
 	return proto, nil
+}
+
+// checkNesting refuses a large source before the parser's stack takes gigabytes.
+func checkNesting(source string) error {
+	if len(source) < 1<<16 {
+		return nil
+	}
+	scanner, depth := parse.NewScanner(strings.NewReader(source), ""), 0
+	for lexer := new(parse.Lexer); ; {
+		token, err := scanner.Scan(lexer)
+		if err != nil || token.Type == parse.EOF {
+			return nil //nolint:nilerr // the parser finds the same error
+		}
+		switch token.Type {
+		case '(', '{', '[', parse.TDo, parse.TIf, parse.TFunction, parse.TRepeat:
+			depth++
+		case ')', '}', ']', parse.TEnd, parse.TUntil:
+			depth--
+		}
+		if depth > maxNesting {
+			return &lua.CompileError{Line: token.Pos.Line, Message: fmt.Sprintf(tooDeep, maxNesting)}
+		}
+	}
 }
 
 type checkedReader struct {
@@ -83,7 +110,8 @@ func syntaxError(name, source string, err error) error {
 	var parsing *parse.Error
 	var compiling *lua.CompileError
 	lines := strings.Split(strings.TrimRight(source, "\r\n"), "\n")
-	line, e := 1, fault.New(fault.Syntax, "%v", err).WithFix("split the file")
+	var line int
+	var e *fault.Error
 	switch {
 	case errors.As(err, &compiling):
 		line, e = compiling.Line, fault.New(fault.Syntax, "%s", compiling.Message).WithFix("correct or simplify that statement")
@@ -103,6 +131,8 @@ func syntaxError(name, source string, err error) error {
 				break
 			}
 		}
+	default:
+		e = fault.New(fault.Syntax, "%s", fault.From(err).Message).WithFix("split the file")
 	}
 	e.Where = fmt.Sprintf("%s:%d", name, max(line, 1))
 	return e

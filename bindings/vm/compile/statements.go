@@ -1,18 +1,19 @@
 package compile
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
 
 // maxNesting bounds the recursion of the rewriter and of the library's compiler.
-const maxNesting = 1000
+const (
+	maxNesting = 1000
+	tooDeep    = "the code nests deeper than %d levels"
+)
 
 type rewriter struct {
 	depth             int
@@ -29,7 +30,7 @@ func (r *rewriter) fail(node ast.PositionHolder, format string, args ...any) {
 // descend reports whether to rewrite node; the caller then lowers depth again.
 func (r *rewriter) descend(node ast.PositionHolder) bool {
 	if r.depth++; r.depth > maxNesting {
-		r.fail(node, "the code nests deeper than %d levels", maxNesting)
+		r.fail(node, tooDeep, maxNesting)
 	}
 	return r.err == nil
 }
@@ -48,7 +49,36 @@ func (r *rewriter) block(stmts []ast.Stmt) []ast.Stmt {
 		}
 		r.depth--
 	}
-	return stmts
+	if !slices.ContainsFunc(stmts, isLabel) {
+		return stmts
+	}
+	var out []ast.Stmt
+	for i, stmt := range stmts {
+		// A label that ends its block must stay last, or goto cannot skip a local.
+		if out = append(out, stmt); isLabel(stmt) && i < len(stmts)-1 {
+			out = append(out, padding(stmt))
+		}
+	}
+	return out
+}
+
+func isLabel(stmt ast.Stmt) bool {
+	_, ok := stmt.(*ast.LabelStmt)
+	return ok
+}
+
+// padding is one harmless instruction. The library miscompiles a jump back to
+// an instruction that is a jump itself, so each such target gets this instead.
+func padding(origin ast.Stmt) ast.Stmt {
+	local, _ := temporaries(origin, "padding ", 1, nil)
+	return at(origin, &ast.DoBlockStmt{Stmts: []ast.Stmt{local}})
+}
+
+// padded is "0 == 0 and condition", for the same reason.
+func padded(condition ast.Expr) ast.Expr {
+	zero := at(condition, &ast.NumberExpr{Value: "0"})
+	holds := at(condition, &ast.RelationalOpExpr{Operator: "==", Lhs: zero, Rhs: zero})
+	return at(condition, &ast.LogicalOpExpr{Operator: "and", Lhs: holds, Rhs: condition})
 }
 
 func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
@@ -69,23 +99,23 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 	case *ast.FuncCallStmt:
 		r.exprs(&s.Expr)
 	case *ast.DoBlockStmt:
-		r.block(s.Stmts)
+		s.Stmts = r.block(s.Stmts)
 	case *ast.WhileStmt:
 		r.exprs(&s.Condition)
+		s.Condition = padded(s.Condition)
 		s.Stmts = r.loop(s, s.Stmts)
 	case *ast.RepeatStmt:
 		r.exprs(&s.Condition)
-		s.Stmts = r.loop(s, s.Stmts)
+		s.Stmts = slices.Insert(r.loop(s, s.Stmts), 0, padding(s))
 	case *ast.IfStmt:
 		r.exprs(&s.Condition)
-		r.block(s.Then)
-		r.block(s.Else)
+		s.Then, s.Else = r.block(s.Then), r.block(s.Else)
 	case *ast.NumberForStmt:
 		r.exprs(&s.Init, &s.Limit, &s.Step)
 		s.Stmts = r.loop(s, s.Stmts)
 	case *ast.GenericForStmt:
 		r.list(s.Exprs)
-		s.Stmts = r.loop(s, s.Stmts)
+		s.Stmts = slices.Insert(r.loop(s, s.Stmts), 0, padding(s))
 		return iteration(s)
 	case *ast.FuncDefStmt:
 		r.expr(s.Func)
@@ -153,146 +183,11 @@ func iteration(s *ast.GenericForStmt) ast.Stmt {
 // closure over a local of the loop's own block, so one is put in dead code.
 func (r *rewriter) loop(s ast.Stmt, body []ast.Stmt) []ast.Stmt {
 	functions, breaks := r.functions, r.breaks
-	if r.block(body); r.functions == functions || r.breaks == breaks {
+	if body = r.block(body); r.functions == functions || r.breaks == breaks {
 		return body
 	}
 	local, names := temporaries(s, "loop ", 1, nil)
 	closure := at(s, &ast.FunctionExpr{ParList: &ast.ParList{}, Stmts: []ast.Stmt{at(s, &ast.ReturnStmt{Exprs: names})}})
 	unused, _ := temporaries(s, "closure ", 1, []ast.Expr{closure})
 	return append([]ast.Stmt{local, at(s, &ast.IfStmt{Condition: names[0], Then: []ast.Stmt{unused}})}, body...)
-}
-
-func (r *rewriter) list(exprs []ast.Expr) {
-	for i := range exprs {
-		r.exprs(&exprs[i])
-	}
-}
-
-func (r *rewriter) exprs(exprs ...*ast.Expr) {
-	for _, e := range exprs {
-		if *e == nil {
-			continue
-		}
-		if r.descend(*e) {
-			*e = r.expr(*e)
-		}
-		r.depth--
-	}
-}
-
-func (r *rewriter) expr(expr ast.Expr) ast.Expr {
-	switch e := expr.(type) {
-	case *ast.NumberExpr:
-		r.number(e)
-	case *ast.AttrGetExpr:
-		r.exprs(&e.Object, &e.Key)
-	case *ast.TableExpr:
-		for _, field := range e.Fields {
-			r.exprs(&field.Key, &field.Value)
-		}
-		return constructor(e)
-	case *ast.FuncCallExpr:
-		r.exprs(&e.Func, &e.Receiver)
-		r.list(e.Args)
-	case *ast.LogicalOpExpr:
-		r.exprs(&e.Lhs, &e.Rhs)
-	case *ast.RelationalOpExpr:
-		r.exprs(&e.Lhs, &e.Rhs)
-	case *ast.ArithmeticOpExpr:
-		r.exprs(&e.Lhs, &e.Rhs)
-	case *ast.UnaryMinusOpExpr:
-		r.exprs(&e.Expr)
-	case *ast.UnaryNotOpExpr:
-		r.exprs(&e.Expr)
-	case *ast.UnaryLenOpExpr:
-		r.exprs(&e.Expr)
-		return operator(e, Length, single(e.Expr))
-	case *ast.StringConcatOpExpr:
-		var operands []ast.Expr
-		for link, ok := e, true; ok; link, ok = expr.(*ast.StringConcatOpExpr) {
-			operands, expr = append(operands, link.Lhs), link.Rhs
-		}
-		operands = append(operands, single(expr))
-		r.list(operands)
-		return operator(e, Concat, operands...)
-	case *ast.FunctionExpr:
-		r.functions++
-		r.block(e.Stmts)
-	}
-	return expr
-}
-
-// number respells a literal; the library reads a leading 0 as octal, and what
-// it cannot read as NaN.
-func (r *rewriter) number(e *ast.NumberExpr) {
-	text := e.Value
-	if strings.ContainsAny(text, "xX") {
-		text += "p0"
-	}
-	n, err := strconv.ParseFloat(text, 64)
-	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		r.fail(e, "malformed number near %q", e.Value)
-	}
-	e.Value = strconv.FormatFloat(n, 'e', -1, 64)
-}
-
-func operator(origin ast.Expr, name string, args ...ast.Expr) ast.Expr {
-	return at(origin, &ast.FuncCallExpr{Func: at(origin, &ast.StringExpr{Value: name}), Args: args, AdjustRet: true})
-}
-
-func isMultiple(expr ast.Expr) bool {
-	switch e := expr.(type) {
-	case *ast.FuncCallExpr:
-		return !e.AdjustRet
-	case *ast.Comma3Expr:
-		return !e.AdjustRet
-	}
-	return false
-}
-
-// single puts expr in parentheses.
-func single(expr ast.Expr) ast.Expr {
-	switch e := expr.(type) {
-	case *ast.FuncCallExpr:
-		e.AdjustRet = true
-	case *ast.Comma3Expr:
-		e.AdjustRet = true
-	}
-	return expr
-}
-
-// constructor avoids the library's faults in storing list items by batches: it
-// takes a last `key = f()` for more items, overwrites a full batch when a keyed
-// field or a call follows, and loses count after 511 batches.
-func constructor(e *ast.TableExpr) ast.Expr {
-	items := 0
-	for _, field := range e.Fields {
-		if field.Key == nil {
-			items++
-		} else {
-			single(field.Value)
-		}
-	}
-	if items < lua.FieldsPerFlush {
-		return e
-	}
-	tail := e.Fields[len(e.Fields)-1].Value
-	if items == len(e.Fields) && !isMultiple(tail) && items <= 511*lua.FieldsPerFlush {
-		return e
-	}
-	if isMultiple(tail) {
-		e.Fields = e.Fields[:len(e.Fields)-1]
-	}
-	index := 0
-	for _, field := range e.Fields {
-		if field.Key == nil {
-			index++
-			field.Key = at(e, &ast.NumberExpr{Value: strconv.Itoa(index)})
-			single(field.Value)
-		}
-	}
-	if isMultiple(tail) {
-		return operator(e, Extend, e, at(e, &ast.NumberExpr{Value: strconv.Itoa(index)}), tail)
-	}
-	return e
 }

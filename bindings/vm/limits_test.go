@@ -1,0 +1,85 @@
+package vm_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"vtlua/bindings/vm"
+	"vtlua/host/fault"
+)
+
+func TestNothingOutlastsTheContext(t *testing.T) {
+	v := open(t, vm.Options{})
+	passes(t, v, "function loop() expire() while true do end end; early = coroutine.wrap(loop)")
+	for _, source := range []string{
+		"loop()",
+		"return pcall(loop)",
+		"while true do pcall(loop) end",
+		"while true do xpcall(loop, loop) end",
+		"while true do coroutine.resume(coroutine.create(loop)) end",
+		"early()",
+		"return expire()",
+		// The first match ends the context; the second would backtrack for years.
+		`("b" .. ("a"):rep(60)):gsub(("a*"):rep(30) .. "b", expire)`,
+	} {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		v.L.SetGlobal("expire", v.L.NewFunction(func(*lua.LState) int {
+			cancel(fault.New(fault.Timeout, "out of time"))
+			return 0
+		}))
+		if _, err := eval(ctx, v, source); !fault.Is(err, fault.Timeout) || !strings.Contains(err.Error(), "out of time") {
+			t.Errorf("%s: %v", source, err)
+		}
+		cancel(nil)
+		passes(t, v, "assert(pcall(tostring, 1))")
+	}
+}
+
+func TestMemoryLimit(t *testing.T) {
+	v := open(t, vm.Options{Memory: 24 << 20})
+	passes(t, v, "big = ('x'):rep(2^20)")
+	for _, source := range []string{
+		"local s = 'x' while true do s = s .. s end",
+		"local s = 'x' while true do s = ('%s%s'):format(s, s) end",
+		"return ('x'):rep(2^40)",
+		"return big:gsub('.', big)",
+		"local t = {} for i = 1, 1e4 do t[i] = big end return table.concat(t)",
+		"local t = {} while true do t[#t + 1] = { x = 1 } end",
+		"local t = {} while true do pcall(function() t[#t + 1] = big:upper() end) end",
+		"load(function() return big end)",
+	} {
+		fails(t, v, source, fault.Script, "a.lua:1: not enough memory: scripts may use 24 MiB")
+	}
+	passes(t, v, "for _ = 1, 60 do local _ = big .. 'garbage is not counted' end")
+}
+
+func TestDepthLimits(t *testing.T) {
+	v := open(t, vm.Options{Modules: []*vm.Module{vm.JSON}})
+	for _, source := range []string{
+		"local function f() return 1 + f() end f()",
+		"local t = setmetatable({}, {__index = function(t, k) return t[k] + 1 end}) return t.x",
+		"local function f() error(select(2, pcall(f)), 0) end f()",
+		"local function f() coroutine.wrap(f)() end f()",
+	} {
+		fails(t, v, source, fault.Script, "a.lua:1: stack overflow")
+	}
+	fails(t, v, "return "+strings.Repeat("{", 5000)+strings.Repeat("}", 5000), fault.Syntax, "a.lua:1: the code nests deeper than 1000 levels")
+	fails(t, v, "\nreturn "+strings.Repeat("(", 1<<20), fault.Syntax, "a.lua:2: the code nests deeper than 1000 levels")
+	passes(t, v, "json = require 'vt.json'")
+	fails(t, v, "local t = {} t.a = {t} json.encode(t)", fault.Invalid, "a[1]: the table contains itself")
+	fails(t, v, "local t = {} for _ = 1, 300 do t = {t} end json.encode(t)", fault.Invalid, "deeper than 200 levels")
+	fails(t, v, "local t = ('x'):rep(1000) for _ = 1, 60 do t = {t, t} end json.encode(t)", fault.Invalid, "more than 2000000 values or 32 MiB")
+	fails(t, v, "json.decode(('['):rep(300) .. (']'):rep(300))", fault.Invalid, "deeper than 200 levels")
+}
+
+func TestPcallCannotHideAPanic(t *testing.T) {
+	v := open(t, vm.Options{})
+	v.L.SetGlobal("broken", v.L.NewFunction(func(*lua.LState) int { panic("bug") }))
+	for _, source := range []string{"pcall(broken)", "return xpcall(error, broken)", "coroutine.resume(coroutine.create(broken))"} {
+		fails(t, v, source, fault.Failed, "a.lua:1: internal error: bug")
+	}
+	passes(t, v, "return 1")
+}
