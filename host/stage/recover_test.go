@@ -54,6 +54,10 @@ var keptOfPlay = files{
 }
 
 func TestRule7NoTraceAfterACrashAtAnyPoint(t *testing.T) {
+	stride := 1
+	if testing.Short() {
+		stride = 13 // Wine takes a second for each point
+	}
 	for part, prepare := range map[string]func(*rig){"whole": func(*rig) {}, "recover": func(r *rig) { r.runner("abandon", 0) }} {
 		r := newRig(t)
 		prepare(r)
@@ -63,7 +67,7 @@ func TestRule7NoTraceAfterACrashAtAnyPoint(t *testing.T) {
 		if points < 40 {
 			t.Fatalf("%s has only %d crash points", part, points)
 		}
-		for point := 1; point <= points; point++ {
+		for point := 1; point <= points; point += stride {
 			t.Run(fmt.Sprint(part, point), func(t *testing.T) {
 				t.Parallel()
 				r := newRig(t)
