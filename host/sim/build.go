@@ -50,7 +50,7 @@ func build(h home.Home) error {
 		}
 		// A link fails across volumes.
 		if shared == "" || os.Link(shared, path) != nil {
-			if err := copyProgram(cmp.Or(shared, program), path); err != nil {
+			if err := copyFile(cmp.Or(shared, program), path); err != nil {
 				return err
 			}
 		}
@@ -82,7 +82,7 @@ func write(root string, files map[string]string) error {
 	return nil
 }
 
-func copyProgram(from, to string) error {
+func copyFile(from, to string) error {
 	// A child forked meanwhile would hold the file open for writing, and Linux would refuse to run it.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()

@@ -62,7 +62,7 @@ func loaderFiles() tree {
 		machine.Windows: {"winhttp.dll": stubs.WindowsDoorstop, "doorstop_config.ini": bepinex.Native(doorstopConfig)},
 		machine.Linux:   {"doorstop_libs/libdoorstop_x64.so": stubs.LinuxDoorstop},
 		machine.MacOS:   {"libdoorstop.dylib": stubs.MacDoorstop},
-	}[home.System()])
+	}[machine.LocalOS()])
 	return files
 }
 

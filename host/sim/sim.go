@@ -67,7 +67,7 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 		return nil, fault.At(root, fault.New(fault.Failed, "cannot make the simulated machine: %w", err).WithFix("set VTLUA_HOME to a folder that you can write to"))
 	}
 	return &machine.Machine{
-		OS: home.System(), Architecture: map[bool]string{true: "arm64", false: "x64"}[runtime.GOOS == "darwin" && runtime.GOARCH == "arm64"],
+		OS: machine.LocalOS(), Architecture: map[bool]string{true: "arm64", false: "x64"}[runtime.GOOS == "darwin" && runtime.GOARCH == "arm64"],
 		Data: dataDir(h), UserData: h.UserData(), Steam: h.Steam(), ModManagers: filepath.Join(root, "mod-managers"),
 		FirstCLIPort: port, FirstGamePort: port + portsPerMachine/2,
 		Env: o.environment(), Host: host{h, injected},

@@ -176,4 +176,8 @@ func (g *game) firstScene() {
 	}
 	g.log.Game("Warning", "Missing audio clip in music respawn")
 	g.showMenu()
+	if character, world, ok := strings.Cut(os.Getenv(home.PlayVariable), "/"); ok && g.choose(character) {
+		g.beginSession(false)
+		g.later(3, func() { g.host(hosting{name: world, world: world}) })
+	}
 }

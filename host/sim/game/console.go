@@ -104,6 +104,7 @@ func (g *game) execute(request *socket.Request) {
 	}
 	g.update(func(s *status) { s.running, s.runningSince = request.ID, time.Now() })
 	defer g.update(func(s *status) { s.running = 0 })
+	g.LogCLI("Info", fmt.Sprintf("Executing CLI command #%d: %s", request.ID, request.Text))
 	c := &call{game: g, request: request, began: time.Now()}
 	g.current = c
 	c.dispatch(strings.Fields(strings.TrimPrefix(request.Text, "cli_run_trusted ")))

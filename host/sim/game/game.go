@@ -136,10 +136,10 @@ func (g *game) frame() (busy bool) {
 	var posted []func()
 	g.update(func(s *status) { s.resting, s.lastFrame, posted, g.posted = false, time.Now(), g.posted, nil })
 	for _, f := range posted {
+		g.watch() // at full speed one frame can hold several of the game's
 		f()
 	}
-	g.observeTrace()
-	g.publish()
+	g.watch()
 	if g.cli == nil {
 		return false
 	}
@@ -150,6 +150,12 @@ func (g *game) frame() (busy bool) {
 	open := len(g.open)
 	g.open = slices.DeleteFunc(g.open, (*call).advance)
 	return len(posted)+len(queued) > 0 || len(g.open) < open
+}
+
+// watch is what the plugin notes at the start of each frame.
+func (g *game) watch() {
+	g.observeTrace()
+	g.publish()
 }
 
 // Record appends a line to the file in which tests count what happened.

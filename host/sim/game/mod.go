@@ -48,11 +48,18 @@ func (m *Mod) Loaded(guid string) string {
 	return ""
 }
 
-// Levels lists BepInEx's log levels.
-func Levels() []string { return []string{"Debug", "Info", "Message", "Warning", "Error", "Fatal"} }
-
 // Log writes to the BepInEx log under the plugin's name.
-func (m *Mod) Log(level, text string) { m.g.log.Write(level, m.Name, text) }
+func (m *Mod) Log(level, text string) error {
+	const levels = "Debug Info Message Warning Error Fatal"
+	known, ok := match(strings.Fields(levels), level, false)
+	if !ok {
+		return fmt.Errorf("the level %q is none of %s", level, strings.ToLower(levels))
+	}
+	m.log(known, text)
+	return nil
+}
+
+func (m *Mod) log(level, text string) { m.g.log.Write(level, m.Name, text) }
 
 // Print writes to the console: into the reply of the command that runs, else into the next one's.
 func (m *Mod) Print(text string) {

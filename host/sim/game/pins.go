@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"vtlua/host/sim/bepinex"
 )
 
 type pin struct{ key, value string }
@@ -106,17 +104,20 @@ func (w *world) mismatch(key, value string) string {
 
 // standing is the expectations file as it was last read.
 type standing struct {
-	path, stamp, problem string
-	pins                 []pin
+	text, problem string
+	pins          []pin
 }
 
 func (s *standing) follow(path string) {
-	stamp := bepinex.Stamp(path)
-	if s.path == path && s.stamp == stamp {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		*s = standing{problem: "expectations file not found: " + path}
 		return
 	}
-	*s = standing{path: path, stamp: stamp}
-	text, err := os.ReadFile(path)
+	if s.text == string(text) && s.problem == "" {
+		return
+	}
+	s.text = string(text)
 	var words []string
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
 		line, _, _ = strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
@@ -124,9 +125,7 @@ func (s *standing) follow(path string) {
 			words = append(words, line)
 		}
 	}
-	if s.pins, s.problem = parsePins(words); err != nil {
-		s.problem = "expectations file not found: " + path
-	}
+	s.pins, s.problem = parsePins(words)
 }
 
 func (g *game) checkStanding() (path string, strict bool, problems []string) {

@@ -104,14 +104,14 @@ func (g *game) startScriptEngine(m *Mod, start func(bepinex.Plugin) error) {
 		return
 	}
 	for _, p := range bepinex.Find(filepath.Join(g.root, "scripts"), g.log) {
-		m.Log("Info", "Loading "+p.GUID)
+		m.log("Info", "Loading "+p.GUID)
 		if err := start(p); err != nil {
-			m.Log("Error", fmt.Sprintf("Failed to load plugin %s because of exception: %v", p.Name, err))
+			m.log("Error", fmt.Sprintf("Failed to load plugin %s because of exception: %v", p.Name, err))
 		} else {
 			g.plugin(p.GUID).script = true
 		}
 	}
-	m.Log("Message", "Reloaded all plugins!")
+	m.log("Message", "Reloaded all plugins!")
 }
 
 func (g *game) startCLI(m *Mod) {

@@ -120,7 +120,7 @@ func (g *game) objection(m message) (status string) {
 	}
 	for _, mod := range g.plugins {
 		if theirs, has := m.Versions[mod.GUID]; mod.sameVersion && theirs != mod.Version.String() {
-			mod.Log("Warning", fmt.Sprintf("Peer has %s, disconnecting", map[bool]string{true: "version " + theirs, false: "no " + mod.Name}[has]))
+			mod.log("Warning", fmt.Sprintf("Peer has %s, disconnecting", map[bool]string{true: "version " + theirs, false: "no " + mod.Name}[has]))
 			return "ErrorVersion"
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	RecordVariable  = "VTLUA_SIM_RECORD"
 	ObjectsVariable = "VTLUA_SIM_OBJECTS"
 	RunVariable     = "VTLUA_SIM_RUN"
+	PlayVariable    = "VTLUA_SIM_PLAY" // "character/world": what the operator picks in the menu
 )
 
 // Home is the folder of a simulated machine.

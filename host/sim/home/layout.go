@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"vtlua/host/machine"
@@ -32,21 +31,10 @@ var layouts = [...]Layout{
 	{machine.MacOS, machine.Server, "valheim_server/Valheim", "valheim_server/Data"},
 }
 
-// System is the OS that this process runs on.
-func System() machine.OS {
-	switch runtime.GOOS {
-	case "windows":
-		return machine.Windows
-	case "darwin":
-		return machine.MacOS
-	}
-	return machine.Linux
-}
-
 // Layouts lists the client's and the server's layout on this system.
 func Layouts() (here []Layout) {
 	for _, layout := range layouts {
-		if layout.OS == System() {
+		if layout.OS == machine.LocalOS() {
 			here = append(here, layout)
 		}
 	}

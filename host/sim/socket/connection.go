@@ -102,6 +102,7 @@ func block(kind string, lines []string) []string {
 
 func (c *connection) serve() {
 	c.Game.Record("open", c.name)
+	c.Game.LogCLI("Info", "CLI client connected")
 	defer c.conn.Close()
 	defer c.subscribers.Delete(c)
 	go c.receive()
@@ -134,6 +135,8 @@ func (c *connection) serve() {
 		c.Game.LogCLI("Error", "Client handler error: Unable to write data to the transport connection: The socket has been shut down.")
 	} else if !noticed {
 		c.Game.Record("leak", c.name)
+	} else {
+		c.Game.LogCLI("Info", "CLI client disconnected")
 	}
 	c.Game.Record("close", c.name)
 }
@@ -175,7 +178,7 @@ func (c *connection) command(seconds float64, text string) bool {
 	}
 	c.Game.Record("command", text)
 	r := c.request(text, c.Faults.Command(text))
-	c.Game.LogCLI("Info", fmt.Sprintf("Queued CLI command #%d (timeout %gs): %s", r.ID, seconds, text))
+	c.Game.LogCLI("Info", fmt.Sprintf("Queued CLI command #%d (timeout %.0fs): %s", r.ID, seconds, text))
 	for _, f := range r.Faults {
 		c.Game.Record("fault", f.Name)
 		if f.Name == "timeout-unstarted" || f.Name == "lost-reply" && !f.After {
@@ -183,6 +186,9 @@ func (c *connection) command(seconds float64, text string) bool {
 		}
 	}
 	lines := c.await(r, time.Duration(min(max(seconds, 0), 1e6)*float64(time.Second)))
+	if lines != nil && r.Abandoned() {
+		c.Game.LogCLI("Warning", fmt.Sprintf("CLI command #%d timed out after %.0fs: %s", r.ID, seconds, text))
+	}
 	return lines != nil && c.answer(r, lines)
 }
 

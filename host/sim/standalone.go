@@ -1,0 +1,195 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"vtlua/host/assembly"
+	"vtlua/host/fault"
+	"vtlua/host/logs"
+	"vtlua/host/machine"
+	"vtlua/host/process"
+	"vtlua/host/sim/bepinex"
+	"vtlua/host/sim/home"
+	"vtlua/host/sim/store"
+)
+
+// Operator says which game a person starts by hand.
+type Operator struct {
+	Server bool
+	// World is the one that a server runs or a client hosts, made if it is missing.
+	// Without it a client stays at its menu.
+	World            string
+	Password         string // a server's
+	Port, GamePort   int    // 0: the machine's first free one
+	Plugins, Configs []string
+}
+
+// Running is what a plan needs to attach to that game.
+type Running struct {
+	PID, Port       int
+	Join            string // a server's address
+	World, WorldUID string
+	Character       string            // an existing local one
+	Pins            map[string]string // the MD5 of each given plugin and of ValheimCLI, by GUID
+	Log             string
+}
+
+// Standalone runs one game of a machine that Machine made, outside any run. It calls ready once
+// the game is at its menu or in its world, and stops the game when ctx ends, which is no error.
+func Standalone(ctx context.Context, m *machine.Machine, o Operator, ready func(Running)) error {
+	h := home.Home(filepath.Dir(m.Data))
+	dir, err := os.MkdirTemp(string(h), "standalone-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	running, launch, err := o.prepare(m, h, dir)
+	if err != nil {
+		return err
+	}
+	log := logs.Follow(running.Log)
+	defer log.Close()
+	p, err := process.Start(launch, filepath.Join(dir, "stdout.log"), filepath.Join(dir, "stderr.log"))
+	if err != nil {
+		return err
+	}
+	alive, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	go func() {
+		<-p.Exited()
+		code, _ := p.ExitCode()
+		end(fault.New(fault.Exited, "the simulated game ended with exit code %d", code))
+	}()
+	if err = o.await(alive, log); err == nil {
+		running.PID = p.Identity.PID
+		ready(running)
+		<-alive.Done()
+		err = fault.Ended(alive)
+	}
+	if ctx.Err() != nil {
+		err = nil
+	}
+	_, stopErr := p.Stop(context.WithoutCancel(ctx), process.QuitTimeout(launch.Role))
+	return errors.Join(err, stopErr)
+}
+
+func (o Operator) await(ctx context.Context, log *logs.Follower) error {
+	if _, err := log.Listening(ctx, !o.Server); err != nil {
+		return err
+	}
+	text := "Starting music menu"
+	if o.Server {
+		text = "Game server connected"
+	} else if o.World != "" {
+		text = "Spawned after"
+	}
+	_, err := log.Wait(ctx, log.Start(), func(line logs.Line) bool { return strings.Contains(line.Text, text) })
+	return err
+}
+
+// prepare makes the operator's install in dir.
+func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Running, launch process.Launch, err error) {
+	layout := home.Layouts()[map[bool]int{false: 0, true: 1}[o.Server]]
+	r = Running{World: o.World, Character: UserCharacter, Log: filepath.Join(dir, "BepInEx", "LogOutput.log")}
+	if r.Port, err = freePort("tcp4", o.Port, m.FirstCLIPort); err != nil {
+		return r, launch, err
+	}
+	files := installFiles(h, layout)
+	files["BepInEx/config/valheimCLI.valheimCLI.cfg"] = fmt.Sprintf("[Server]\nAllowOnServerClients = true\nPort = %d\n", r.Port)
+	spec := process.Spec{
+		Role: layout.Role, OS: m.OS, Executable: filepath.Join(dir, layout.Executable), Game: dir, Loader: dir, InPlace: true,
+		Architecture: m.Architecture, Doorstop: filepath.Join(dir, "libdoorstop.dylib"),
+		LogFile: filepath.Join(dir, "unity.log"), Inherited: append(os.Environ(), m.Env...),
+	}
+	if err := cmp.Or(write(dir, files), replace(spec.Executable), os.Link(filepath.Join(h.Install(layout.Role), layout.Executable), spec.Executable),
+		copyInto(filepath.Join(dir, "BepInEx", "plugins"), o.Plugins), copyInto(filepath.Join(dir, "BepInEx", "config"), o.Configs)); err != nil {
+		return r, launch, err
+	}
+	r.Pins = map[string]string{}
+	for _, p := range bepinex.Find(filepath.Join(dir, "BepInEx", "plugins"), &bepinex.Log{Unity: io.Discard}) {
+		hashes, _ := assembly.Hash(p.Path) // Find has just read it
+		r.Pins[p.GUID] = hashes.MD5
+	}
+	saves := m.UserData
+	if o.Server {
+		port, err := freePort("udp4", o.GamePort, m.FirstGamePort)
+		if err != nil {
+			return r, launch, err
+		}
+		saves, r.World, r.Join = filepath.Join(dir, "saves"), cmp.Or(o.World, "Dedicated"), fmt.Sprint("127.0.0.1:", port)
+		spec.Arguments = []string{"-batchmode", "-nographics", "-name", "Simulated", "-port", fmt.Sprint(port), "-world", r.World, "-public", "0", "-savedir", saves}
+		if o.Password != "" {
+			spec.Arguments = append(spec.Arguments, "-password", o.Password)
+		}
+	} else if o.World != "" {
+		spec.Inherited = append(spec.Inherited, home.PlayVariable+"="+UserCharacter+"/"+o.World)
+	}
+	if r.World != "" {
+		if r.WorldUID, err = ensureWorld(filepath.Join(saves, "worlds_local"), r.World); err != nil {
+			return r, launch, err
+		}
+	}
+	launch, err = process.Compose(spec)
+	return r, launch, err
+}
+
+func ensureWorld(worlds, name string) (uid string, err error) {
+	if len(name) < 3 || strings.ContainsAny(name, `/\:*?"<>|. `) {
+		return "", fault.New(fault.Invalid, "%q is no name for a world", name).WithFix("use three or more letters and digits")
+	}
+	world, err := store.OpenWorld(worlds, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		world, err = store.CreateWorld(worlds, name, name)
+	}
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(world.UID), nil
+}
+
+// freePort checks the wanted port, or without one searches from first.
+func freePort(network string, wanted, first int) (int, error) {
+	for port := cmp.Or(wanted, first); ; port++ {
+		var socket io.Closer
+		var err error
+		if address := fmt.Sprint("127.0.0.1:", port); network == "udp4" {
+			socket, err = net.ListenPacket(network, address)
+		} else {
+			socket, err = net.Listen(network, address)
+		}
+		if err == nil {
+			return port, socket.Close()
+		}
+		if wanted != 0 || port >= first+portsPerMachine/2 {
+			return 0, fault.New(fault.Refused, "port %d cannot be used: %w", port, err).WithFix("choose another port")
+		}
+	}
+}
+
+// copyInto copies files and folders into dir under their own names.
+func copyInto(dir string, sources []string) error {
+	for _, source := range sources {
+		info, err := os.Stat(source)
+		if err != nil {
+			return fault.At(source, fault.New(fault.Invalid, "cannot be read: %w", errors.Unwrap(err)))
+		}
+		if target := filepath.Join(dir, info.Name()); info.IsDir() {
+			err = os.CopyFS(target, os.DirFS(source))
+		} else {
+			err = cmp.Or(replace(target), copyFile(source, target))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
