@@ -186,7 +186,7 @@ func basePcall(L *lua.LState) int {
 
 func baseXpcall(L *lua.LState) int {
 	v, handler := Of(L), L.CheckAny(2)
-	var handled lua.LValue = lua.LNil
+	handled := lua.LNil
 	results, ok := v.protect(Context(L), L.Get(1), arguments(L, 3), func(s *scope, raised lua.LValue) {
 		s.passOn(raised)
 		if results, failed := Try(L, handler, raised); failed != nil {

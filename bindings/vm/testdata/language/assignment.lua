@@ -43,13 +43,13 @@ assert(visited == 2)
 -- Loops whose first instruction is a jump.
 local rounds = 0
 for _ in ipairs { 1, 2 } do
-  if false then rounds = 100 end
+  if false then rounds = 100 end -- luacheck: ignore 511
   rounds = rounds + 1
 end
 for _ in pairs { 1, 2 } do break end -- luacheck: ignore 512
 while (false and rounds) or rounds < 4 do rounds = rounds + 1 end
 repeat
-  if nil then rounds = 100 end
+  if nil then rounds = 100 end -- luacheck: ignore 511
   rounds = rounds + 1
 until rounds >= 6
 while (nil or { rounds })[1] < 8 do rounds = rounds + 1 end
