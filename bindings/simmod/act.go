@@ -199,8 +199,10 @@ func worldActions() map[string]func(*lua.LState, game.World) int {
 				w.SetKey(name+" "+vm.ToString(L, value), true)
 			}
 			for _, key := range w.Keys() {
-				if key, text, valued := strings.Cut(key, " "); strings.EqualFold(key, name) {
-					return vm.Return(L, map[bool]any{true: text, false: true}[valued])
+				if key, text, valued := strings.Cut(key, " "); strings.EqualFold(key, name) && valued {
+					return vm.Return(L, text)
+				} else if strings.EqualFold(key, name) {
+					return vm.Return(L, true)
 				}
 			}
 			return vm.Return(L, lua.LNil)

@@ -36,21 +36,21 @@ func Load(path string) (map[string]game.Behaviour, error) {
 	behaviours := map[string]game.Behaviour{}
 	for guid, function := range functions {
 		behaviours[guid] = func(m *game.Mod) error {
-			_, err := call(v.L, function, Module(m))
+			_, err := call(v.L, function, module(m))
 			return err
 		}
 	}
 	return behaviours, nil
 }
 
-// Module is the `mod` of one plugin.
-func Module(m *game.Mod) *vm.Module {
-	module := &vm.Module{Name: "mod", Funcs: declarations(m), Fields: map[string]any{
+// module is the `mod` of one plugin.
+func module(m *game.Mod) *vm.Module {
+	mod := &vm.Module{Name: "mod", Funcs: declarations(m), Fields: map[string]any{
 		"guid": m.GUID, "name": m.Name, "version": m.Version.String(), "md5": m.MD5(),
-		"role": map[bool]string{true: "server", false: "client"}[m.Dedicated()],
+		"role": string(m.Role()),
 	}}
-	maps.Copy(module.Funcs, actions(m))
-	return module
+	maps.Copy(mod.Funcs, actions(m))
+	return mod
 }
 
 // oneLine is an error as a log line shows it: its file and line, then what is wrong.

@@ -61,7 +61,7 @@ func loaderFiles() tree {
 	files.add("", map[machine.OS]tree{
 		machine.Windows: {"winhttp.dll": stubs.WindowsDoorstop, "doorstop_config.ini": bepinex.Native(doorstopConfig)},
 		machine.Linux:   {"doorstop_libs/libdoorstop_x64.so": stubs.LinuxDoorstop},
-		machine.MacOS:   {"libdoorstop.dylib": stubs.MacDoorstop},
+		machine.MacOS:   {"libdoorstop.dylib": stubs.MacDoorstop()},
 	}[machine.LocalOS()])
 	return files
 }

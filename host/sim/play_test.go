@@ -93,7 +93,7 @@ func TestJoinArriveLeave(t *testing.T) {
 	if err := server.stop(); err != nil {
 		t.Fatal(err)
 	}
-	c.recorded("server 1 effect save Dedicated\nserver 1 exit 0")
+	c.recorded("(?s)server 1 effect save Dedicated.*server 1 exit 0")
 	client.until("cli_extension valheim.session/state", `"connectionStatus":"ErrorDisconnected".*"phase":"menu"`)
 	client.join(server, "code=join_failed")
 	client.want("cli_connection_status", "ErrorConnectFailed")

@@ -66,8 +66,12 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 	if err := build(h); err != nil {
 		return nil, fault.At(root, fault.New(fault.Failed, "cannot make the simulated machine: %w", err).WithFix("set VTLUA_HOME to a folder that you can write to"))
 	}
+	architecture := "x64"
+	if runtime.GOOS == "darwin" && runtime.GOARCH == "arm64" {
+		architecture = "arm64"
+	}
 	return &machine.Machine{
-		OS: machine.LocalOS(), Architecture: map[bool]string{true: "arm64", false: "x64"}[runtime.GOOS == "darwin" && runtime.GOARCH == "arm64"],
+		OS: machine.LocalOS(), Architecture: architecture,
 		Data: dataDir(h), UserData: h.UserData(), Steam: h.Steam(), ModManagers: filepath.Join(root, "mod-managers"),
 		FirstCLIPort: port, FirstGamePort: port + portsPerMachine/2,
 		Env: o.environment(), Host: host{h, injected},

@@ -98,7 +98,10 @@ func (o Operator) await(ctx context.Context, log *logs.Follower) error {
 
 // prepare makes the operator's install in dir.
 func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Running, launch process.Launch, err error) {
-	layout := home.Layouts()[map[bool]int{false: 0, true: 1}[o.Server]]
+	layout := home.Layouts()[0]
+	if o.Server {
+		layout = home.Layouts()[1]
+	}
 	r = Running{World: o.World, Character: UserCharacter, Log: filepath.Join(dir, "BepInEx", "LogOutput.log")}
 	if r.Port, err = freePort("tcp4", o.Port, m.FirstCLIPort); err != nil {
 		return r, launch, err

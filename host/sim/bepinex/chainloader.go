@@ -58,7 +58,7 @@ func Chainload(root, process string, log *Log, load func(Plugin) error) {
 	say("Message", "Chainloader ready")
 	say("Message", "Chainloader started")
 	found := Find(filepath.Join(root, "plugins"), log)
-	say("Info", "%d plugin%s to load", len(found), map[bool]string{false: "s"}[len(found) == 1])
+	say("Info", "%d plugins to load", len(found))
 
 	slices.SortStableFunc(found, func(a, b Plugin) int { return slices.Compare(b.Version, a.Version) })
 	chosen := map[string]Plugin{}

@@ -39,6 +39,10 @@ func spawnPiece(c *call) {
 }
 
 func (c *call) spawnSeveral(at terrain.Vec, count float64, where string) {
+	if c.world == nil {
+		c.print("ERROR: ZNetScene not available")
+		return
+	}
 	prefab, found := match(c.prefabNames(""), c.args[0], false)
 	if !found {
 		c.print("ERROR: Prefab '%s' not found", c.args[0])
@@ -130,7 +134,7 @@ func buildPlaceAt(c *call) {
 		return
 	}
 	if !slices.ContainsFunc(c.content, func(e Content) bool { return e.Kind == Piece && e.Tool == p.equipped }) {
-		c.print("ERROR: Player is not in build placement mode. Equip a hammer first. rightItem=%s", map[bool]string{true: "none", false: p.equipped}[p.equipped == ""])
+		c.print("ERROR: Player is not in build placement mode. Equip a hammer first. rightItem=%s", either(p.equipped == "", "none", p.equipped))
 		return
 	}
 	pieces := slices.DeleteFunc(c.prefabNames(Piece), func(name string) bool { return c.prefabs[name].Tool != p.equipped })

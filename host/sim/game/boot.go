@@ -37,13 +37,12 @@ func Run(install home.Install, load ModLoader) error {
 	g.registry = newRegistry()
 	if root, found := bepinex.Locate(install.OS, install.Path(install.Executable), g.arguments); found && !g.faults.Has("no-loader") && g.preload(root) {
 		g.root = root
-		g.moment("boot")
+	}
+	if g.moment("boot"); g.root != "" {
 		g.loadPlugins(load)
-	} else {
-		g.moment("boot")
 	}
 	if g.realTime {
-		g.later(map[bool]float64{false: 18, true: 8}[g.dedicated], g.firstScene)
+		g.later(either[float64](g.dedicated, 8, 18), g.firstScene)
 	} else {
 		g.firstScene()
 	}
@@ -164,7 +163,7 @@ func (g *game) preload(root string) bool {
 // firstScene logs the noise of a clean run, and goes to the menu or, on a server, into the world.
 func (g *game) firstScene() {
 	g.say("Valheim version: %s (network version %d)", gameVersion, g.networkVersion())
-	for range map[bool]int{false: 27, true: 13}[g.dedicated] {
+	for range either(g.dedicated, 13, 27) {
 		g.log.Engine("Warning", "The referenced script on this Behaviour (Game Object '<null>') is missing!")
 	}
 	if g.dedicated {

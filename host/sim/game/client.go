@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"maps"
 	"net"
 	"slices"
@@ -22,7 +23,7 @@ func (g *game) connect(name, shown, password string, crossplay bool) {
 
 func (g *game) dial(name, password string) {
 	if f, ok := g.faults.Holds("refuse-join"); ok {
-		g.leave(refusalOf(f.Value))
+		g.leave(cmp.Or(f.Value, "ErrorVersion"))
 		return
 	}
 	var conn net.Conn

@@ -153,7 +153,7 @@ func (g *game) listCommands() {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(g.commands)) {
 		cmd := g.commands[name]
-		lines = append(lines, name+"|"+strings.TrimSpace(cmd.usage+" "+cmd.help)+"|"+map[bool]string{true: "cheat"}[cmd.access >= directCheat])
+		lines = append(lines, name+"|"+strings.TrimSpace(cmd.usage+" "+cmd.help)+"|"+either(cmd.access >= directCheat, "cheat", ""))
 	}
 	g.listed.Store(&lines)
 }

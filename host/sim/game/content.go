@@ -66,7 +66,7 @@ func (r *registry) knows(prefab string) bool { return r.prefabs[prefab].Name != 
 
 // reference describes a recipe's or a piece's dependency.
 func (r *registry) reference(name string) data {
-	lookup := map[bool]string{true: "resolved", false: "unresolved"}[r.knows(name)]
+	lookup := either(r.knows(name), "resolved", "unresolved")
 	if name == "" {
 		lookup = "none"
 	}
@@ -140,7 +140,7 @@ func contentCensus(c *call) {
 		owner = data{"guid": guid, "installed": true, "version": m.Version.String(), "md5": m.MD5()}
 	}
 	fields := data{
-		"ready": true, "reason": nil, "side": map[bool]string{true: "server", false: "client"}[c.isServer()], "dedicated": c.dedicated,
+		"ready": true, "reason": nil, "side": either(c.isServer(), "server", "client"), "dedicated": c.dedicated,
 		"scope": scope, "owner": owner, "totals": totals, "collisions": []data{},
 	}
 	for registry, entries := range lists {

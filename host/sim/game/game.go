@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"vtlua/host/machine"
 	"vtlua/host/sim/bepinex"
 	"vtlua/host/sim/faults"
 	"vtlua/host/sim/home"
@@ -190,7 +189,7 @@ func (g *game) askedToQuit() {
 	g.moment("quit")
 	g.say("Game - OnApplicationQuit")
 	g.endSession(true)
-	time.Sleep(g.takes(map[machine.Role]float64{machine.Client: 2, machine.Server: 7}[g.install.Role]))
+	time.Sleep(g.takes(either[float64](g.dedicated, 7, 2)))
 	g.exit(0)
 }
 

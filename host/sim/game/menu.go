@@ -62,7 +62,7 @@ func (g *game) choose(name string) bool {
 }
 
 func (g *game) source() string {
-	return map[bool]string{true: "Local", false: "Cloud"}[filepath.Dir(g.selected.Path) == g.localCharacters()]
+	return either(filepath.Dir(g.selected.Path) == g.localCharacters(), "Local", "Cloud")
 }
 
 func (g *game) who() string {
@@ -136,7 +136,7 @@ func createWorld(c *call) {
 }
 
 func backend(crossplay bool) string {
-	return map[bool]string{true: "PlayFab", false: "Steamworks"}[crossplay]
+	return either(crossplay, "PlayFab", "Steamworks")
 }
 
 func startHostWorld(c *call) {

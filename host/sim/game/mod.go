@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/machine"
 	"vtlua/host/sim/bepinex"
 )
 
@@ -34,8 +35,8 @@ type Mod struct {
 	written     time.Time
 }
 
-// Dedicated reports whether this process is the dedicated server.
-func (m *Mod) Dedicated() bool { return m.g.dedicated }
+// Role tells the dedicated server from the client, hosting or not.
+func (m *Mod) Role() machine.Role { return m.g.install.Role }
 
 // IsServer reports whether this process serves a world now, dedicated or hosting.
 func (m *Mod) IsServer() bool { return m.g.isServer() }
@@ -78,7 +79,7 @@ type CommandOptions struct {
 
 // Command adds a console command, replacing one of that name as the game does.
 func (m *Mod) Command(name string, o CommandOptions, run func(args []string) error) {
-	class := map[bool]access{true: serverOnly}[o.Server]
+	class := either(o.Server, serverOnly, open)
 	if o.Cheat {
 		class = cheat
 	}

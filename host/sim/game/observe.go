@@ -113,7 +113,7 @@ func observeZones(c *call) {
 		if !c.require(err == nil && len(c.args) <= 64 && max(z.X, -z.X, z.Z, -z.Z) <= 255) {
 			return
 		}
-		instances := map[bool]int{true: saved[z]}[c.loaded[z]]
+		instances := either(c.loaded[z], saved[z], 0)
 		zones = append(zones, data{
 			"x": z.X, "z": z.Z, "terrainLoaded": c.loaded[z], "areaReady": c.areaReady(z),
 			"instances": instances, "nearInstances": instances, "saved": saved[z], "withoutInstance": saved[z] - instances,

@@ -172,11 +172,11 @@ func expect(c *call) {
 	var verdict string
 	if len(pins) > 0 {
 		problems = c.mismatches(pins, strict, false)
-		verdict = fmt.Sprintf("%d expectation(s) met%s", len(pins), map[bool]string{true: " (strict)"}[strict])
+		verdict = fmt.Sprintf("%d expectation(s) met%s", len(pins), either(strict, " (strict)", ""))
 	} else {
 		var path string
 		path, strict, problems = c.checkStanding()
-		verdict = fmt.Sprintf("%s strict=%t file=%s", map[bool]string{true: "off (no [Expectations] File is set)", false: "holds"}[path == ""], strict, path)
+		verdict = fmt.Sprintf("%s strict=%t file=%s", either(path == "", "off (no [Expectations] File is set)", "holds"), strict, path)
 	}
 	if c.printMismatches(problems); len(problems) > 0 {
 		c.print("ERROR: code=expectation_mismatch mismatches=%d", len(problems))
@@ -200,7 +200,7 @@ func describeWorld(c *call) {
 	}
 	hashed, dir := "client_has_no_files", ""
 	if w.files != nil {
-		hashed, dir = map[bool]string{true: "no_directory", false: "at_load"}[w.filesHash == "-"], w.files.Dir
+		hashed, dir = either(w.filesHash == "-", "no_directory", "at_load"), w.files.Dir
 	}
 	c.print("WORLD name=%s seed=%s uid=%d worldgen=%d files=%s files_hashed=%s dir=%s\nOK: WORLD", underscored(w.Name), underscored(w.SeedName), w.UID, w.GeneratorVersion, w.filesHash, hashed, dir)
 }

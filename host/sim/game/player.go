@@ -1,6 +1,7 @@
 package game
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -118,7 +119,7 @@ func setSafety(c *call) {
 	c.player.god, c.player.ghost, c.devcommands = on, on && !targetable, c.devcommands || on
 	c.effect("safety %s", strings.Join(c.args, " "))
 	c.print("OK: playerSafety enabled=%s god=%[1]s ghost=%s debugMode=%[1]s cheats=%[3]s ghostReplicated=True%s",
-		title(on), title(c.player.ghost), title(c.devcommands), map[bool]string{true: " targetable=True"}[targetable])
+		title(on), title(c.player.ghost), title(c.devcommands), either(targetable, " targetable=True", ""))
 }
 
 func fly(c *call) {
@@ -167,7 +168,7 @@ func skipIntro(c *call) {
 func playerState(c *call) {
 	p, number := c.player, func(n ...float64) string { return c.locale().format(",", 1, n...) }
 	c.print("OK: position=%s, heightAboveGround=%s, health=%s, playerTeleporting=%s, playerInIntro=%s, playerAttached=False, playerDead=%s, valkyrieActive=%[5]s, guardianPower=, deathlinkChoice=",
-		number(p.position.X, p.position.Y, p.position.Z), number(p.position.Y-c.world.Ground(p.position)), number(map[bool]float64{false: 25}[p.dead]),
+		number(p.position.X, p.position.Y, p.position.Z), number(p.position.Y-c.world.Ground(p.position)), number(either[float64](p.dead, 0, 25)),
 		title(p.teleporting), title(p.intro), title(p.dead))
 }
 
@@ -223,6 +224,6 @@ func waitForSupport(c *call) {
 		}
 		return false
 	}, func() {
-		c.fail("support_timeout", pending+" after "+fixed(0, float64(c.elapsed()))+" ms at ("+triple(2, here)+")")
+		c.fail("support_timeout", fmt.Sprintf("%s after %d ms at (%s)", pending, c.elapsed(), triple(2, here)))
 	})
 }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -49,7 +50,7 @@ func (g *game) addVanillaStatics() {
 	})
 }
 
-var errNullTarget = fmt.Errorf("a link of the path is null")
+var errNullTarget = errors.New("a link of the path is null")
 
 func anys(words []string) []any {
 	list := make([]any, len(words))
@@ -121,7 +122,7 @@ func callMember(c *call) {
 		return
 	}
 	switch value, err := member(args); {
-	case err == errNullTarget: //nolint:errorlint // never wrapped
+	case errors.Is(err, errNullTarget):
 		c.print("ERROR: code=null_target message=%s: %v", path, err)
 	case err != nil:
 		c.LogCLI("Warning", fmt.Sprintf("cli_call %s threw: %v", path, err))

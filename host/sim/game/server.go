@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net"
@@ -109,7 +110,7 @@ func (g *game) admit(p *peer, m message) {
 
 func (g *game) objection(m message) (status string) {
 	if f, ok := g.faults.Holds("refuse-join"); ok {
-		return refusalOf(f.Value)
+		return cmp.Or(f.Value, "ErrorVersion")
 	}
 	if len(m.Words) != 3 || !slices.Contains(g.names, m.Words[0]) {
 		return "ErrorConnectFailed" // it dialled a killed game that had this TCP port
@@ -120,7 +121,7 @@ func (g *game) objection(m message) (status string) {
 	}
 	for _, mod := range g.plugins {
 		if theirs, has := m.Versions[mod.GUID]; mod.sameVersion && theirs != mod.Version.String() {
-			mod.log("Warning", fmt.Sprintf("Peer has %s, disconnecting", map[bool]string{true: "version " + theirs, false: "no " + mod.Name}[has]))
+			mod.log("Warning", fmt.Sprintf("Peer has %s, disconnecting", either(has, "version "+theirs, "no "+mod.Name)))
 			return "ErrorVersion"
 		}
 	}
@@ -129,13 +130,6 @@ func (g *game) objection(m message) (status string) {
 		return "ErrorPassword"
 	}
 	return ""
-}
-
-func refusalOf(status string) string {
-	if status == "" {
-		return "ErrorVersion"
-	}
-	return status
 }
 
 func (g *game) refuse(p *peer, status string) {
@@ -156,7 +150,7 @@ func listPeers(c *call) {
 	c.print("OK: %d peer(s)", len(c.peers))
 	for i, p := range c.peers {
 		at, zone := p.position, p.position.Zone()
-		c.print("PEER %d %s position=%s,%s,%s zone=%d,%d", i+1, map[bool]string{true: "character", false: "reference"}[p.character],
+		c.print("PEER %d %s position=%s,%s,%s zone=%d,%d", i+1, either(p.character, "character", "reference"),
 			fixed(1, at.X), fixed(2, at.Y), fixed(1, at.Z), zone.X, zone.Z)
 	}
 }

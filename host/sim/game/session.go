@@ -126,7 +126,7 @@ func (g *game) host(h hosting) {
 		g.generateLocations()
 		g.fire(WorldLoad)
 		g.moment("world")
-		g.later(map[bool]float64{true: 2}[g.dedicated], g.listen)
+		g.later(either[float64](g.dedicated, 2, 0), g.listen)
 		if !g.dedicated {
 			g.rememberServer(h.world)
 			g.later(4, g.spawn)

@@ -62,7 +62,7 @@ func (g *game) teleport(to terrain.Vec, distant bool) {
 			}
 			g.stream()
 			p.areaReady, p.floorReady = true, floor
-			g.whileSame(map[bool]float64{true: map[bool]float64{true: 6, false: 13}[floor]}[distant], finish)
+			g.whileSame(either[float64](distant, either[float64](floor, 6, 13), 0), finish)
 		})
 	})
 }

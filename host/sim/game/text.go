@@ -85,8 +85,15 @@ func (c *call) word(i int) string {
 	return ""
 }
 
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
 // title is a boolean as .NET prints it.
-func title(b bool) string { return map[bool]string{true: "True", false: "False"}[b] }
+func title(b bool) string { return either(b, "True", "False") }
 
 func underscored(text string) string { return strings.ReplaceAll(text, " ", "_") }
 

@@ -151,7 +151,7 @@ func saveCommand(c *call) {
 			case "":
 				c.print("OK: SAVE ms=%d world=%s saveNumber=%d dir=%s", c.elapsed(), underscored(c.world.Name), c.world.files.Number, c.world.files.Dir)
 			case "save_skipped":
-				c.print("ERROR: code=save_skipped reason=%s", map[bool]string{true: "load_error", false: "zone_system"}[c.loadError])
+				c.print("ERROR: code=save_skipped reason=%s", either(c.loadError, "load_error", "zone_system"))
 			default:
 				c.print("ERROR: code=save_failed message=The world was not saved.")
 			}

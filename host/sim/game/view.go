@@ -128,7 +128,7 @@ func (g *game) render(width, height int) image.Image {
 		for x := range width {
 			ground := g.world.Ground(terrain.Vec{X: centre.X + float64(x-width/2)*metres, Z: centre.Z - float64(y-height/2)*metres})
 			shade := uint8(min(max(int(ground*2)*4-180, 40), 200))
-			picture.SetRGBA(x, y, map[bool]color.RGBA{true: {30, 70, 130, 255}, false: {shade / 2, shade + 30, shade / 3, 255}}[ground < terrain.Water])
+			picture.SetRGBA(x, y, either(ground < terrain.Water, color.RGBA{30, 70, 130, 255}, color.RGBA{shade / 2, shade + 30, shade / 3, 255}))
 		}
 	}
 	dot := func(at terrain.Vec, c color.RGBA) {

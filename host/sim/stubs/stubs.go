@@ -2,7 +2,10 @@
 // the metadata that checks read, and libraries that stand for Doorstop.
 package stubs
 
-import _ "embed"
+import (
+	_ "embed"
+	"encoding/binary"
+)
 
 // The assemblies, which `go generate` builds from tools/dlls.
 var (
@@ -20,8 +23,27 @@ var (
 // name of the setting that it reads.
 const WindowsDoorstop = "MZ\x00simulated Doorstop\x00target_assembly\x00"
 
-// LinuxDoorstop stands for libdoorstop_x64.so.
-const LinuxDoorstop = "\x7fELF simulated Doorstop\n"
+// Empty libraries, which doorstop.sh links.
+var (
+	//go:embed doorstop.so
+	LinuxDoorstop string
+	//go:embed doorstop-x86_64.dylib
+	intelDoorstop string
+	//go:embed doorstop-arm64.dylib
+	armDoorstop string
+)
 
-// MacDoorstop stands for libdoorstop.dylib, with an x86_64 and an arm64 slice.
-const MacDoorstop = "\xca\xfe\xba\xbe\x00\x00\x00\x02\x01\x00\x00\x070123456789abcdef\x01\x00\x00\x0c0123456789abcdef"
+// MacDoorstop stands for libdoorstop.dylib: a universal library of both slices.
+func MacDoorstop() string {
+	const alignment = 14 // as a power of two
+	slices := []string{intelDoorstop, armDoorstop}
+	header, file := []uint32{0xcafebabe, uint32(len(slices))}, []byte{0}
+	for _, slice := range slices {
+		file = append(file, make([]byte, -len(file)&(1<<alignment-1))...)
+		cpu, subtype := binary.LittleEndian.Uint32([]byte(slice[4:8])), binary.LittleEndian.Uint32([]byte(slice[8:12]))
+		header = append(header, cpu, subtype, uint32(len(file)), uint32(len(slice)), alignment)
+		file = append(file, slice...)
+	}
+	_, _ = binary.Encode(file, binary.BigEndian, header) // it fits before the first slice
+	return string(file)
+}

@@ -75,8 +75,10 @@ func (l Land) Biome(p Vec) string {
 		return "Ocean"
 	case height > 68:
 		return "Mountain"
-	case out > 8000 && math.Abs(p.Z) > 7000:
-		return map[bool]string{true: "DeepNorth", false: "AshLands"}[p.Z > 0]
+	case p.Z > 8000:
+		return "DeepNorth"
+	case p.Z < -8000:
+		return "AshLands"
 	case out > 6000 && patch > 0:
 		return "Mistlands"
 	case out > 3000 && patch > 0:
