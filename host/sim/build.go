@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -45,14 +46,8 @@ func build(h home.Home) error {
 	}
 	for _, layout := range home.Layouts() {
 		path := filepath.Join(h.Install(layout.Role), layout.Executable)
-		if err := replace(path); err != nil {
+		if err := placeProgram(cmp.Or(shared, program), path, shared != ""); err != nil {
 			return err
-		}
-		// A link fails across volumes.
-		if shared == "" || os.Link(shared, path) != nil {
-			if err := copyFile(cmp.Or(shared, program), path); err != nil {
-				return err
-			}
 		}
 		shared = path
 	}
@@ -70,6 +65,15 @@ func replace(path string) error {
 		return err
 	}
 	return os.MkdirAll(filepath.Dir(path), 0o755)
+}
+
+// placeProgram links an executable where it may and can, and else copies it. Windows
+// deletes no name of a file that runs, so there one game would pin another's files.
+func placeProgram(from, to string, mayLink bool) error {
+	if err := replace(to); err != nil || mayLink && runtime.GOOS != "windows" && os.Link(from, to) == nil {
+		return err
+	}
+	return copyFile(from, to)
 }
 
 func write(root string, files map[string]string) error {

@@ -113,7 +113,7 @@ func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Runnin
 		Architecture: m.Architecture, Doorstop: filepath.Join(dir, "libdoorstop.dylib"),
 		LogFile: filepath.Join(dir, "unity.log"), Inherited: append(os.Environ(), m.Env...),
 	}
-	if err := cmp.Or(write(dir, files), replace(spec.Executable), os.Link(filepath.Join(h.Install(layout.Role), layout.Executable), spec.Executable),
+	if err := cmp.Or(write(dir, files), placeProgram(filepath.Join(h.Install(layout.Role), layout.Executable), spec.Executable, true),
 		copyInto(filepath.Join(dir, "BepInEx", "plugins"), o.Plugins), copyInto(filepath.Join(dir, "BepInEx", "config"), o.Configs)); err != nil {
 		return r, launch, err
 	}
