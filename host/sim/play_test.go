@@ -56,6 +56,7 @@ func TestANewCharacterHostsAndOnlySavedObjectsLast(t *testing.T) {
 	if err := g.stop(); err != nil {
 		t.Fatal(err)
 	}
+	c.recorded("client 2 exit 0")
 	c.start(sim.Operator{World: "Fresh"}).want("cli_zdos_at 5 5 2", "objects=2")
 }
 

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"vtlua/host/assembly"
 	"vtlua/host/fault"
+	"vtlua/host/install"
 	"vtlua/host/logs"
 	"vtlua/host/machine"
 	"vtlua/host/process"
@@ -103,7 +103,7 @@ func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Runnin
 		layout = home.Layouts()[1]
 	}
 	r = Running{World: o.World, Character: UserCharacter, Log: filepath.Join(dir, "BepInEx", "LogOutput.log")}
-	if r.Port, err = freePort("tcp4", o.Port, m.FirstCLIPort); err != nil {
+	if r.Port, err = choosePort(o.Port, m.FirstCLIPort, install.CheckCLIPort, install.FreeCLIPort); err != nil {
 		return r, launch, err
 	}
 	files := installFiles(h, layout)
@@ -124,7 +124,7 @@ func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Runnin
 	}
 	saves := m.UserData
 	if o.Server {
-		port, err := freePort("udp4", o.GamePort, m.FirstGamePort)
+		port, err := choosePort(o.GamePort, m.FirstGamePort, install.CheckGamePort, install.FreeGamePort)
 		if err != nil {
 			return r, launch, err
 		}
@@ -159,23 +159,12 @@ func ensureWorld(worlds, name string) (uid string, err error) {
 	return fmt.Sprint(world.UID), nil
 }
 
-// freePort checks the wanted port, or without one searches from first.
-func freePort(network string, wanted, first int) (int, error) {
-	for port := cmp.Or(wanted, first); ; port++ {
-		var socket io.Closer
-		var err error
-		if address := fmt.Sprint("127.0.0.1:", port); network == "udp4" {
-			socket, err = net.ListenPacket(network, address)
-		} else {
-			socket, err = net.Listen(network, address)
-		}
-		if err == nil {
-			return port, socket.Close()
-		}
-		if wanted != 0 || port >= first+portsPerMachine/2 {
-			return 0, fault.New(fault.Refused, "port %d cannot be used: %w", port, err).WithFix("choose another port")
-		}
+// choosePort checks the wanted port, or without one searches from first.
+func choosePort(wanted, first int, check func(int) error, search func(int, ...int) (int, error)) (int, error) {
+	if wanted != 0 {
+		return wanted, check(wanted)
 	}
+	return search(first)
 }
 
 // copyInto copies files and folders into dir under their own names.

@@ -143,8 +143,8 @@ func (g *game) disconnect() {
 	for _, p := range g.peers {
 		_ = p.conn.Close()
 	}
-	for _, port := range g.ports {
-		_ = port.Close()
+	for _, release := range g.ports {
+		_ = release()
 	}
 	for _, name := range g.names {
 		g.install.Home.Withdraw(name)

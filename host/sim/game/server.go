@@ -36,12 +36,12 @@ func (g *game) listen() {
 	}
 	first, _ := strconv.Atoi(g.hosting.port)
 	for port := first; g.dedicated && port < first+2; port++ {
-		held, err := net.ListenPacket("udp4", fmt.Sprint("127.0.0.1:", port))
+		release, err := holdUDP(port)
 		if err != nil {
 			g.log.Game("Error", "Failed to open the game's socket: "+err.Error())
 			return
 		}
-		g.ports = append(g.ports, held)
+		g.ports = append(g.ports, release)
 	}
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if g.complain(err); err != nil {

@@ -44,8 +44,8 @@ type session struct {
 	// Of a server.
 	hosting  *hosting
 	listener net.Listener
-	ports    []net.PacketConn
-	names    []string // under which it is published
+	ports    []func() error // each releases one
+	names    []string       // under which it is published
 	peers    []*peer
 
 	// Of a joined client.
