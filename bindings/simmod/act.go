@@ -76,7 +76,7 @@ func actions(m *game.Mod) map[string]lua.LGFunction {
 		},
 		"custom_data": func(L *lua.LState) int {
 			var key string
-			value := lua.LValue(lua.LNil)
+			value := lua.LNil
 			vm.Args(L, "custom_data(key, value)", &key, vm.Optional(&value))
 			custom, err := m.CustomData()
 			if check(L, err); value == lua.LFalse {
@@ -191,7 +191,7 @@ func worldActions() map[string]func(*lua.LState, game.World) int {
 		},
 		"global_key": func(L *lua.LState, w game.World) int {
 			var name string
-			value := lua.LValue(lua.LNil)
+			value := lua.LNil
 			vm.Args(L, "global_key(name, value)", &name, vm.Optional(&value))
 			if value.Type() == lua.LTBool {
 				w.SetKey(name, value == lua.LTrue)

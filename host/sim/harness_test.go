@@ -69,8 +69,8 @@ func newComputer(t *testing.T, o sim.Options) *computer {
 	o.Record = filepath.Join(dir, "record")
 	m := must(sim.Machine(dir, o))
 	// Below every other machine's ports, and apart from those of the other tests here.
-	m.FirstCLIPort = 2000 + int(portBlocks.Add(1))%380*20
-	m.FirstGamePort = m.FirstCLIPort + 10
+	m.FirstCLIPort = 2000 + (os.Getpid()*37+int(portBlocks.Add(1)))%380*20
+	m.FirstGamePort = m.FirstCLIPort + 5
 	return &computer{m, t, o.Record}
 }
 
