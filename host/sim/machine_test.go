@@ -1,11 +1,13 @@
 package sim_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 	"testing"
 
+	"vtlua/host/install"
 	"vtlua/host/machine"
 	"vtlua/host/process"
 	"vtlua/host/sim"
@@ -40,6 +42,19 @@ func TestAMachineIsMadeOnceAndAdmitsOnlyItsOwnInstalls(t *testing.T) {
 	matches(t, m.Host.SteamRunning(t.Context()).Error(), "Steam is not running")
 	if err := m.Host.Desktop(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestTheMachinePassesTheOrdinaryPreflight(t *testing.T) {
+	c := newComputer(t, sim.Options{})
+	for _, role := range []machine.Role{machine.Client, machine.Server} {
+		env := must(c.Environment(t.Context(), role))
+		game := must(install.Open(env.Install))
+		must(install.Pins(env.Install))
+		must(install.ReadManifest(filepath.Join(env.CLI, install.ManifestFile)))
+		if err := errors.Join(game.Require(role, c.OS), install.Loader(env.Loader).Check(game, c.Architecture), install.Loader(env.Install).Check(game, c.Architecture)); err != nil {
+			t.Error(err)
+		}
 	}
 }
 
