@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"vtlua/host/fault"
+	"vtlua/host/secret"
 	"vtlua/host/wire"
 )
 
@@ -22,8 +23,6 @@ type Run interface {
 	// Polling reports whether the caller may repeat what it is doing, and so
 	// must not mutate.
 	Polling() bool
-	// HoldsSecret reports whether text contains a password.
-	HoldsSecret(text string) bool
 }
 
 // Options describe the game.
@@ -40,8 +39,9 @@ type Options struct {
 	Character string // the only character that may be played
 	Hosts     string // the only world that may be hosted
 
-	Run   Run
-	Trace func(Trip)
+	Run     Run
+	Secrets *secret.Set // masked in all that the game says, and refused in commands
+	Trace   func(Trip)
 	// Life, for an owned game, ends with the process. Its cause says how.
 	Life context.Context
 	// OnWorld hears when the pins settle on a world, and "" when they leave it.

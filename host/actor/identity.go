@@ -117,3 +117,12 @@ func (a *Actor) Location(ctx context.Context) (string, error) {
 	_, location, _ := strings.Cut(line, " location=")
 	return location, err
 }
+
+// PinFoundWorld pins the world of a server that was left to make its own.
+func (a *Actor) PinFoundWorld(ctx context.Context) (uid string, err error) {
+	follows := a.opts.Follow
+	a.opts.Follow = true
+	err = a.PinMenu(ctx)
+	a.opts.Follow = follows
+	return a.World(), err
+}

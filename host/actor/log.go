@@ -118,12 +118,14 @@ func (a *Actor) WaitLog(ctx context.Context, pattern *regexp.Regexp, shown strin
 	}
 	var line logs.Line
 	if err == nil {
-		line, err = j.log.Wait(waiting, from, func(line logs.Line) bool { return pattern.MatchString(line.Text) && !isEcho(line.Text) })
+		line, err = j.log.Wait(waiting, from, func(line logs.Line) bool {
+			return !isEcho(line.Text) && pattern.MatchString(a.opts.Secrets.Redact(line.Text))
+		})
 	}
 	if err != nil {
 		return nil, a.explain(a.fail(err), "", frozenAfter)
 	}
-	j.cursor = &line.Next
+	j.cursor, line.Text = &line.Next, a.opts.Secrets.Redact(line.Text)
 	return append([]string{line.Text}, pattern.FindStringSubmatch(line.Text)[1:]...), a.Check(ctx)
 }
 
@@ -153,7 +155,9 @@ func (a *Actor) Log(ctx context.Context, sinceBoot bool) ([]string, error) {
 	if err != nil {
 		return nil, a.fail(err)
 	}
-	return LogText(a.journal.log, from, to)
+	lines, err := LogText(a.journal.log, from, to)
+	a.redact(lines)
+	return lines, err
 }
 
 // LogText is the lines between two positions, without the echoes of commands.

@@ -56,7 +56,7 @@ func (a *Actor) compose(command string, args []any) (request, error) {
 	}
 	r.text = strings.Join(words, " ")
 	switch {
-	case a.opts.Run.HoldsSecret(r.text):
+	case a.opts.Secrets.Contains(r.text):
 		return r, fault.New(fault.Refused, "the command holds a password, and the game logs every command")
 	case words[0] == "":
 		return r, fault.New(fault.Invalid, "the command is empty")

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -191,4 +192,16 @@ func linkedNames(game *install.Install) []string {
 		return append(own, "linux64", "UnityPlayer.so", "libparty.so")
 	}
 	return nil
+}
+
+// Copy copies an input, a file or a folder, as a profile would.
+func Copy(ctx context.Context, source, target string) error {
+	return walk(resolved(source), func(name string, info fs.FileInfo) (err error) {
+		if info.IsDir() {
+			err = os.MkdirAll(filepath.Join(target, name), 0o777)
+		} else if info.Mode().IsRegular() {
+			_, err = copyInput(filepath.Join(source, name), filepath.Join(target, name))
+		}
+		return errors.Join(fault.Ended(ctx), err)
+	})
 }

@@ -1,0 +1,78 @@
+// Package bindings gives the host to Lua: a file for each module or class, and
+// no rules. A binding unpacks its arguments, calls the host and converts the
+// result. Games, plans and replies are opaque objects, so no script can reach a
+// field that was validated.
+package bindings
+
+import (
+	"io"
+	"path/filepath"
+
+	"vtlua/bindings/assertions"
+	"vtlua/bindings/runner"
+	"vtlua/bindings/vm"
+	"vtlua/host/fault"
+	"vtlua/host/project"
+	"vtlua/host/run"
+	"vtlua/host/session"
+)
+
+// Env is what the modules of one interpreter see of the run.
+type Env struct {
+	Run     *run.Run
+	Games   *session.Games
+	Project *project.Project // nil when there is none
+	Booter  *project.Booter
+	Args    []string
+
+	runner *runner.Runner // nil outside `vtlua test`
+}
+
+// NewEnv readies a run for scripts. p may be nil.
+func NewEnv(r *run.Run, p *project.Project) *Env {
+	games := session.New(r)
+	if p != nil {
+		for _, s := range p.Sessions {
+			if s.Client != nil && s.Client.PasswordVariable != "" {
+				r.HidePassword(s.Client.PasswordVariable)
+			}
+		}
+	}
+	return &Env{Run: r, Games: games, Project: p, Booter: &project.Booter{Project: p, Games: games}}
+}
+
+// Modules are what `require` finds.
+func (e *Env) Modules() []*vm.Module {
+	return []*vm.Module{e.vtModule(), e.sessionModule(), e.evidenceModule()}
+}
+
+// NewVM makes an interpreter with the modules and the assertions.
+func (e *Env) NewVM() *vm.VM {
+	options := vm.Options{Modules: e.Modules(), Stdout: printer{e.Run}, Create: e.create, Hidden: e.Run.Secrets.Hidden}
+	if e.Project != nil {
+		options.Root = e.Project.Dir
+	}
+	v := vm.New(options)
+	assertions.Install(v)
+	return v
+}
+
+// printer sends a script's output through the report, which redacts it.
+type printer struct{ run *run.Run }
+
+func (p printer) Write(text []byte) (int, error) {
+	p.run.Report().Print(string(text))
+	return len(text), nil
+}
+
+// create is io.open(name, "w"): a new file in the evidence, and nowhere else.
+func (e *Env) create(name string) (io.WriteCloser, error) {
+	report := e.Run.Report()
+	if inside, err := filepath.Rel(report.Dir(), name); err == nil {
+		name = inside
+	}
+	if !filepath.IsLocal(name) {
+		return nil, fault.New(fault.Refused, "scripts write only inside the evidence folder").WithFix("give a plain file name, or call evidence.write")
+	}
+	return report.Create(filepath.ToSlash(name))
+}

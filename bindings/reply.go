@@ -1,0 +1,39 @@
+package bindings
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"vtlua/bindings/vm"
+	"vtlua/host/actor"
+)
+
+var replyClass = &vm.Class[*actor.Reply]{
+	Name:   "reply",
+	String: (*actor.Reply).Text,
+	Properties: map[string]func(*lua.LState, *actor.Reply) any{
+		"accepted": func(_ *lua.LState, r *actor.Reply) any { return r.Accepted },
+		"code":     func(_ *lua.LState, r *actor.Reply) any { return orNil(r.Code) },
+		"lines":    func(_ *lua.LState, r *actor.Reply) any { return r.Lines },
+		"text":     func(_ *lua.LState, r *actor.Reply) any { return r.Text() },
+	},
+	Methods: map[string]func(*lua.LState, *actor.Reply) int{
+		"line": func(L *lua.LState, r *actor.Reply) int {
+			var prefix string
+			vm.Args(L, "line(prefix)", &prefix)
+			if line, ok := r.Line(prefix); ok {
+				return vm.Return(L, line)
+			}
+			return vm.Return(L, lua.LNil)
+		},
+		"expect": func(L *lua.LState, r *actor.Reply) int {
+			var prefix string
+			vm.Args(L, "expect(prefix)", &prefix)
+			return vm.Result(L)(r.Expect(prefix))
+		},
+		"fields": func(L *lua.LState, r *actor.Reply) int {
+			var prefix string
+			vm.Args(L, "fields(prefix)", &prefix)
+			return vm.Result(L)(r.Fields(prefix))
+		},
+	},
+}

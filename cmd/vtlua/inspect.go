@@ -1,0 +1,29 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"vtlua/host/inspect"
+)
+
+type inspectCommand struct {
+	Path string `arg:"" help:"A DLL, a world, a log or an install."`
+	JSON bool   `help:"Print one JSON object."`
+}
+
+func (c inspectCommand) Run(a *app) error {
+	result, err := inspect.Path(a.work, c.Path)
+	if err != nil {
+		return err
+	}
+	if !c.JSON {
+		_, err = fmt.Print(result.Text())
+		return err
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}

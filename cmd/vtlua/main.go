@@ -1,0 +1,65 @@
+// Command vtlua tests Valheim mods in the game, in Lua. This package turns
+// flags into calls and outcomes into exit codes, with a file for each command.
+// It is also the one place that knows of the simulator.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+	"github.com/sirupsen/logrus"
+
+	"vtlua/bindings/simmod"
+	"vtlua/host/evidence"
+	"vtlua/host/fault"
+	"vtlua/host/process"
+	"vtlua/host/report"
+	"vtlua/host/sim"
+)
+
+type commandLine struct {
+	Common
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Test    testCommand    `cmd:"" help:"Run the project's *_spec.lua and *_test.lua files."`
+	Run     runCommand     `cmd:"" help:"Run one script."`
+	Inspect inspectCommand `cmd:"" help:"Say what a DLL, a world, a log or an install holds."`
+	Setup   setupCommand   `cmd:"" help:"Store ValheimCLI and the BepInEx pack for this machine."`
+	Recover recoverCommand `cmd:"" help:"Undo what an interrupted run left."`
+	SimGame simCommand     `cmd:"" name:"sim" help:"Start a simulated game to attach to."`
+}
+
+// exitCode ends a command whose outcome has been reported already.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+func main() {
+	process.RunHelper()
+	if sim.IsGame() {
+		os.Exit(sim.Main(simmod.Load))
+	}
+	err := execute(os.Args[1:])
+	var reported exitCode
+	if err == nil || errors.As(err, &reported) {
+		os.Exit(int(reported))
+	}
+	report.PrintError(os.Stderr, err)
+	os.Exit(evidence.ExitCodeOf(err))
+}
+
+func execute(args []string) error {
+	var line commandLine
+	parser := kong.Must(&line, kong.Name("vtlua"), kong.Description("Test Valheim mods in the game, in Lua."),
+		kong.Vars{"version": "vtlua " + buildVersion()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return fault.New(fault.Usage, "%w", err).WithFix("vtlua --help lists the commands, and vtlua COMMAND --help their flags")
+	}
+	logrus.SetOutput(io.Discard)
+	app := &app{Common: line.Common, name: "vtlua " + parsed.Selected().Name, interrupts: catchInterrupts()}
+	return parsed.Run(app)
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"vtlua/host/report"
+	"vtlua/host/setup"
+)
+
+type setupCommand struct {
+	CLI    string `placeholder:"FILE|URL" help:"A valheimcli-bundle zip."`
+	Loader string `placeholder:"FILE|URL" help:"The BepInExPack_Valheim zip."`
+}
+
+func (c setupCommand) Run(a *app) error {
+	m, err := a.machine()
+	if err != nil {
+		return err
+	}
+	store := setup.Store{Data: m.Data, Progress: downloadProgress()}
+	if c.CLI != "" {
+		if _, err := store.CLI(a.work, c.CLI); err != nil {
+			return err
+		}
+	}
+	if c.Loader != "" {
+		if _, err := store.Loader(a.work, c.Loader); err != nil {
+			return err
+		}
+	}
+	for _, piece := range store.Status() {
+		fmt.Println(report.Sanitize(piece.String()))
+	}
+	return nil
+}
+
+// downloadProgress redraws one line on a terminal, and elsewhere prints one for
+// each quarter, or each 10 MB of a download whose size is unknown.
+func downloadProgress() func(done, total int64) {
+	live, shown := term.IsTerminal(int(os.Stderr.Fd())), int64(-1)
+	return func(done, total int64) {
+		text, part := fmt.Sprintf("downloading: %.1f MB", float64(done)/1e6), done/10e6
+		if total > 0 {
+			text, part = fmt.Sprintf("%s of %.1f MB (%d%%)", text, float64(total)/1e6, 100*done/total), 4*done/total
+		}
+		if live && done != total {
+			fmt.Fprint(os.Stderr, text+"\r")
+		} else if part != shown || live {
+			fmt.Fprintln(os.Stderr, text)
+		}
+		shown = part
+	}
+}

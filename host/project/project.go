@@ -1,0 +1,267 @@
+// Package project reads what vtlua.lua returns, and turns each of its sessions
+// into a spec. A project names only what is particular to the mod; the machine,
+// the ports, the character and the password are filled in at each boot.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"vtlua/host/actor"
+	"vtlua/host/decode"
+	"vtlua/host/fault"
+	"vtlua/host/logs"
+	"vtlua/host/plan"
+	"vtlua/host/saves"
+)
+
+// FileName is the name of a project's file.
+const FileName = "vtlua.lua"
+
+// DefaultSession is the session that session.use takes when it is given no name.
+const DefaultSession = "default"
+
+// DefaultTimeout bounds a test that no project gives another time.
+const DefaultTimeout = 300 * time.Second
+
+const defaultSeed = "Meadows1"
+
+// Project is a validated vtlua.lua. Its paths are relative to Dir.
+type Project struct {
+	Dir string `decode:"-"`
+	// Profile is the mod manager's profile in which package names are found.
+	Profile string `decode:"-"`
+
+	Mod                      *Mod
+	Plugins, Patchers, Probe Paths
+	Configs                  Paths
+	World                    struct {
+		Seed    string
+		Fixture decode.Path
+	}
+	Sessions           map[string]Session
+	ReadOnly           []string
+	LogScan            map[string]logs.Rule
+	OptionalReferences []string
+	Patches            *Patches
+	Timeout            time.Duration
+	Sim                decode.Path
+
+	Rules *logs.Rules `decode:"-"`
+	uid   string      // of a seeded world, the same in every boot
+}
+
+// Patches are the Harmony patches that `vtlua smoke` requires.
+type Patches struct {
+	Owner   string
+	Targets []string
+}
+
+// Session is one entry of `sessions`.
+type Session struct {
+	Server *Server
+	Client *Client
+}
+
+// Own is what one side loads in place of the project's.
+type Own struct {
+	Mod              *Mod
+	Plugins, Configs *Paths
+	Vanilla          bool
+}
+
+// Client is a session's client: plan fields, and what it loads.
+type Client struct {
+	plan.Client
+	Own
+	Start string // "world" or "menu"
+}
+
+// Server is a session's dedicated server.
+type Server struct {
+	plan.Server
+	Own
+}
+
+// NewClient is `client = {}`.
+func NewClient() *Client {
+	c := &Client{Client: plan.NewClient(), Start: "world"}
+	c.Mode = plan.Owned
+	return c
+}
+
+// NewServer is `server = {}`.
+func NewServer() *Server {
+	s := &Server{Server: plan.NewServer()}
+	s.Port = 0 // any free one
+	return s
+}
+
+// Decode reads the fields over the defaults.
+func (c *Client) Decode(value any) error {
+	type fields Client
+	*c = *NewClient()
+	return decode.Into(value, (*fields)(c))
+}
+
+// Decode reads the fields over the defaults.
+func (s *Server) Decode(value any) error {
+	type fields Server
+	*s = *NewServer()
+	return decode.Into(value, (*fields)(s))
+}
+
+// Mod is a DLL or a folder, or "" for `mod = false`.
+type Mod decode.Path
+
+// Decode takes a path or false.
+func (m *Mod) Decode(value any) error {
+	switch value {
+	case false:
+		return nil
+	case "":
+		return fault.New(fault.Invalid, "is empty").WithFix("name the mod's DLL or its folder")
+	}
+	return (*decode.Path)(m).Decode(value)
+}
+
+// Entry is one path of a list, with the name that it is staged under, if another.
+type Entry struct {
+	Path  decode.Path
+	As    string
+	label string // its place in the list
+}
+
+// Paths is one path, a list of them, or a table from staged names to paths.
+type Paths []Entry
+
+// Decode takes any of the three forms.
+func (p *Paths) Decode(value any) error {
+	var problems []error
+	add := func(label, as string, item any) {
+		entry := Entry{As: as, label: label}
+		err := entry.Path.Decode(item)
+		if err == nil && entry.Path == "" {
+			err = fault.New(fault.Invalid, "is empty").WithFix("name a file or a folder")
+		} else if strings.ContainsAny(as, `/\`) || as == ".." {
+			err = fault.New(fault.Invalid, "must be a file name without a folder")
+		}
+		*p, problems = append(*p, entry), append(problems, fault.At(label, err))
+	}
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			add(fmt.Sprintf("[%d]", i+1), "", item)
+		}
+	case decode.Object:
+		for _, m := range value {
+			add(fmt.Sprintf("[%q]", m.Key), m.Key, m.Value)
+		}
+	default:
+		add("", "", value)
+	}
+	return errors.Join(problems...)
+}
+
+// Find is the nearest project file at or above path, or "".
+func Find(path string) string {
+	dir, _ := filepath.Abs(path) // without a working directory there is nothing to find
+	for ; ; dir = filepath.Dir(dir) {
+		if info, err := os.Stat(filepath.Join(dir, FileName)); err == nil && !info.IsDir() {
+			return filepath.Join(dir, FileName)
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// Read validates the plain value that the project file in dir returned.
+func Read(dir string, value any) (*Project, error) {
+	p := &Project{Dir: dir, Timeout: DefaultTimeout, uid: strconv.Itoa(1 + rand.IntN(1<<31-2))}
+	if value == nil {
+		return nil, fault.New(fault.Invalid, "returns nothing").WithFix(`end it with: return { mod = "bin/Release/MyMod.dll" }`)
+	}
+	decoded := decode.Into(value, p)
+	if p.Sessions == nil {
+		p.Sessions = map[string]Session{DefaultSession: {Client: NewClient()}}
+	}
+	if p.World.Fixture == "" && p.World.Seed == "" {
+		p.World.Seed = defaultSeed
+	}
+	if err := errors.Join(decoded, p.validate()); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Project) validate() (err error) {
+	var problems []error
+	refuse := func(wrong bool, field, message, fix string) {
+		if wrong {
+			problems = append(problems, fault.At(field, fault.New(fault.Invalid, "%s", message).WithFix("%s", fix)))
+		}
+	}
+	refuse(p.Mod == nil, "mod", "is required", `name the mod's DLL or its folder, as mod = "bin/Release/MyMod.dll"`)
+	refuse(p.World.Fixture != "" && p.World.Seed != "", "world", "has both a seed and a fixture", "keep one of them")
+	if p.World.Seed != "" {
+		problems = append(problems, fault.At("world.seed", saves.CheckSeedName(p.World.Seed)))
+	}
+	refuse(p.Timeout <= 0, "timeout", "must be more than 0 seconds", "leave it out for 300")
+	refuse(len(p.Sessions) == 0, "sessions", "is empty", "leave it out for one client that hosts the world")
+	refuse(p.Patches != nil && p.Patches.Owner == "", "patches.owner", "is required", "give the id that the mod passes to new Harmony(...)")
+	for _, name := range p.SessionNames() {
+		s, field := p.Sessions[name], "sessions."+name
+		refuse(!plan.IsToken(name), field, "a session's name is letters, digits, _ and -", "rename it")
+		refuse(s.Client == nil && s.Server == nil, field, "has neither a client nor a server", "add client = {} or server = {}")
+		if c := s.Client; c != nil {
+			refuse(c.Start != "world" && c.Start != "menu", field+".client.start", `must be "world" or "menu"`, "leave it out to start in the world")
+			refuse(c.contradicts(), field+".client.vanilla", "a vanilla game loads no mod, plugins or configs", "remove those, or vanilla")
+			refuse(c.HostWorld != nil && s.Server != nil, field+".client.host_world", "a hosting client joins no server", "remove host_world, or the server")
+		}
+		refuse(s.Server != nil && s.Server.contradicts(), field+".server.vanilla", "a vanilla game loads no mod, plugins or configs", "remove those, or vanilla")
+		if s.Server != nil {
+			_, err := p.rules(s.Server.LogScan, false)
+			refuse(s.Server.LogScan != nil && err != nil, field+".server.log_scan", fmt.Sprint(err), "correct the entry")
+		}
+	}
+	for i, name := range p.ReadOnly {
+		problems = append(problems, fault.At(fmt.Sprintf("read_only[%d]", i+1), actor.CheckReadOnly(name)))
+	}
+	for i, name := range p.OptionalReferences {
+		refuse(strings.TrimSpace(name) == "" || strings.HasSuffix(strings.ToLower(name), ".dll"), fmt.Sprintf("optional_references[%d]", i+1),
+			"must be an assembly's name", "write it without .dll")
+	}
+	p.Rules, err = logs.Compile(p.LogScan)
+	return errors.Join(append(problems, fault.At("log_scan", err))...)
+}
+
+func (o Own) contradicts() bool {
+	return o.Vanilla && (o.Mod != nil && *o.Mod != "" || o.Plugins != nil && len(*o.Plugins) > 0 || o.Configs != nil && len(*o.Configs) > 0)
+}
+
+// SessionNames lists the sessions, sorted.
+func (p *Project) SessionNames() []string { return slices.Sorted(maps.Keys(p.Sessions)) }
+
+// SessionName resolves the argument of session.use, which may be "".
+func (p *Project) SessionName(name string) (string, error) {
+	names := p.SessionNames()
+	if name == "" {
+		if name = DefaultSession; len(names) == 1 {
+			name = names[0]
+		}
+	}
+	if !slices.Contains(names, name) {
+		return "", fault.New(fault.Invalid, "%s has no session %q", FileName, name).
+			WithFix("did you mean %q? It has %s", fault.Nearest(name, names), strings.Join(names, ", "))
+	}
+	return name, nil
+}

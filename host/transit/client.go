@@ -1,0 +1,159 @@
+package transit
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"vtlua/host/actor"
+	"vtlua/host/fault"
+	"vtlua/host/placement"
+	"vtlua/host/plan"
+)
+
+// Client is a game client with the plan that says how it enters worlds.
+type Client struct {
+	Actor  *actor.Actor
+	Player *placement.Player
+	Plan   *plan.Client
+}
+
+// transitionTime is the plugin's fixed 120 s for a join or a logout, and time
+// for its reply.
+const transitionTime = 130
+
+// CreateCharacter has the game make the plan's character, as a local file.
+func (c Client) CreateCharacter(ctx context.Context) error {
+	var line string
+	// The menu's preview player, which a new character is made from, comes a little after the menu.
+	ctx, cancel := actor.Within(ctx, seconds(c.Plan.JoinSeconds), "the client did not create its character")
+	defer cancel()
+	err := c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) (err error) {
+		line, err = c.Actor.Line(ctx, "OK: Created and selected character ", "cli_create_character", c.Plan.Character, "--local", actor.Own)
+		if fault.Is(err, fault.Refused) && strings.Contains(err.Error(), "is not available") {
+			return fault.New(fault.Incomplete, "%s", fault.From(err).Message)
+		}
+		return err
+	})
+	if err == nil && !strings.HasSuffix(line, "(Local)") {
+		return fault.New(fault.Refused, "the game did not create a local character: %s", line)
+	}
+	return err
+}
+
+// fromMenu readies an idle menu for entering the world.
+func (c Client) fromMenu(ctx context.Context, uid string) error {
+	state, err := read(ctx, c.Actor)
+	if err != nil {
+		return err
+	}
+	if !state.atMenu() {
+		return fault.New(fault.Refused, "the client is not at its menu: its phase is %s", state.Phase).WithFix("call client:leave() first")
+	}
+	c.Player.Forget()
+	c.Actor.Toward(uid)
+	return EnsureAccess(ctx, c.Actor)
+}
+
+// Host starts the world that the run has placed, and waits until it is ready.
+func (c Client) Host(ctx context.Context, name, uid string, protect bool, progress Progress) error {
+	if err := c.fromMenu(ctx, uid); err != nil {
+		return err
+	}
+	crossplay, shown, backend := c.Plan.HostWorld.Crossplay, "False", "Steamworks"
+	if crossplay {
+		shown, backend = "True", "PlayFab"
+	}
+	line, err := c.Actor.Line(ctx, "OK: Starting hosted world '"+name+"' ", "cli_start_host_world", name, "--public", false, "--crossplay", crossplay)
+	if err != nil {
+		return err
+	}
+	if want := fmt.Sprintf("; open=true, public=False, crossplay=%s, backend=%s, passwordSet=False", shown, backend); !strings.HasSuffix(line, want) {
+		return fault.New(fault.Refused, "the client hosts otherwise than it was asked to: %s", line)
+	}
+	err = awaitGenerated(actor.Patient(ctx), c.Actor, seconds(c.Plan.JoinSeconds), progress, func(ctx context.Context) error {
+		state, err := read(ctx, c.Actor)
+		if err != nil {
+			return err
+		}
+		return state.doomed(c.Actor, uid)
+	})
+	if err != nil {
+		return err
+	}
+	return c.settle(ctx, uid, protect, true)
+}
+
+// WaitForWorld waits until a client that someone sends into the world is ready
+// there, and pins that world.
+func (c Client) WaitForWorld(ctx context.Context, uid string, protect bool) error {
+	if err := plan.CheckUID(uid); err != nil {
+		return err
+	}
+	c.Actor.Await(uid)
+	return c.settle(ctx, uid, protect, protect)
+}
+
+// settle waits for the world, and with spawned for the player too: a host is
+// ready before its player exists.
+func (c Client) settle(ctx context.Context, uid string, protect, spawned bool) error {
+	err := c.await(ctx, "the client's world did not become ready", uid, func(state reading) (bool, error) {
+		return state.WorldReady && (state.LocalPlayer || !spawned), nil
+	})
+	if err == nil {
+		err = c.Actor.PinWorld(actor.Patient(ctx), uid)
+	}
+	if err == nil && (protect || c.Actor.Owned()) {
+		err = ensureAccess(ctx, c.Actor, protect)
+	}
+	if err == nil && protect {
+		err = c.Player.Protect(ctx, c.Plan.Targetable)
+	}
+	return err
+}
+
+// await polls the session's state, within the plan's time for a join.
+func (c Client) await(ctx context.Context, failure, uid string, done func(reading) (bool, error)) error {
+	ctx, cancel := actor.Within(actor.Patient(ctx), seconds(c.Plan.JoinSeconds), "%s", failure)
+	defer cancel()
+	return c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) error {
+		state, err := read(ctx, c.Actor)
+		if err == nil {
+			err = state.doomed(c.Actor, uid)
+		}
+		if err != nil {
+			return err
+		}
+		if ok, err := done(state); ok || err != nil {
+			return err
+		}
+		return state.pending()
+	})
+}
+
+// Leave logs out, with a save, and pins the menu.
+func (c Client) Leave(ctx context.Context) error {
+	if c.Actor.World() == "" {
+		return fault.New(fault.Refused, "the client is at its menu, and has no world to leave")
+	}
+	if err := EnsureAccess(ctx, c.Actor); err != nil {
+		return err
+	}
+	if err := c.transition(ctx, leaveCapability, "session-leave", transitionTime); err != nil {
+		return err
+	}
+	c.Player.Forget()
+	return c.Actor.PinMenu(actor.Patient(ctx))
+}
+
+func (c Client) transition(ctx context.Context, capability, source string, limit int, args ...any) error {
+	data, err := c.Actor.Invoke(ctx, capability, append(args, actor.Timeout(seconds(limit)))...)
+	if err != nil {
+		return err
+	}
+	var result struct{ Complete bool }
+	if err := actor.Decode(data, source, &result); err != nil || result.Complete {
+		return err
+	}
+	return fault.New(fault.Failed, "%s did not report that it completed: %s", capability, data)
+}
