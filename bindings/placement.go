@@ -1,0 +1,100 @@
+package bindings
+
+import (
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"vtlua/bindings/vm"
+	"vtlua/host/fault"
+	"vtlua/host/placement"
+	"vtlua/host/session"
+)
+
+// via is the option that says who teleports: an actor, or false for the client.
+type via struct {
+	actor *Handle
+	self  bool
+}
+
+func (v *via) Decode(value any) error {
+	v.actor, _ = value.(*Handle)
+	if v.self = value == false; v.actor == nil && !v.self {
+		return fault.New(fault.Invalid, "must be a server, a hosting client, or false for the client itself")
+	}
+	return nil
+}
+
+func (v via) member(L *lua.LState, client *Handle) *session.Member {
+	switch {
+	case v.self:
+		return client.Member(L)
+	case v.actor != nil:
+		return v.actor.Member(L)
+	}
+	return nil
+}
+
+var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGFunction{
+	"arrive": func(L *lua.LState) int {
+		var client *Handle
+		var point placement.Point
+		options := struct {
+			placement.Options
+			Via via
+		}{Options: placement.Defaults()}
+		vm.Args(L, "arrive(client, point, options)", &client, &point, vm.Optional(&options))
+		return vm.Result(L)(client.Member(L).Arrive(vm.Context(L), options.Via.member(L, client), point, options.Options))
+	},
+	"require_supported": func(L *lua.LState) int {
+		var client *Handle
+		var point placement.Point
+		options := placement.DefaultSupport()
+		vm.Args(L, "require_supported(client, point, options)", &client, &point, vm.Optional(&options))
+		return vm.Result(L)(client.Boot(L).Player.RequireSupported(vm.Context(L), point, options))
+	},
+	"skip_intro": func(L *lua.LState) int {
+		var client *Handle
+		limit := placement.IntroTime
+		vm.Args(L, "skip_intro(client, seconds)", &client, vm.Optional(&limit))
+		return vm.Result(L)(client.Boot(L).Player.SkipIntro(vm.Context(L), limit))
+	},
+	"protect": func(L *lua.LState) int {
+		var client *Handle
+		var options struct{ Targetable bool }
+		vm.Args(L, "protect(client, options)", &client, vm.Optional(&options))
+		return vm.Done(L, client.Boot(L).Player.Protect(vm.Context(L), options.Targetable))
+	},
+	"set_fly": func(L *lua.LState) int {
+		var client *Handle
+		var on bool
+		vm.Args(L, "set_fly(client, on)", &client, &on)
+		return vm.Done(L, client.Boot(L).Player.SetFly(vm.Context(L), on))
+	},
+	"peer_count": func(L *lua.LState) int {
+		var server *Handle
+		vm.Args(L, "peer_count(server)", &server)
+		return vm.Result(L)(placement.PeerCount(vm.Context(L), server.Actor(L)))
+	},
+	"only_peer": func(L *lua.LState) int {
+		var server *Handle
+		vm.Args(L, "only_peer(server)", &server)
+		return vm.Result(L)(placement.OnlyPeer(vm.Context(L), server.Actor(L)))
+	},
+	"find_site": func(L *lua.LState) int {
+		var a *Handle
+		var options placement.SiteOptions
+		vm.Args(L, "find_site(actor, options)", &a, vm.Optional(&options))
+		return vm.Result(L)(a.Member(L).Sites.Find(vm.Context(L), a.Actor(L), options))
+	},
+	"zone_cycle": func(L *lua.LState) int {
+		var client *Handle
+		var point placement.Point
+		options := struct {
+			Via     via
+			Timeout time.Duration
+		}{Timeout: placement.Defaults().Timeout}
+		vm.Args(L, "zone_cycle(client, point, options)", &client, &point, vm.Optional(&options))
+		return vm.Result(L)(client.Member(L).CycleZone(vm.Context(L), options.Via.member(L, client), point, options.Timeout))
+	},
+}}

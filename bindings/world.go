@@ -1,0 +1,139 @@
+package bindings
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"vtlua/bindings/vm"
+	"vtlua/host/decode"
+	"vtlua/host/fault"
+	"vtlua/host/placement"
+	"vtlua/host/world"
+)
+
+// prefixList is one string, or a list of them.
+type prefixList []string
+
+func (p *prefixList) Decode(value any) error {
+	if one, ok := value.(string); ok {
+		value = []any{one}
+	}
+	return decode.Into(value, (*[]string)(p))
+}
+
+var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
+	"objects": func(L *lua.LState) int {
+		var a *Handle
+		var point placement.Point
+		options := struct {
+			Radius float64
+			Prefab string
+		}{Radius: world.SavedRadius}
+		vm.Args(L, "objects(server, point, options)", &a, &point, vm.Optional(&options))
+		return vm.Result(L)(world.Objects(vm.Context(L), a.Actor(L), point, options.Radius, options.Prefab))
+	},
+	"containers": func(L *lua.LState) int {
+		var a *Handle
+		var point placement.Point
+		options := struct{ Radius float64 }{world.SavedRadius}
+		vm.Args(L, "containers(server, point, options)", &a, &point, vm.Optional(&options))
+		return vm.Result(L)(world.Containers(vm.Context(L), a.Actor(L), point, options.Radius))
+	},
+	"prefabs": func(L *lua.LState) int {
+		var a *Handle
+		var point placement.Point
+		options := world.DefaultScene()
+		vm.Args(L, "prefabs(client, point, options)", &a, &point, vm.Optional(&options))
+		return vm.Result(L)(world.Prefabs(vm.Context(L), a.Actor(L), point, options))
+	},
+	"unresolved_prefabs": func(L *lua.LState) int {
+		var a *Handle
+		options := world.DefaultUnresolved()
+		vm.Args(L, "unresolved_prefabs(client, options)", &a, vm.Optional(&options))
+		return vm.Result(L)(world.UnresolvedPrefabs(vm.Context(L), a.Actor(L), options))
+	},
+	"ground": func(L *lua.LState) int {
+		var a *Handle
+		var point placement.Point
+		vm.Args(L, "ground(client, point)", &a, &point)
+		return vm.Result(L)(world.Ground(vm.Context(L), a.Actor(L), point))
+	},
+	"player": func(L *lua.LState) int {
+		var a *Handle
+		vm.Args(L, "player(client)", &a)
+		return vm.Result(L)(world.Player(vm.Context(L), a.Actor(L)))
+	},
+	"global_keys": func(L *lua.LState) int {
+		var a *Handle
+		vm.Args(L, "global_keys(actor)", &a)
+		return vm.Result(L)(world.GlobalKeys(vm.Context(L), a.Actor(L)))
+	},
+	"config": func(L *lua.LState) int {
+		var a *Handle
+		var guid, section, key string
+		vm.Args(L, "config(actor, guid, section, key)", &a, &guid, &section, &key)
+		return vm.Result(L)(world.Config(vm.Context(L), a.Actor(L), guid, section, key))
+	},
+	"custom_data": func(L *lua.LState) int {
+		var a *Handle
+		var prefix string
+		vm.Args(L, "custom_data(client, prefix)", &a, vm.Optional(&prefix))
+		return vm.Result(L)(world.CustomData(vm.Context(L), a.Actor(L), prefix))
+	},
+	"patches": func(L *lua.LState) int {
+		var a *Handle
+		var owner string
+		var options struct{ Others bool }
+		vm.Args(L, "patches(actor, owner, options)", &a, vm.Optional(&owner), vm.Optional(&options))
+		return vm.Result(L)(world.Patches(vm.Context(L), a.Actor(L), owner, options.Others))
+	},
+	"content": func(L *lua.LState) int {
+		var a *Handle
+		var guid string
+		var prefixes prefixList
+		vm.Args(L, "content(actor, guid, prefixes)", &a, &guid, &prefixes)
+		return vm.Result(L)(world.ReadContent(vm.Context(L), a.Actor(L), guid, prefixes))
+	},
+	"call": func(L *lua.LState) int {
+		var a *Handle
+		var member string
+		var values []lua.LValue // so that nil is an argument too
+		vm.Args(L, "call(actor, member, ...)", &a, &member, vm.Rest(&values))
+		args := make([]any, len(values))
+		for i, value := range values {
+			var err error
+			args[i], err = vm.Plain(value)
+			vm.Check(L, fault.At("call", err))
+		}
+		results, err := world.Call(vm.Context(L), a.Actor(L), member, args)
+		vm.Check(L, err)
+		return push(L, results)
+	},
+	"spawn": func(L *lua.LState) int {
+		var a *Handle
+		var prefab string
+		var point placement.Point
+		var options struct{ Yaw float64 }
+		vm.Args(L, "spawn(actor, prefab, point, options)", &a, &prefab, &point, vm.Optional(&options))
+		return vm.Result(L)(world.Spawn(vm.Context(L), a.Actor(L), prefab, point, options.Yaw))
+	},
+	"give": func(L *lua.LState) int {
+		var a *Handle
+		prefab, count := "", 1
+		vm.Args(L, "give(client, prefab, count)", &a, &prefab, vm.Optional(&count))
+		return vm.Done(L, world.Give(vm.Context(L), a.Actor(L), prefab, count))
+	},
+	"place": func(L *lua.LState) int {
+		var a *Handle
+		var piece string
+		var point placement.Point
+		var options world.PlaceOptions
+		vm.Args(L, "place(client, piece, point, options)", &a, &piece, &point, vm.Optional(&options))
+		return vm.Result(L)(world.Place(vm.Context(L), a.Actor(L), piece, point, options))
+	},
+	"override_sky": func(L *lua.LState) int {
+		var a *Handle
+		var sky world.Sky
+		vm.Args(L, "override_sky(client, sky)", &a, &sky)
+		return vm.Done(L, world.OverrideSky(vm.Context(L), a.Actor(L), sky))
+	},
+}}
