@@ -24,13 +24,18 @@ func OnlyPeer(ctx context.Context, server *actor.Actor) (int, error) {
 
 func onlyPeer(ctx context.Context, server *actor.Actor, call string) (int, error) {
 	_, players, err := peers(ctx, server, call)
-	switch {
-	case err != nil:
+	if err != nil {
 		return 0, err
+	}
+	return only(players)
+}
+
+func only(players []int) (int, error) {
+	switch {
 	case len(players) == 0:
-		return 0, fault.New(fault.Refused, "no player with a character is connected to the %s", server.Name()).WithFix("join it first")
+		return 0, fault.New(fault.Refused, "no player with a character is connected to the server").WithFix("join it first")
 	case len(players) > 1:
-		return 0, fault.New(fault.Refused, "%d players are connected to the %s, and it cannot tell which one is meant", len(players), server.Name()).
+		return 0, fault.New(fault.Refused, "%d players are connected to the server, and it cannot tell which one is meant", len(players)).
 			WithFix("let the client teleport itself: arrive(client, point, { via = false })")
 	}
 	return players[0], nil

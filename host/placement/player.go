@@ -45,9 +45,9 @@ func (p *Player) Protect(ctx context.Context, targetable bool) error {
 	if err := reading.Client(p.actor, "protect"); err != nil {
 		return err
 	}
-	args, want := []any{true}, "ghost=True"
+	args := []any{true}
 	if targetable {
-		args, want = append(args, "targetable"), "ghost=False targetable=True"
+		args = append(args, "targetable")
 	}
 	line, err := p.actor.Line(ctx, "OK: playerSafety ", "cli_set_player_safety", args...)
 	if actor.Code(err) == "command_not_allowed" {
@@ -55,9 +55,20 @@ func (p *Player) Protect(ctx context.Context, targetable bool) error {
 	} else if err != nil {
 		return err
 	}
-	modes := wire.ParseFields(line)
+	if err := checkModes(line, targetable); err != nil {
+		return err
+	}
+	p.protected, p.targetable, p.replaced = true, targetable, false
+	return nil
+}
+
+func checkModes(line string, targetable bool) error {
+	modes, want := wire.ParseFields(line), "ghost=True"
+	if targetable {
+		want = "ghost=False targetable=True"
+	}
 	if modes["ghostReplicated"] == "" {
-		return fault.New(fault.Refused, "the %s's ValheimCLI does not report ghostReplicated, so creatures that another process simulates may still hunt the player", p.actor.Name()).
+		return fault.New(fault.Refused, "ValheimCLI does not report ghostReplicated, so creatures that another process simulates may still hunt the player").
 			WithFix(wire.PluginFix)
 	}
 	for mode := range strings.FieldsSeq("enabled=True god=True debugMode=True ghostReplicated=True " + want) {
@@ -65,7 +76,6 @@ func (p *Player) Protect(ctx context.Context, targetable bool) error {
 			return fault.New(fault.Refused, "the player is not protected: the game did not read back %s: %s", mode, line)
 		}
 	}
-	p.protected, p.targetable, p.replaced = true, targetable, false
 	return nil
 }
 
