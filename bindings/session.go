@@ -13,7 +13,8 @@ import (
 
 func (e *Env) sessionModule() *vm.Module {
 	return &vm.Module{Name: "vt.session", Funcs: map[string]lua.LGFunction{
-		"use": e.use,
+		"use":    e.use,
+		"rounds": e.rounds,
 		"plan": func(L *lua.LState) int {
 			var source lua.LValue
 			var options struct{ Absent []string }

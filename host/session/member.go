@@ -98,7 +98,8 @@ func (m *Member) SaveFolder() string { return m.saves }
 // Pins are the plugins that the game is held to.
 func (m *Member) Pins() plan.Pins { return m.pins.Plugins() }
 
-func (m *Member) inWorld() bool {
+// InWorld reports whether the game runs, pinned to a world.
+func (m *Member) InWorld() bool {
 	b, err := m.Boot()
 	return err == nil && b.Actor.World() != ""
 }
@@ -129,7 +130,7 @@ func (m *Member) Join(ctx context.Context, o JoinOptions) error {
 	if err != nil {
 		return err
 	}
-	target, err := m.target(ctx, o)
+	target, err := m.Target(ctx, o)
 	switch {
 	case err != nil:
 		return err
@@ -142,7 +143,8 @@ func (m *Member) Join(ctx context.Context, o JoinOptions) error {
 	return c.Join(ctx, target, o.Protect)
 }
 
-func (m *Member) target(ctx context.Context, o JoinOptions) (t transit.Target, err error) {
+// Target finds the way to the world, once its server takes players.
+func (m *Member) Target(ctx context.Context, o JoinOptions) (t transit.Target, err error) {
 	p := m.Client
 	switch {
 	case !p.Joins():
@@ -165,9 +167,35 @@ func (m *Member) target(ctx context.Context, o JoinOptions) (t transit.Target, e
 	case p.Crossplay:
 		t.Lobby, err = transit.Lobby(ctx, server.Actor, server.unity, limit)
 	default:
-		t.Address, err = p.Join, transit.AwaitServer(ctx, server.Actor, limit, o.Server.progress)
+		t.Address, err = p.Join, o.Server.AwaitPlayers(ctx, limit)
 	}
 	return t, err
+}
+
+// AwaitPlayers waits until the member's world can be joined.
+func (m *Member) AwaitPlayers(ctx context.Context, limit time.Duration) error {
+	b, err := m.Boot()
+	if err != nil {
+		return err
+	}
+	return transit.AwaitServer(ctx, b.Actor, limit, m.progress)
+}
+
+// Enter hosts the plan's world or else joins the server's, and ends the intro.
+func (m *Member) Enter(ctx context.Context, server *Member, protect bool) error {
+	c, err := m.Transit()
+	if err != nil {
+		return err
+	}
+	if m.Client.HostWorld != nil {
+		err = m.Host(ctx, protect)
+	} else {
+		err = m.Join(ctx, JoinOptions{Server: server, Protect: protect})
+	}
+	if err == nil {
+		_, err = c.Player.SkipIntro(ctx, placement.IntroTime)
+	}
+	return err
 }
 
 // Host starts the world that was placed for the client.

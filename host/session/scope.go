@@ -102,14 +102,32 @@ func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
 			err = errors.Join(err, checked)
 		}
 	}
-	if err = g.Run.Verdict(err); err == nil {
-		return nil
+	if err = g.Run.Verdict(err); err != nil {
+		g.Witness(ctx, s.Name)
 	}
+	return err
+}
+
+// Witness notes that a step failed on the open games, so that each gets a
+// diagnosis before it stops.
+func (g *Games) Witness(ctx context.Context, step string) {
 	for _, m := range g.Members() {
 		if b, closed := m.Boot(); closed == nil {
 			b.failed = true
-			m.photograph(ctx, b, s.Name)
+			m.photograph(ctx, b, step)
 		}
+	}
+}
+
+// Measure is Within for code that may run inside a test or script, whose log
+// lines and final checks then cover it.
+func (g *Games) Measure(ctx context.Context, name string, body func(context.Context) error) error {
+	if g.current == nil {
+		return g.Within(ctx, Scope{Name: name}, body)
+	}
+	err := g.Run.Step(evidence.Scenario, name, evidence.StepOptions{}, func() error { return g.Run.Verdict(body(ctx)) })
+	if err != nil {
+		g.Witness(ctx, name)
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"vtlua/host/evidence"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
-	"vtlua/host/placement"
 )
 
 // Session is the games of one Spec. Either may be nil.
@@ -146,23 +145,13 @@ func (s *Session) Start(ctx context.Context) error {
 
 // Enter takes the client into the session's world, past the intro, protected.
 func (s *Session) Enter(ctx context.Context) error {
-	c := s.Client
-	name, enter := "host the world with the disposable character, protected", func() error { return c.Host(ctx, true) }
-	if c.Client.HostWorld == nil {
-		name, enter = "join the server with the disposable character, protected", func() error { return c.Join(ctx, JoinOptions{Server: s.Server, Protect: true}) }
+	name := "host the world with the disposable character, protected"
+	if s.Client.Client.HostWorld == nil {
+		name = "join the server with the disposable character, protected"
 	}
 	options := s.options(machine.Client)
 	options.Boot = true
-	return s.games.Step(evidence.Setup, name, options, func() error {
-		if err := enter(); err != nil {
-			return err
-		}
-		b, err := c.Boot()
-		if err == nil {
-			_, err = b.Player.SkipIntro(ctx, placement.IntroTime)
-		}
-		return err
-	})
+	return s.games.Step(evidence.Setup, name, options, func() error { return s.Client.Enter(ctx, s.Server, true) })
 }
 
 // Host is the game that holds the world: the server, or the hosting client.
@@ -186,7 +175,7 @@ func (s *Session) Restart(ctx context.Context) error {
 	if _, err := host.Save(ctx); err != nil {
 		return err
 	}
-	inWorld := s.Client != nil && s.Client.inWorld()
+	inWorld := s.Client != nil && s.Client.InWorld()
 	if inWorld && host != s.Client {
 		if err := s.Client.Leave(ctx); err != nil {
 			return err
@@ -203,7 +192,7 @@ func (s *Session) Rejoin(ctx context.Context) error {
 	if s.Client == nil {
 		return fault.New(fault.Refused, "the session has no client to rejoin")
 	}
-	if s.Client.inWorld() {
+	if s.Client.InWorld() {
 		if err := s.Client.Leave(ctx); err != nil {
 			return err
 		}
