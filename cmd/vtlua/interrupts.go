@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"vtlua/host/fault"
@@ -15,20 +16,44 @@ type interrupts struct {
 	work context.Context
 	// cleanup ends at the second, which kills the games and leaves the rest to the journal.
 	cleanup context.Context
+
+	diverted atomic.Pointer[chan struct{}]
 }
 
 func catchInterrupts() *interrupts {
 	work, endWork := context.WithCancelCause(context.Background())
 	cleanup, endCleanup := context.WithCancelCause(context.Background())
+	i := &interrupts{work: work, cleanup: cleanup}
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// Without this, `vtlua test | head` would end the process with its games running.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
-		<-signals
+		for i.passOn(<-signals) {
+		}
 		endWork(fault.New(fault.Interrupted, "interrupted"))
 		<-signals
 		endCleanup(fault.New(fault.Interrupted, "interrupted again, so the games were killed").WithFix("run vtlua recover"))
 	}()
-	return &interrupts{work, cleanup}
+	return i
+}
+
+// divert sends Ctrl-C to the channel, and ends nothing for it, until restore is
+// called. A request to terminate and a closed terminal still end the work.
+func (i *interrupts) divert() (pressed <-chan struct{}, restore func()) {
+	presses := make(chan struct{}, 1)
+	before := i.diverted.Swap(&presses)
+	return presses, func() { i.diverted.Store(before) }
+}
+
+func (i *interrupts) passOn(s os.Signal) bool {
+	presses := i.diverted.Load()
+	if presses == nil || s != os.Interrupt {
+		return false
+	}
+	select {
+	case *presses <- struct{}{}:
+	default:
+	}
+	return true
 }
