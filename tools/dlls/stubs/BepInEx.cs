@@ -53,6 +53,7 @@ namespace BepInEx.Configuration
 {
     public class ConfigFile
     {
+        public bool SaveOnConfigSet { get; set; }
         public ConfigEntry<T> Bind<T>(string section, string key, T defaultValue, string description) => null;
     }
 

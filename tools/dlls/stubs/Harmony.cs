@@ -12,6 +12,11 @@ namespace HarmonyLib
         public void UnpatchSelf() { }
     }
 
+    public static class AccessTools
+    {
+        public static MethodInfo Method(Type type, string name, Type[] parameters = null, Type[] generics = null) => null;
+    }
+
     public class HarmonyAttribute : Attribute { }
 
     [AttributeUsage(AttributeTargets.Class | AttributeTargets.Method, AllowMultiple = true)]

@@ -6,15 +6,39 @@ namespace UnityEngine
     {
         public string name { get; set; }
         public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation) where T : Object => null;
+        public static T Instantiate<T>(T original, Transform parent) where T : Object => null;
         public static void Destroy(Object obj) { }
+        public static void DontDestroyOnLoad(Object target) { }
     }
 
     public sealed class GameObject : Object
     {
+        public GameObject(string name) { }
+        public Transform transform => null;
         public T GetComponent<T>() => default(T);
+        public void SetActive(bool value) { }
     }
 
-    public class Component : Object { }
+    public class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>() where T : ScriptableObject => null;
+    }
+
+    public class Application
+    {
+        public static bool isBatchMode => false;
+    }
+
+    public class Component : Object
+    {
+        public Transform transform => null;
+    }
+
+    public class Transform : Component
+    {
+        public Vector3 position { get; set; }
+    }
+
     public class Behaviour : Component { }
     public class MonoBehaviour : Behaviour { }
 

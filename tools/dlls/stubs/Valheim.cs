@@ -40,6 +40,7 @@ public abstract class Terminal : MonoBehaviour
 public class ZNetScene : MonoBehaviour
 {
     public static ZNetScene instance => null;
+    public List<GameObject> m_prefabs;
     public GameObject GetPrefab(string name) => null;
 }
 
@@ -49,10 +50,92 @@ public class WorldGenerator
     public float GetHeight(float wx, float wy) => 0;
 }
 
-public class ZDO { }
+public class ZDO
+{
+    public bool Persistent { get; set; }
+}
 
 public class ZDOMan
 {
     public static ZDOMan instance => null;
     public bool GetAllZDOsWithPrefabIterative(string prefab, List<ZDO> zdos, ref int index) => true;
+}
+
+public class ZNetView : MonoBehaviour
+{
+    public ZDO GetZDO() => null;
+}
+
+public class ZoneSystem : MonoBehaviour
+{
+    public static ZoneSystem instance => null;
+    public float GetGroundHeight(Vector3 p) => 0;
+}
+
+public class ZRpc
+{
+    public void Register<T>(string name, System.Action<ZRpc, T> f) { }
+    public void Invoke(string method, params object[] parameters) { }
+}
+
+public class ZNetPeer
+{
+    public ZRpc m_rpc;
+}
+
+public class ZNet : MonoBehaviour
+{
+    public bool IsServer() => false;
+}
+
+public class EnvMan : MonoBehaviour
+{
+    public long m_dayLengthSec;
+}
+
+public class Player : MonoBehaviour
+{
+    public static Player m_localPlayer;
+    public float m_maxCarryWeight;
+    public Dictionary<string, string> m_customData;
+}
+
+public class Vagon : MonoBehaviour { }
+
+public class ItemDrop : MonoBehaviour
+{
+    public ItemData m_itemData;
+
+    public class ItemData
+    {
+        public SharedData m_shared;
+
+        public class SharedData
+        {
+            public string m_name;
+            public bool m_useDurability;
+        }
+    }
+}
+
+public class Piece : MonoBehaviour
+{
+    public class Requirement
+    {
+        public ItemDrop m_resItem;
+        public int m_amount;
+    }
+}
+
+public class Recipe : ScriptableObject
+{
+    public ItemDrop m_item;
+    public Piece.Requirement[] m_resources;
+}
+
+public class ObjectDB : MonoBehaviour
+{
+    public List<GameObject> m_items;
+    public List<Recipe> m_recipes;
+    public GameObject GetItemPrefab(string name) => null;
 }
