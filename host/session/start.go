@@ -178,7 +178,7 @@ func (m *Member) record(b *Boot, t actor.Trip) {
 	c := evidence.Command{Text: t.Command, Err: t.Err, Duration: t.Took}
 	if t.Err == nil {
 		c.Reply = &evidence.Reply{Ok: t.Class == "", ErrorCode: t.Class, Message: strings.Join(t.Lines[:min(1, len(t.Lines))], ""), Output: t.Lines}
-		c.Routine = c.Reply.Ok && (strings.HasPrefix(t.Command, "cli_expect") || t.Command == "cli_extensions")
+		c.Routine = c.Reply.Ok && (strings.HasPrefix(t.Command, "cli_expect") || strings.HasPrefix(t.Command, "cli_screenshot") || t.Command == "cli_extensions")
 	}
 	b.trace.Record(c)
 }
