@@ -43,7 +43,7 @@ func NewEnv(r *run.Run, p *project.Project) *Env {
 
 // Modules are what `require` finds.
 func (e *Env) Modules() []*vm.Module {
-	return []*vm.Module{e.vtModule(), e.sessionModule(), e.evidenceModule(), placementModule, worldModule}
+	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), placementModule, worldModule}
 }
 
 // NewVM makes an interpreter with the modules and the assertions.

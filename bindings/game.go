@@ -75,6 +75,7 @@ var gameClass = &vm.Class[*game]{
 	Name:   "game",
 	String: func(g *game) string { return "game " + g.name },
 	Properties: map[string]func(*lua.LState, *game) any{
+		"name":      func(_ *lua.LState, g *game) any { return g.name },
 		"client":    func(L *lua.LState, g *game) any { return g.client.value(L) },
 		"server":    func(L *lua.LState, g *game) any { return g.server.value(L) },
 		"world_uid": func(L *lua.LState, g *game) any { return orNil(g.session(L).WorldUID()) },

@@ -2,23 +2,36 @@ package bindings
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"time"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"vtlua/bindings/vm"
 	"vtlua/host/fault"
 	"vtlua/host/project"
+	"vtlua/host/session"
 )
 
-// LoadProject runs a vtlua.lua, which gets no module of the host, and reads
-// what it returns.
+// LoadProject runs a vtlua.lua, and reads what it returns.
 func LoadProject(ctx context.Context, file string) (*project.Project, error) {
+	p, err := SalvageProject(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// SalvageProject is LoadProject that also gives, beside its problems, as much
+// of an invalid project as could be read. That is only fit to be checked.
+func SalvageProject(ctx context.Context, file string) (*project.Project, error) {
 	const limit = 10 * time.Second
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Invalid, "did not return within %v", limit))
 	defer cancel()
 	dir := filepath.Dir(file)
-	v := vm.New(vm.Options{Root: dir, Stdout: io.Discard})
+	v := vm.New(vm.Options{Root: dir, Stdout: io.Discard}) // with no module of the host
 	defer v.Close()
 	chunk, err := v.Load(file)
 	if err != nil {
@@ -37,4 +50,51 @@ func LoadProject(ctx context.Context, file string) (*project.Project, error) {
 		p, err = project.Read(dir, value)
 	}
 	return p, fault.At(vm.ChunkName(file), err)
+}
+
+// CheckSyntax parses each file, and runs none.
+func CheckSyntax(files ...string) error {
+	v := vm.New(vm.Options{Stdout: io.Discard})
+	defer v.Close()
+	var problems []error
+	for _, file := range files {
+		_, err := v.Load(file)
+		problems = append(problems, err)
+	}
+	return errors.Join(problems...)
+}
+
+func (e *Env) projectModule() *vm.Module {
+	return &vm.Module{Name: "vt.project", Funcs: map[string]lua.LGFunction{
+		"mod": func(L *lua.LState) int {
+			vm.Args(L, "mod()")
+			return vm.Result(L)(e.requireProject(L).Declared(vm.Context(L)))
+		},
+		"patches": func(L *lua.LState) int {
+			vm.Args(L, "patches()")
+			return vm.Return(L, e.requireProject(L).Patches)
+		},
+		"sessions": func(L *lua.LState) int {
+			vm.Args(L, "sessions()")
+			return vm.Return(L, e.requireProject(L).Outlines())
+		},
+		"add_session": func(L *lua.LState) int {
+			var name string
+			var fields lua.LValue
+			vm.Args(L, "add_session(name, session)", &name, &fields)
+			p := e.requireProject(L)
+			vm.Check(L, session.Refusal(fault.At("add_session", p.AddSession(name, e.plain(L, fields)))))
+			if c := p.Sessions[name].Client; c != nil && c.PasswordVariable != "" {
+				e.Run.HidePassword(c.PasswordVariable)
+			}
+			return vm.Return(L, name)
+		},
+	}}
+}
+
+func (e *Env) requireProject(L *lua.LState) *project.Project {
+	if e.Project == nil {
+		vm.Raise(L, session.Refusal(project.Missing()))
+	}
+	return e.Project
 }

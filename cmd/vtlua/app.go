@@ -14,8 +14,10 @@ import (
 	"vtlua/host/project"
 	"vtlua/host/report"
 	"vtlua/host/run"
+	"vtlua/host/scaffold"
 	"vtlua/host/secret"
 	"vtlua/host/sim"
+	"vtlua/stdlib"
 )
 
 // Common are the flags of every command.
@@ -98,6 +100,11 @@ func (a *app) perform(j job, body func(*bindings.Env) error) error {
 func (a *app) startRun(j job) (*run.Run, error) {
 	options := evidence.Options{Name: j.name, RunID: evidence.NewRunID(), Version: buildVersion(), Secrets: new(secret.Set)}
 	options.Dir = cmp.Or(a.Output, filepath.Join(filepath.Dir(j.projectFile), ".vtlua", "runs", options.RunID))
+	if j.projectFile != "" && a.Output == "" {
+		if err := scaffold.RefreshDefinitions(filepath.Dir(j.projectFile), stdlib.Definitions()); err != nil {
+			logrus.Debug(err) // the editor's completion is no reason to refuse a run
+		}
+	}
 	if a.Sim {
 		options.Machine, options.Notice = "simulated", "simulated run: it checks the script, never the mod"
 	}

@@ -22,10 +22,14 @@ import (
 
 type commandLine struct {
 	Common
-	Version kong.VersionFlag `help:"Print the version."`
+	Version versionFlag `help:"Print the version."`
 
 	Test    testCommand    `cmd:"" help:"Run the project's *_spec.lua and *_test.lua files."`
 	Run     runCommand     `cmd:"" help:"Run one script."`
+	Smoke   smokeCommand   `cmd:"" help:"See whether a mod loads, patches and runs with clean logs."`
+	Check   checkCommand   `cmd:"" help:"List every problem that shows without starting a game."`
+	Init    initCommand    `cmd:"" help:"Write a project, a first test and the editor's completion."`
+	Bake    bakeCommand    `cmd:"" help:"Save a session's generated world as a fixture."`
 	Inspect inspectCommand `cmd:"" help:"Say what a DLL, a world, a log or an install holds."`
 	Setup   setupCommand   `cmd:"" help:"Store ValheimCLI and the BepInEx pack for this machine."`
 	Recover recoverCommand `cmd:"" help:"Undo what an interrupted run left."`
@@ -54,7 +58,7 @@ func main() {
 func execute(args []string) error {
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("vtlua"), kong.Description("Test Valheim mods in the game, in Lua."),
-		kong.Vars{"version": "vtlua " + buildVersion()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		return fault.New(fault.Usage, "%w", err).WithFix("vtlua --help lists the commands, and vtlua COMMAND --help their flags")

@@ -7,20 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"vtlua/host/actor"
 	"vtlua/host/decode"
 	"vtlua/host/fault"
 	"vtlua/host/logs"
 	"vtlua/host/plan"
-	"vtlua/host/saves"
 )
 
 // FileName is the name of a project's file.
@@ -55,8 +51,9 @@ type Project struct {
 	Timeout            time.Duration
 	Sim                decode.Path
 
-	Rules *logs.Rules `decode:"-"`
-	uid   string      // of a seeded world, the same in every boot
+	Rules   *logs.Rules `decode:"-"`
+	uid     string      // of a seeded world, the same in every boot
+	modFlag string      // what gave Mod, when the command line did
 }
 
 // Patches are the Harmony patches that `vtlua smoke` requires.
@@ -69,6 +66,8 @@ type Patches struct {
 type Session struct {
 	Server *Server
 	Client *Client
+
+	added any // the value that a script gave for it; nil for one of the file's
 }
 
 // Own is what one side loads in place of the project's.
@@ -127,6 +126,8 @@ func (m *Mod) Decode(value any) error {
 	switch value {
 	case false:
 		return nil
+	case true:
+		return fault.New(fault.Invalid, "must be a path or false").WithFix("leave it out of a session for the project's mod")
 	case "":
 		return fault.New(fault.Invalid, "is empty").WithFix("name the mod's DLL or its folder")
 	}
@@ -138,6 +139,7 @@ type Entry struct {
 	Path  decode.Path
 	As    string
 	label string // its place in the list
+	flag  string // what gave it, when the command line did
 }
 
 // Paths is one path, a list of them, or a table from staged names to paths.
@@ -154,7 +156,9 @@ func (p *Paths) Decode(value any) error {
 		} else if strings.ContainsAny(as, `/\`) || as == ".." {
 			err = fault.New(fault.Invalid, "must be a file name without a folder")
 		}
-		*p, problems = append(*p, entry), append(problems, fault.At(label, err))
+		if problems = append(problems, fault.At(label, err)); err == nil {
+			*p = append(*p, entry)
+		}
 	}
 	switch value := value.(type) {
 	case []any:
@@ -182,70 +186,6 @@ func Find(path string) string {
 			return ""
 		}
 	}
-}
-
-// Read validates the plain value that the project file in dir returned.
-func Read(dir string, value any) (*Project, error) {
-	p := &Project{Dir: dir, Timeout: DefaultTimeout, uid: strconv.Itoa(1 + rand.IntN(1<<31-2))}
-	if value == nil {
-		return nil, fault.New(fault.Invalid, "returns nothing").WithFix(`end it with: return { mod = "bin/Release/MyMod.dll" }`)
-	}
-	decoded := decode.Into(value, p)
-	if p.Sessions == nil {
-		p.Sessions = map[string]Session{DefaultSession: {Client: NewClient()}}
-	}
-	if p.World.Fixture == "" && p.World.Seed == "" {
-		p.World.Seed = defaultSeed
-	}
-	if err := errors.Join(decoded, p.validate()); err != nil {
-		return nil, err
-	}
-	return p, nil
-}
-
-func (p *Project) validate() (err error) {
-	var problems []error
-	refuse := func(wrong bool, field, message, fix string) {
-		if wrong {
-			problems = append(problems, fault.At(field, fault.New(fault.Invalid, "%s", message).WithFix("%s", fix)))
-		}
-	}
-	refuse(p.Mod == nil, "mod", "is required", `name the mod's DLL or its folder, as mod = "bin/Release/MyMod.dll"`)
-	refuse(p.World.Fixture != "" && p.World.Seed != "", "world", "has both a seed and a fixture", "keep one of them")
-	if p.World.Seed != "" {
-		problems = append(problems, fault.At("world.seed", saves.CheckSeedName(p.World.Seed)))
-	}
-	refuse(p.Timeout <= 0, "timeout", "must be more than 0 seconds", "leave it out for 300")
-	refuse(len(p.Sessions) == 0, "sessions", "is empty", "leave it out for one client that hosts the world")
-	refuse(p.Patches != nil && p.Patches.Owner == "", "patches.owner", "is required", "give the id that the mod passes to new Harmony(...)")
-	for _, name := range p.SessionNames() {
-		s, field := p.Sessions[name], "sessions."+name
-		refuse(!plan.IsToken(name), field, "a session's name is letters, digits, _ and -", "rename it")
-		refuse(s.Client == nil && s.Server == nil, field, "has neither a client nor a server", "add client = {} or server = {}")
-		if c := s.Client; c != nil {
-			refuse(c.Start != "world" && c.Start != "menu", field+".client.start", `must be "world" or "menu"`, "leave it out to start in the world")
-			refuse(c.contradicts(), field+".client.vanilla", "a vanilla game loads no mod, plugins or configs", "remove those, or vanilla")
-			refuse(c.HostWorld != nil && s.Server != nil, field+".client.host_world", "a hosting client joins no server", "remove host_world, or the server")
-		}
-		refuse(s.Server != nil && s.Server.contradicts(), field+".server.vanilla", "a vanilla game loads no mod, plugins or configs", "remove those, or vanilla")
-		if s.Server != nil {
-			_, err := p.rules(s.Server.LogScan, false)
-			refuse(s.Server.LogScan != nil && err != nil, field+".server.log_scan", fmt.Sprint(err), "correct the entry")
-		}
-	}
-	for i, name := range p.ReadOnly {
-		problems = append(problems, fault.At(fmt.Sprintf("read_only[%d]", i+1), actor.CheckReadOnly(name)))
-	}
-	for i, name := range p.OptionalReferences {
-		refuse(strings.TrimSpace(name) == "" || strings.HasSuffix(strings.ToLower(name), ".dll"), fmt.Sprintf("optional_references[%d]", i+1),
-			"must be an assembly's name", "write it without .dll")
-	}
-	p.Rules, err = logs.Compile(p.LogScan)
-	return errors.Join(append(problems, fault.At("log_scan", err))...)
-}
-
-func (o Own) contradicts() bool {
-	return o.Vanilla && (o.Mod != nil && *o.Mod != "" || o.Plugins != nil && len(*o.Plugins) > 0 || o.Configs != nil && len(*o.Configs) > 0)
 }
 
 // SessionNames lists the sessions, sorted.

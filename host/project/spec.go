@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"maps"
 	"os"
@@ -27,24 +26,14 @@ func (p *Project) Spec(m *machine.Machine, name string) (session.Spec, error) {
 	}
 	var serverErr, clientErr error
 	if s.Server != nil {
-		spec.Server, serverErr = p.side(m, "sessions."+name+".server.", s.Server.Own, s.Server.LogScan)
+		spec.Server, serverErr = p.side(m, FileName+": sessions."+name+".server.", s.Server.Own, s.Server.LogScan)
 		spec.Server.Server = &s.Server.Server
 	}
 	if s.Client != nil {
-		spec.Client, clientErr = p.side(m, "sessions."+name+".client.", s.Client.Own, nil)
+		spec.Client, clientErr = p.side(m, FileName+": sessions."+name+".client.", s.Client.Own, nil)
 		spec.Client.Client, spec.Enter = &s.Client.Client, s.Client.Start == "world"
 	}
 	return spec, session.Distinct(serverErr, clientErr)
-}
-
-// Check finds every static problem of every session.
-func (p *Project) Check(ctx context.Context, m *machine.Machine, inPlace bool) error {
-	var problems []error
-	for _, name := range p.SessionNames() {
-		spec, err := p.Spec(m, name)
-		problems = append(problems, err, session.Check(ctx, m, spec, inPlace))
-	}
-	return session.Distinct(problems...)
 }
 
 func (p *Project) rules(more map[string]logs.Rule, vanilla bool) (*logs.Rules, error) {
@@ -58,7 +47,7 @@ func (p *Project) rules(more map[string]logs.Rule, vanilla bool) (*logs.Rules, e
 			return nil, err
 		}
 	}
-	if vanilla {
+	if vanilla && rules != nil {
 		rules = rules.Vanilla()
 	}
 	return rules, nil
@@ -82,7 +71,7 @@ func (p *Project) side(m *machine.Machine, field string, own Own, logScan map[st
 	for _, entry := range plugins {
 		problems = append(problems, p.addPlugin(m, mods, label, entry))
 	}
-	if mod := cmp.Or(own.Mod, p.Mod); *mod != "" {
+	if mod := cmp.Or(own.Mod, p.Mod); mod != nil && *mod != "" {
 		// A probe calls into the mod, so it goes where the mod goes.
 		for _, entry := range p.Probe {
 			mods.Plugins = append(mods.Plugins, p.input("probe", FileName+": probe", entry))
@@ -90,7 +79,7 @@ func (p *Project) side(m *machine.Machine, field string, own Own, logScan map[st
 		if label = FileName + ": mod"; own.Mod != nil {
 			label = field + "mod"
 		}
-		mods.Plugins = append(mods.Plugins, p.input("mod", label, Entry{Path: decode.Path(*mod)}))
+		mods.Plugins = append(mods.Plugins, p.input("mod", label, Entry{Path: decode.Path(*mod), flag: p.modFlag}))
 	}
 	for _, entry := range p.Patchers {
 		mods.Patchers = append(mods.Patchers, p.input("patcher", FileName+": patchers", entry))
@@ -103,7 +92,7 @@ func (p *Project) side(m *machine.Machine, field string, own Own, logScan map[st
 }
 
 func (p *Project) input(role, label string, entry Entry) session.Input {
-	return session.Input{Role: role, File: assembly.File{Label: label + entry.label, Shown: string(entry.Path),
+	return session.Input{Role: role, File: assembly.File{Label: cmp.Or(entry.flag, label+entry.label), Shown: string(entry.Path),
 		Path: entry.Path.In(p.Dir), InstallAs: entry.As, Plugin: role == "mod" || role == "probe"}}
 }
 

@@ -1,0 +1,37 @@
+-- Does a world survive a save and a new process, with the mod loaded?    vtlua run save-restart-rejoin [SESSION]
+-- A pole is the witness. To test the mod's own state, copy this script and put that in the pole's place.
+local vt, evidence, placement, world = require "vt", require "vt.evidence", require "vt.placement", require "vt.world"
+
+local game = require("vt.session").use(vt.args[1])
+local server, client = assert(game.server, "the session " .. game.name .. " has no server or host to restart"), game.client
+if client and not client.world_uid then game:rejoin() end
+
+local site, witness = placement.find_site(server), "wood_pole2"
+
+---@param count integer
+local function await_poles(count)
+  vt.eventually(function() assert.equal(count, #world.objects(server, site, { radius = 4, prefab = witness })) end)
+end
+
+evidence.step("a pole is placed", function()
+  if client then placement.arrive(client, { x = site.x + 3, z = site.z }) end
+  await_poles(0)
+  world.spawn(server, witness, site)
+  await_poles(1)
+end)
+
+evidence.step("the world is saved, and served by a new process", function()
+  local uid = game.world_uid
+  game:restart()
+  assert.equal(uid, server.world_uid)
+end)
+
+evidence.step("the pole is still there", function() await_poles(1) end)
+
+if client then
+  evidence.step("the player is back, and sees it", function()
+    assert.equal(game.world_uid, client.world_uid)
+    placement.arrive(client, { x = site.x + 3, z = site.z })
+    vt.eventually(function() assert.equal(1, #world.prefabs(client, site, { radius = 8, prefab = witness })) end)
+  end)
+end

@@ -1,0 +1,80 @@
+---@meta vt.project
+
+---What `vtlua.lua` says, for scripts that serve any project. Each call raises `invalid` where there is none.
+---@class vt.project
+local project = {}
+
+---A path, a list of them, or paths by the names that they are staged under.
+---@alias vt.Paths string|string[]|table<string, string>
+
+---What `vtlua.lua` returns. Paths start at its folder.
+---@class vt.Project
+---@field mod string|false a DLL, or a folder with its assets
+---@field plugins? vt.Paths DLLs, folders, or packages of the `--profile` such as `"ValheimModding-Jotunn"`
+---@field patchers? vt.Paths preloader patchers
+---@field configs? vt.Paths files or folders for `BepInEx/config`
+---@field probe? vt.Paths test plugins, staged wherever the mod is
+---@field world? { seed: string?, fixture: string? } one of the two; by default the seed `Meadows1`
+---@field sessions? table<string, vt.ProjectSession> by default `default`, in which one client hosts the world
+---@field read_only? string[] the mod's commands that change nothing, and so may be polled
+---@field log_scan? table<string, table> expected lines, severities and patterns of your own
+---@field optional_references? string[] assemblies that the mod runs without
+---@field patches? vt.RequiredPatches
+---@field timeout? number seconds for each test; 300
+---@field sim? string a Lua file that says what the mod does under `--sim`
+
+---The Harmony patches that `vtlua smoke` requires.
+---@class vt.RequiredPatches
+---@field owner string the mod's Harmony id
+---@field targets? string[] `"Type::Method"`, or one overload as `"Type::Method(System.Int32)"`; without any, one patch will do
+
+---A client, a dedicated server, or both.
+---@class vt.ProjectSession
+---@field client? vt.ProjectSide
+---@field server? vt.ProjectSide
+
+---One game of a session. It also takes the fields of a client's or a server's plan.
+---@class vt.ProjectSide
+---@field mod? string|false in place of the project's
+---@field plugins? vt.Paths in place of the project's
+---@field configs? vt.Paths in place of the project's
+---@field vanilla? boolean stage only ValheimCLI, and fail on missing prefabs and RPCs
+---@field start? "world"|"menu" where a client is when its tests begin
+---@field [string] any
+
+---@class vt.DeclaredPlugin
+---@field guid string
+---@field name string
+---@field version string
+---@field client boolean BepInEx loads it in a client
+---@field server boolean BepInEx loads it in a dedicated server
+
+---The plugins that the project's `mod` declares, read from its files.
+---@return vt.DeclaredPlugin[]
+function project.mod() end
+
+---The project's `patches`.
+---@return vt.RequiredPatches?
+function project.patches() end
+
+---@class vt.SideOutline
+---@field owned boolean vtlua starts it
+---@field vanilla boolean
+---@field mod boolean it loads a mod
+
+---@class vt.SessionOutline
+---@field name string
+---@field client? vt.SideOutline
+---@field server? vt.SideOutline a dedicated one
+
+---The project's sessions: `default`, then the others by name.
+---@return vt.SessionOutline[]
+function project.sessions() end
+
+---Adds a session for this run, under a name that `vtlua.lua` does not use.
+---@param name string
+---@param session vt.ProjectSession
+---@return string name for `session.use`
+function project.add_session(name, session) end
+
+return project
