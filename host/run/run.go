@@ -4,8 +4,6 @@ package run
 
 import (
 	"context"
-	"errors"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -43,7 +41,7 @@ type Run struct {
 	opts    Options
 	report  atomic.Pointer[evidence.Report]
 	polling atomic.Int32
-	stuck   chan error
+	watchdog
 
 	staging sync.Mutex
 	stager  *stage.Stager
@@ -59,7 +57,8 @@ func Start(opts Options) (*Run, error) {
 	if opts.Evidence.Secrets == nil {
 		opts.Evidence.Secrets = new(secret.Set)
 	}
-	r := &Run{opts: opts, Secrets: opts.Evidence.Secrets, Machine: sync.OnceValues(opts.Machine), InPlace: opts.InPlace, stuck: make(chan error, 1)}
+	r := &Run{opts: opts, Secrets: opts.Evidence.Secrets, Machine: sync.OnceValues(opts.Machine), InPlace: opts.InPlace}
+	r.stuck = make(chan error, 1)
 	return r, r.open(opts.Evidence)
 }
 
@@ -142,35 +141,6 @@ func (r *Run) over() error {
 	return nil
 }
 
-// Fatal records an error that fails the run even if a script catches it.
-func (r *Run) Fatal(err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.fatal = append(r.fatal, err)
-}
-
-// Verdict is the outcome of a step whose body returned err: the fatal errors
-// since the last verdict come first, whatever the body made of them.
-func (r *Run) Verdict(err error) error {
-	r.mu.Lock()
-	all := r.fatal
-	r.fatal = nil
-	r.mu.Unlock()
-	// The script's copy of a fatal error knows the line at which it struck.
-	same := slices.IndexFunc(all, func(fatal error) bool {
-		return fault.Fatal(err) && fault.From(err).Message == fault.From(fatal).Message
-	})
-	if same >= 0 {
-		all[same] = err
-	} else if err != nil {
-		all = append(all, err)
-	}
-	if len(all) == 1 {
-		return all[0]
-	}
-	return errors.Join(all...)
-}
-
 // Poll refuses mutations until the returned function is called.
 func (r *Run) Poll() (done func()) {
 	r.polling.Add(1)
@@ -179,24 +149,6 @@ func (r *Run) Poll() (done func()) {
 
 // Polling reports whether mutations are refused.
 func (r *Run) Polling() bool { return r.polling.Load() > 0 }
-
-// RedactError is err without passwords, for an error that quotes a log and may
-// reach a script.
-func (r *Run) RedactError(err error) error {
-	if err == nil || !r.Secrets.Contains(err.Error()) {
-		return err
-	}
-	e := *fault.From(err)
-	e.Message, e.Fix = r.Secrets.Redact(e.Message), r.Secrets.Redact(e.Fix)
-	return &e
-}
-
-// HidePassword makes the value of an environment variable a secret, and hides
-// the variable from scripts.
-func (r *Run) HidePassword(variable string) {
-	r.Secrets.Hide(variable)
-	r.Secrets.Add(os.Getenv(variable))
-}
 
 // Step records body as one step.
 func (r *Run) Step(phase evidence.Phase, name string, options evidence.StepOptions, body func() error) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/sirupsen/logrus"
@@ -17,6 +18,24 @@ const (
 	interruptGrace = 3 * time.Second
 	timeoutGrace   = time.Minute
 )
+
+// watchdog is what a run knows of a script that may be stuck.
+type watchdog struct {
+	stuck       chan error
+	abandoned   atomic.Bool
+	held, freed atomic.Int32 // how many holds have begun and ended
+}
+
+// Hold keeps the watchdog from giving up until the returned function is called.
+// A game takes far longer to quit than a script may, and is bounded by itself.
+func (w *watchdog) Hold() (release func()) {
+	w.held.Add(1)
+	return func() { w.freed.Add(1) }
+}
+
+// Abandoned reports whether Supervise has returned without the script, which
+// may then still be using whatever it holds.
+func (w *watchdog) Abandoned() bool { return w.abandoned.Load() }
 
 // Supervise runs the script side of a run, and returns without it if it is stuck
 // where no context reaches it, so that the games are still torn down.
@@ -39,6 +58,7 @@ func (r *Run) Supervise(ctx context.Context, body func() error) error {
 		}
 		return err
 	case err := <-r.stuck:
+		r.abandoned.Store(true)
 		return err
 	}
 }
@@ -52,13 +72,17 @@ func (r *Run) Watch(ctx context.Context) (returned func()) {
 		if fault.Is(why, fault.Interrupted) {
 			grace = interruptGrace
 		}
-		select {
-		case <-back:
-		case <-time.After(grace):
+		for freed := int32(-1); freed != r.held.Load(); { // until a whole grace has passed without a hold
+			freed = r.freed.Load()
 			select {
-			case r.stuck <- why:
-			default:
+			case <-back:
+				return
+			case <-time.After(grace):
 			}
+		}
+		select {
+		case r.stuck <- why:
+		default:
 		}
 	})
 	return func() { stop(); close(back) }

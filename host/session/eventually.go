@@ -42,3 +42,20 @@ func (g *Games) Eventually(ctx context.Context, p Patience, try func() error) er
 		}
 	}
 }
+
+// Pause waits, unless ctx or one of the games ends first.
+func (g *Games) Pause(ctx context.Context, d time.Duration) error {
+	for _, m := range g.Members() {
+		if b, err := m.Boot(); err == nil && b.Actor.Err() == nil {
+			var release func()
+			ctx, release = b.Actor.Bind(ctx)
+			defer release()
+		}
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return fault.Ended(ctx)
+	}
+}

@@ -1,19 +1,13 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"vtlua/host/evidence"
 	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/machine"
 	"vtlua/host/run"
 	"vtlua/host/stage"
 )
@@ -42,8 +36,14 @@ type Games struct {
 func New(r *run.Run) *Games {
 	g := &Games{Run: r, gamePins: map[string]string{}, snapshots: map[string]string{}}
 	r.Defer(func(ctx context.Context) {
-		for _, m := range slices.Backward(g.Members()) {
-			_ = m.Close(ctx) // its steps hold the errors
+		// A client that outlived its server would log the loss as an error.
+		servesWorld := func(m *Member) bool { return m.Server != nil || m.Client.HostWorld != nil }
+		for _, serving := range []bool{false, true} {
+			for _, m := range slices.Backward(g.Members()) {
+				if servesWorld(m) == serving {
+					_ = m.Close(ctx) // its steps hold the errors
+				}
+			}
 		}
 	})
 	return g
@@ -83,78 +83,13 @@ func (g *Games) Step(phase evidence.Phase, name string, options evidence.StepOpt
 		step.Skip("it did not succeed")
 		return inPhase(phase, err)
 	}
+	g.claim(err)
 	return step.End(err)
 }
 
-// Snapshot copies a spec's inputs, so that a rebuild cannot change what later
-// boots of this run load. Staging does it too, for inputs that it has not seen.
-func (g *Games) Snapshot(ctx context.Context, spec Spec) error {
-	stager, err := g.Run.Stager(ctx)
-	if err != nil {
-		return err
-	}
-	if g.shelf == nil {
-		g.shelf = stager.Actor(machine.Server, g.Run.Report().Dir())
-	}
-	for _, side := range []*Side{spec.Server, spec.Client} {
-		if side == nil {
-			continue
-		}
-		for _, in := range side.Mods.inputs() {
-			if g.snapshots[in.Path] != "" {
-				continue
-			}
-			copied, err := g.shelf.Private(fmt.Sprint("input-", len(g.snapshots)))
-			if err == nil {
-				copied = filepath.Join(copied, filepath.Base(in.Path))
-				err = stage.Copy(ctx, in.Path, copied)
-			}
-			if err != nil {
-				return fault.At(in.Label, err)
-			}
-			g.snapshots[in.Path] = copied
-		}
-	}
-	return nil
-}
-
-// ForgetInputs lets the next boot take the inputs as they are by then.
-func (g *Games) ForgetInputs() error {
-	var problems []error
-	for _, copied := range g.snapshots {
-		problems = append(problems, os.RemoveAll(filepath.Dir(copied)))
-	}
-	clear(g.snapshots)
-	clear(g.gamePins)
-	return errors.Join(problems...)
-}
-
-// useSnapshots points a side's inputs at the copies that exist.
-func (g *Games) useSnapshots(side *Side) {
-	if side == nil {
-		return
-	}
-	for _, in := range side.Mods.inputs() {
-		if copied := g.snapshots[in.Path]; copied != "" {
-			in.Shown, in.Path = cmp.Or(in.Shown, in.Path), copied
-		}
-	}
-}
-
-// pinGame refuses an install that Steam has updated since the run first saw it.
-func (g *Games) pinGame(dir string) error {
-	pin, err := install.GamePin(dir)
-	if err != nil {
-		return err
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if first, seen := g.gamePins[dir]; seen && first != pin {
-		return fault.At(dir, fault.New(fault.Pins, "the game was updated during the run, so its tests would run on two builds").WithFix("run again"))
-	}
-	g.gamePins[dir] = pin
-	return nil
-}
+// claim takes a fatal error that struck between tests, for the step at hand to
+// fail with. Left with the run, it would fail the next test, on another game.
+func (g *Games) claim(err error) bool { return g.current == nil && g.Run.Claim(err) }
 
 // serverBoot numbers the servers' boots in the present report.
 func (g *Games) serverBoot() int {
@@ -172,6 +107,11 @@ func (g *Games) serverBoot() int {
 func (g *Games) AttachedGameLost() bool {
 	return slices.ContainsFunc(g.Members(), func(m *Member) bool {
 		b, err := m.Boot()
-		return err == nil && !m.owned() && (b.broken || b.Actor.Err() != nil)
+		return err == nil && !m.owned() && b.lost()
 	})
+}
+
+// milestone writes the result as it stands, for a run that is killed later.
+func (g *Games) milestone() {
+	_ = g.Run.Report().Write() // the report remembers a failed write
 }

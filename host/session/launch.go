@@ -1,16 +1,12 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"vtlua/host/fault"
 	"vtlua/host/logs"
 	"vtlua/host/machine"
 	"vtlua/host/process"
@@ -27,6 +23,9 @@ type keptLogs struct {
 // launch starts an owned game, and returns the context that ends with it.
 func (m *Member) launch(ctx context.Context, b *Boot, prefix string) (context.Context, error) {
 	if err := m.session.games.pinGame(m.game.Dir); err != nil {
+		return nil, err
+	}
+	if err := m.checkInstallPins(); err != nil {
 		return nil, err
 	}
 	report := m.report()
@@ -117,52 +116,4 @@ func (m *Member) recordProcess(b *Boot) {
 		record.Profile, record.LeftOut = m.Staged.Dir, m.Staged.LeftOut
 	}
 	_, _ = m.report().WriteJSON(name, record) // the report remembers a failed write
-}
-
-// exited says how a process ended that nobody asked to, and what it last said.
-func (m *Member) exited(b *Boot) error {
-	how := "exited"
-	if code, known := b.game.Process.ExitCode(); known {
-		how = fmt.Sprintf("exited with code %d", code)
-	}
-	if m.Client != nil {
-		how = strings.TrimSuffix(how+": "+m.machine.ExplainExit(b.game.Process.Started), ": ")
-	}
-	last := slices.DeleteFunc(b.log.Tail(40), func(line string) bool {
-		_, _, echo := logs.Echo(line)
-		return echo
-	})
-	if len(last) == 0 {
-		return fault.New(fault.Exited, "the %s %s before BepInEx wrote a line%s", m.Name(), how, indent(b.unity.Tail(5))).
-			WithFix("read %s", cmp.Or(m.preloaderLog(b), b.unity.Path()+" (kept as "+b.kept.unity+")"))
-	}
-	return fault.New(fault.Exited, "the %s %s; its log ends:%s", m.Name(), how, indent(last[max(0, len(last)-5):])).
-		WithFix("read %s and %s", b.kept.bepinex, filepath.Base(b.kept.unity))
-}
-
-func indent(lines []string) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	return "\n    " + strings.Join(lines, "\n    ")
-}
-
-// preloaderLog is the file that BepInEx's preloader wrote beside the executable
-// if it crashed in this launch, or "".
-func (m *Member) preloaderLog(b *Boot) string {
-	executable := m.game.Executable
-	if m.Staged != nil {
-		executable = m.Staged.Executable
-	}
-	entries, _ := os.ReadDir(filepath.Dir(executable)) // without the folder there is no such log
-	for _, entry := range slices.Backward(entries) {
-		if !strings.HasPrefix(entry.Name(), "preloader_") || !strings.HasSuffix(entry.Name(), ".log") {
-			continue
-		}
-		// File times are coarser than the clock.
-		if info, err := entry.Info(); err == nil && info.Size() > 0 && info.ModTime().After(b.game.Process.Started.Add(-2*time.Second)) {
-			return filepath.Join(filepath.Dir(executable), entry.Name())
-		}
-	}
-	return ""
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sort"
 	"sync"
@@ -131,16 +132,22 @@ func (g *Games) scanOptions(spans []span) logs.Options {
 
 // scan judges the logs that a stopped boot left, and gives each test its lines.
 func (m *Member) scan(ctx context.Context, b *Boot) error {
-	spans := b.spans()
+	g := m.session.games
+	var spans []span
+	var options logs.Options
+	if !g.Run.Abandoned() { // else the chapters are still the script's
+		spans, b.chapters = b.spans(), nil
+		options = g.scanOptions(spans)
+	}
 	for _, s := range spans {
 		if s.scope != nil && s.step != nil {
 			lines, _ := actor.LogText(b.log, s.from, s.to) // only an excerpt for people; the scan reads the whole
 			s.step.Log(m.Name(), lines...)
 		}
 	}
-	b.chapters = nil
-	rules, options := rulesOr(m.Rules), m.session.games.scanOptions(spans)
-	options.Role, options.Required = m.Name()+" BepInEx log", true
+	rules := rulesOr(m.Rules)
+	// A start that failed has said already that the loader wrote nothing.
+	options.Role, options.Required = m.Name()+" BepInEx log", b.ready.Load()
 	results := []*logs.Result{rules.Scan(ctx, b.kept.bepinex, options)}
 	others := [][2]string{{" Unity log", b.kept.unity}}
 	if m.Server != nil {
@@ -155,4 +162,9 @@ func (m *Member) scan(ctx context.Context, b *Boot) error {
 		m.report().Scanned(rules, result)
 	}
 	return rules.Verdict(results...)
+}
+
+func fileIsEmpty(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.Size() == 0
 }

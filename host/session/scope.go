@@ -3,13 +3,12 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
-	"vtlua/host/actor"
 	"vtlua/host/evidence"
 	"vtlua/host/fault"
-	"vtlua/host/world"
 )
 
 // Scope describes a test, a hook, or a whole script.
@@ -88,37 +87,6 @@ func (g *Games) timed(ctx context.Context, s *scope, body func(context.Context) 
 	return body(ctx)
 }
 
-// conclude checks every game, closes the scope's chapters, and gives the verdict.
-func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
-	if ctx.Err() == nil {
-		checked := g.eachLive(func(m *Member, b *Boot) error {
-			mark, err := b.Actor.Mark(ctx)
-			if n := len(b.chapters); err == nil && n > 0 && b.chapters[n-1].scope == s {
-				b.chapters[n-1].to = mark
-			}
-			return err
-		})
-		if checked != nil {
-			err = errors.Join(err, checked)
-		}
-	}
-	if err = g.Run.Verdict(err); err != nil {
-		g.Witness(ctx, s.Name)
-	}
-	return err
-}
-
-// Witness notes that a step failed on the open games, so that each gets a
-// diagnosis before it stops.
-func (g *Games) Witness(ctx context.Context, step string) {
-	for _, m := range g.Members() {
-		if b, closed := m.Boot(); closed == nil {
-			b.failed = true
-			m.photograph(ctx, b, step)
-		}
-	}
-}
-
 // Measure is Within for code that may run inside a test or script, whose log
 // lines and final checks then cover it.
 func (g *Games) Measure(ctx context.Context, name string, body func(context.Context) error) error {
@@ -132,6 +100,34 @@ func (g *Games) Measure(ctx context.Context, name string, body func(context.Cont
 	return err
 }
 
+// conclude checks every game, closes the scope's chapters, and gives the verdict.
+func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
+	if ctx.Err() == nil {
+		// A freeze that has failed the test is not waited out and reported again.
+		checking, frozen := ctx, err != nil && strings.Contains(err.Error(), "has been frozen")
+		checked := g.eachLive(func(_ *Member, b *Boot) error {
+			if frozen {
+				var cancel context.CancelFunc
+				checking, cancel = context.WithTimeout(ctx, time.Second)
+				defer cancel()
+			}
+			mark, err := b.Actor.Mark(checking)
+			if n := len(b.chapters); err == nil && n > 0 && b.chapters[n-1].scope == s {
+				b.chapters[n-1].to = mark
+			}
+			return err
+		})
+		if checked != nil && !frozen {
+			err = errors.Join(err, checked)
+		}
+	}
+	if err = g.Run.Verdict(err); err == nil {
+		return nil
+	}
+	g.Witness(ctx, s.Name)
+	return g.causes(g.Run.Verdict(err)) // the screenshot too may have met a fatal error
+}
+
 // eachLive visits the games that have had no fatal error. One that fails the
 // visit without such an error is marked as broken, and that error is returned;
 // a fatal one is with the run already.
@@ -139,74 +135,43 @@ func (g *Games) eachLive(visit func(*Member, *Boot) error) error {
 	var problems []error
 	for _, m := range g.Members() {
 		b, err := m.Boot()
-		if err != nil || b.broken || b.Actor.Err() != nil {
+		if err == nil && m.orphaned() {
+			b.broken.Store(true)
+		}
+		if err != nil || b.lost() {
 			continue
 		}
 		if err := visit(m, b); err != nil && !fault.Fatal(err) {
-			b.broken = true
+			b.broken.Store(true)
 			problems = append(problems, fault.At("checking the "+m.Name(), err))
 		}
 	}
 	return errors.Join(problems...)
 }
 
-// photograph shows what an owned client saw when a test failed, for the first few.
-func (m *Member) photograph(ctx context.Context, b *Boot, test string) {
-	const most = 5
-	if m.Client == nil || !m.owned() || b.broken || b.Actor.Err() != nil || b.Actor.World() == "" || b.screenshots >= most {
-		return
+// orphaned reports whether the client is pinned to the world of a game that has exited.
+func (m *Member) orphaned() bool {
+	if m.Joined == nil || !m.InWorld() {
+		return false
 	}
-	b.screenshots++
-	_, _ = m.Screenshot(ctx, test+" failure") // the test has its error already
+	server, err := m.Joined.Boot()
+	return err == nil && fault.Is(server.Actor.Err(), fault.Exited)
 }
 
-// Screenshot saves the client's screen into the evidence, and returns its path.
-func (m *Member) Screenshot(ctx context.Context, name string) (string, error) {
-	c, err := m.Transit()
-	if err != nil {
-		return "", err
+// causes leaves out that a client has lost its world, where err says that its
+// server has exited.
+func (g *Games) causes(err error) error {
+	all := fault.Split(err)
+	if !slices.ContainsFunc(all, func(one error) bool { return fault.Is(one, fault.Exited) }) {
+		return err
 	}
-	ctx, cancel := actor.Within(ctx, 30*time.Second, "the client wrote no screenshot")
-	defer cancel()
-	report := m.report()
-	path := report.Reserve(evidence.Name(name) + ".png")
-	if err := world.Screenshot(ctx, c.Actor, path); err != nil {
-		return "", err
-	}
-	return path, report.Attach(evidence.Attachment{Kind: evidence.Screenshot, Site: name, WorldUID: c.Actor.World(), File: path})
-}
-
-// WriteEvidence writes a value as JSON, under the name of the running round, or
-// with ofTest, failing that, of the running test.
-func (g *Games) WriteEvidence(name string, ofTest bool, value any) (string, error) {
-	report := g.Run.Report()
-	if g.Round != "" {
-		name = g.Round + "-" + name
-	} else if ofTest && g.current != nil {
-		const longest = 60 // so that the name keeps its end
-		test := []rune(g.current.Name)
-		name = string(test[:min(len(test), longest)]) + "-" + name
-	}
-	path, err := report.WriteJSON(evidence.Name(strings.TrimSuffix(name, ".json")+".json"), value)
-	if err != nil {
-		return "", err
-	}
-	return path, report.Attach(evidence.Attachment{Kind: "json", Site: name, File: path})
-}
-
-// Pause waits, unless ctx or one of the games ends first.
-func (g *Games) Pause(ctx context.Context, d time.Duration) error {
 	for _, m := range g.Members() {
-		if b, err := m.Boot(); err == nil && b.Actor.Err() == nil {
-			var release func()
-			ctx, release = b.Actor.Bind(ctx)
-			defer release()
+		if b, closed := m.Boot(); closed == nil && m.orphaned() && fault.Is(b.Actor.Err(), fault.Pins) {
+			all = slices.DeleteFunc(all, func(one error) bool { return fault.From(one).Message == fault.From(b.Actor.Err()).Message })
 		}
 	}
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return fault.Ended(ctx)
+	if len(all) == 1 {
+		return all[0]
 	}
+	return errors.Join(all...)
 }

@@ -42,16 +42,14 @@ func (g *Games) Stage(ctx context.Context, spec Spec) (*Session, error) {
 		return nil, err
 	}
 	for _, m := range s.members() {
-		g.mu.Lock()
-		g.members = append(g.members, m)
-		g.mu.Unlock()
-	}
-	for _, m := range s.members() {
 		if err := m.stage(ctx); err != nil {
 			s.Abort()
 			return nil, err
 		}
 	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.members = append(g.members, s.members()...)
 	return s, nil
 }
 
@@ -111,6 +109,8 @@ func (s *Session) title() string {
 	switch {
 	case s.spec.Name != "":
 		return "the session " + s.spec.Name
+	case s.spec.Client != nil && s.spec.Server != nil:
+		return "the server and the client"
 	case s.spec.Client != nil:
 		return "the client"
 	}
@@ -126,14 +126,14 @@ var errSibling = errors.New("the other game failed")
 
 // Start boots the server and the client side by side.
 func (s *Session) Start(ctx context.Context) error {
-	ctx, cancel := context.WithCancelCause(ctx)
+	waits, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var first error
 	var once sync.Once
 	var all sync.WaitGroup
 	for _, m := range s.members() {
 		all.Go(func() {
-			if err := m.start(ctx); err != nil {
+			if err := m.start(ctx, waits); err != nil {
 				once.Do(func() { first = err })
 				cancel(fault.New(fault.Interrupted, "%w", errSibling))
 			}
@@ -151,6 +151,7 @@ func (s *Session) Enter(ctx context.Context) error {
 	}
 	options := s.options(machine.Client)
 	options.Boot = true
+	defer s.games.milestone()
 	return s.games.Step(evidence.Setup, name, options, func() error { return s.Client.Enter(ctx, s.Server, true) })
 }
 
@@ -162,48 +163,10 @@ func (s *Session) Host() *Member {
 	return s.Server
 }
 
-// Restart saves the world and serves it from a new process: a host that only
-// left to its menu would keep the mod's static memory.
-func (s *Session) Restart(ctx context.Context) error {
-	host := s.Host()
-	if host == nil {
-		return fault.New(fault.Refused, "the session has no server to restart")
-	}
-	if err := host.mayRestart(); err != nil {
-		return err
-	}
-	if _, err := host.Save(ctx); err != nil {
-		return err
-	}
-	inWorld := s.Client != nil && s.Client.InWorld()
-	if inWorld && host != s.Client {
-		if err := s.Client.Leave(ctx); err != nil {
-			return err
-		}
-	}
-	if err := host.Restart(ctx); err != nil || !inWorld {
-		return err
-	}
-	return s.Enter(ctx)
-}
-
-// Rejoin takes the client out to its menu and back in.
-func (s *Session) Rejoin(ctx context.Context) error {
-	if s.Client == nil {
-		return fault.New(fault.Refused, "the session has no client to rejoin")
-	}
-	if s.Client.InWorld() {
-		if err := s.Client.Leave(ctx); err != nil {
-			return err
-		}
-	}
-	return s.Enter(ctx)
-}
-
 // Usable reports whether another test may run on the session's games.
 func (s *Session) Usable() bool {
 	for _, m := range s.members() {
-		if b, err := m.Boot(); err != nil || b.broken || b.Actor.Err() != nil {
+		if b, err := m.Boot(); err != nil || b.lost() {
 			return false
 		}
 	}
@@ -218,9 +181,11 @@ func (s *Session) Attached() bool {
 // Abort closes a session that failed before its scenario, with a diagnosis.
 func (s *Session) Abort() {
 	for _, m := range s.members() {
+		m.life.Lock()
 		if m.boot != nil {
-			m.boot.failed = true
+			m.boot.failed.Store(true)
 		}
+		m.life.Unlock()
 	}
 	_ = s.Close() // its steps hold the errors
 }

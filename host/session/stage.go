@@ -44,6 +44,7 @@ func (m *Member) stage(ctx context.Context) error {
 			m.files.World.UID = m.Server.Pins.Get(plan.WorldUIDKey)
 		}
 		if m.Server != nil || m.Client.HostWorld == nil {
+			m.expected = m.expectedWorld()
 			return nil
 		}
 	}
@@ -94,7 +95,7 @@ func (m *Member) stageWorld(ctx context.Context) (err error) {
 			m.report().Provenance("hostWorld", m.hosted.Name)
 		}
 	}
-	if m.files.World.UID != "" {
+	if m.expected = m.expectedWorld(); m.files.World.UID != "" {
 		m.report().Provenance("worldUid", m.files.World.UID)
 	}
 	return err
@@ -122,15 +123,14 @@ func (m *Member) stageProfile(ctx context.Context) error {
 	m.pins = plan.Pins(staged.Observe(m.game)).With(m.planned())
 	if m.Staged.OwnCLIConfig {
 		world := plan.Pins{"world": "any"}
-		if uid := m.expectedWorld(); uid != "" {
-			world = plan.Pins{plan.WorldUIDKey: uid}
+		if m.expected != "" {
+			world = plan.Pins{plan.WorldUIDKey: m.expected}
 		}
 		m.standing, err = m.Staged.Expect(m.pins.Plugins().With(world).File())
 	}
 	return err
 }
 
-// expectedWorld is the one world that the member may be in, if that is known.
 func (m *Member) expectedWorld() string {
 	if server := m.session.Server; server != nil {
 		return cmp.Or(m.files.World.UID, server.files.World.UID)
@@ -170,7 +170,7 @@ func (m *Member) checkLaunch(ctx context.Context) (err error) {
 	report.Provenance(name+"LoaderSha256", pins.Loader)
 	report.Provenance(name+"PatchersSha256", pins.Patchers)
 	origin := map[bool]string{true: "plan", false: "observed"}
-	report.PinOrigin(name+".installPins", origin[m.Client != nil && m.Client.InstallPins != nil || m.Server != nil && m.Server.RuntimePins != nil])
+	report.PinOrigin(name+".installPins", origin[m.installPins() != nil])
 	for guid := range m.pins.Plugins() {
 		report.PinOrigin(name+".plugins."+guid, origin[m.planned().Get(guid) != ""])
 	}

@@ -1,0 +1,114 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+
+	"vtlua/host/assembly"
+	"vtlua/host/digest"
+	"vtlua/host/fault"
+	"vtlua/host/install"
+	"vtlua/host/machine"
+	"vtlua/host/plan"
+	"vtlua/host/stage"
+)
+
+func (r *resolved) loader() install.Loader {
+	if r.Client != nil && r.Client.InPlace {
+		return install.Loader(r.game.Dir)
+	}
+	return install.Loader(cmp.Or(r.env.Loader, r.game.Dir))
+}
+
+// cli finds ValheimCLI and, if it has one, its manifest.
+func (r *resolved) cli(ctx context.Context) (file Input, manifest string, err error) {
+	switch {
+	case r.Mods != nil && r.Mods.CLI.Path != "":
+		return r.Mods.CLI, r.Mods.Manifest, nil
+	case r.env.CLI != "" && (r.Client == nil || !r.Client.InPlace):
+		file.Path, manifest = filepath.Join(r.env.CLI, install.CLIFile), filepath.Join(r.env.CLI, install.ManifestFile)
+	default:
+		var plugins *install.Plugins
+		var own install.DLL
+		if plugins, err = install.Loader(r.game.Dir).Plugins(ctx); err == nil {
+			own, err = plugins.CLI()
+		}
+		file.Path = own.Path
+	}
+	file.Label, file.InstallAs, file.Plugin = "ValheimCLI", install.CLIFile, true
+	return file, manifest, err
+}
+
+func (r *resolved) profileSpec(ctx context.Context) (spec stage.ProfileSpec, manifest string, err error) {
+	cli, manifest, err := r.cli(ctx)
+	spec = stage.ProfileSpec{Install: r.game, Runtime: r.env.Runtime, Name: r.Profile, Loader: r.env.Loader,
+		CLI: stage.File{Source: cli.Path, SHA256: cli.SHA256}, CLIPort: r.port(), InstallMods: r.Mods == nil}
+	if r.Mods != nil {
+		spec.Files = r.Mods.files()
+	}
+	return spec, manifest, err
+}
+
+// readMods judges the inputs as BepInEx would, and returns the plugins' DLLs.
+func (r *resolved) readMods(ctx context.Context) ([]assembly.DLL, error) {
+	set := assembly.Set{Optional: r.Mods.Optional, Process: "valheim"}
+	if r.Server != nil {
+		set.Process = "valheim_server"
+	}
+	if r.game != nil {
+		set.Managed, set.Process = r.game.Managed, r.game.Process()
+		if core := filepath.Join(string(r.loader()), "BepInEx", "core"); isDir(core) {
+			set.Core = core
+		}
+		if cli, _, err := r.cli(ctx); err == nil {
+			set.Plugins = append(set.Plugins, cli.File)
+		}
+	} else if cli := filepath.Join(r.machine.Data, machine.CLIDir, install.CLIFile); exists(cli) {
+		set.Plugins = append(set.Plugins, assembly.File{Label: "ValheimCLI", Path: cli})
+	}
+	for _, in := range r.Mods.Plugins {
+		set.Plugins = append(set.Plugins, in.File)
+	}
+	for _, in := range r.Mods.Patchers {
+		set.Patchers = append(set.Patchers, in.File)
+	}
+	dlls, err := assembly.Check(ctx, set)
+	problems := []error{err}
+	for _, in := range r.Mods.Configs {
+		if !exists(in.Path) {
+			problems = append(problems, fault.At(in.Label, fault.New(fault.Refused, "%s does not exist", cmp.Or(in.Shown, in.Path)).WithFix("check the path")))
+		}
+	}
+	return dlls, errors.Join(problems...)
+}
+
+// pinFromInputs pins a game that is not staged to the builds that the project
+// names, so that an older one in its install cannot pass for them. An install
+// that runs in place also keeps its other plugins.
+func (r *resolved) pinFromInputs(ctx context.Context, pins *plan.Pins) error {
+	if r.Mods == nil {
+		return nil
+	}
+	found := plan.Pins{}
+	if r.game != nil && len(r.Mods.Plugins) > 0 {
+		installed, err := r.loader().Plugins(ctx)
+		if err != nil {
+			return err
+		}
+		found = installed.Observe(r.game)
+	}
+	dlls, _ := r.readMods(ctx) // check reports its problems
+	for _, dll := range dlls {
+		md5, err := digest.MD5(dll.Path)
+		if err != nil {
+			return err
+		}
+		for _, plugin := range dll.Plugins {
+			found[plugin.GUID] = md5
+		}
+	}
+	*pins = found.With(*pins)
+	return nil
+}
