@@ -1,7 +1,9 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package wire
 
 import "net"
+
+const quickAckFades = false
 
 func quickAck(*net.TCPConn) {}

@@ -47,7 +47,9 @@ type quickReader struct{ tcp *net.TCPConn }
 
 func (r quickReader) Read(p []byte) (int, error) {
 	n, err := r.tcp.Read(p)
-	quickAck(r.tcp)
+	if quickAckFades {
+		quickAck(r.tcp)
+	}
 	return n, err
 }
 
