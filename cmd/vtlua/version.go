@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"vtlua/host/assembly"
+	"vtlua/host/digest"
 )
 
 // version is set by the release build.
@@ -53,7 +53,7 @@ type versionFlag bool
 func (versionFlag) BeforeReset(k *kong.Kong) error {
 	details := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
 	path, _ := os.Executable() // Hash refuses ""
-	if hashes, err := assembly.Hash(path); err == nil {
+	if hashes, err := digest.Both(path); err == nil {
 		details += ", sha256 " + hashes.SHA256[:12]
 	}
 	fmt.Fprintf(k.Stdout, "vtlua %s (%s)\n", buildVersion(), details)

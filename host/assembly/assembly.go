@@ -5,9 +5,6 @@
 package assembly
 
 import (
-	"crypto/md5"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -58,36 +55,6 @@ func Parse(r io.ReaderAt, size int64) (*Assembly, error) {
 	}
 	a.findPlugins(nil)
 	return a, nil
-}
-
-// Hashes are a file's digests in lower-case hex. The game pins plugins by MD5.
-type Hashes struct{ SHA256, MD5 string }
-
-// Hash reads the file at path once for both digests.
-func Hash(path string) (Hashes, error) {
-	f, size, err := open(path)
-	if err != nil {
-		return Hashes{}, err
-	}
-	defer f.Close()
-	long, short := sha256.New(), md5.New()
-	block := make([]byte, min(size+1, 4<<20))
-	for {
-		n, err := f.Read(block)
-		if errors.Is(err, io.EOF) {
-			return Hashes{hex.EncodeToString(long.Sum(nil)), hex.EncodeToString(short.Sum(nil))}, nil
-		}
-		if err != nil {
-			return Hashes{}, unreadable(path, err)
-		}
-		done := make(chan struct{})
-		go func() {
-			short.Write(block[:n])
-			close(done)
-		}()
-		long.Write(block[:n])
-		<-done
-	}
 }
 
 // open looks before it opens, because opening a named pipe blocks.

@@ -148,12 +148,6 @@ func TestProcessFilterMatchesAsBepInExDoes(t *testing.T) {
 	}
 }
 
-func TestHash(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "abc")
-	equal(t, os.WriteFile(path, []byte("abc"), 0o644), nil)
-	equal(t, must(Hash(path)), Hashes{"ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad", "900150983cd24fb0d6963f7d28e17f72"})
-}
-
 func FuzzParse(f *testing.F) {
 	for _, name := range []string{"Several.dll", "Derived.dll", "Unloadable.dll", "Unicode.dll", "old/assembly_valheim.dll"} {
 		f.Add(load(name))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"vtlua/host/assembly"
+	"vtlua/host/digest"
 )
 
 // Assembly describes a DLL.
@@ -46,7 +47,7 @@ func readAssembly(path string) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	hashes, err := assembly.Hash(path)
+	hashes, err := digest.Both(path)
 	if err != nil {
 		return nil, err
 	}

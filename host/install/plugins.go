@@ -47,7 +47,32 @@ type Plugins struct {
 }
 
 // Plugins reads and hashes the installed DLLs.
-func (l Loader) Plugins(ctx context.Context) (*Plugins, error) {
+func (l Loader) Plugins(ctx context.Context) (*Plugins, error) { return l.plugins(ctx, hashFile) }
+
+// StagedPlugins is Plugins for a folder whose files were hashed as they were
+// copied. It hashes only a DLL that md5s, by path from the folder, lacks.
+func (l Loader) StagedPlugins(ctx context.Context, md5s map[string]string) (*Plugins, error) {
+	return l.plugins(ctx, func(d DLL) (string, error) {
+		if known := md5s[d.Relative]; known != "" {
+			return known, nil
+		}
+		return hashFile(d)
+	})
+}
+
+// CLIPath finds the folder's own ValheimCLI, without hashing the mods beside it.
+func (l Loader) CLIPath(ctx context.Context) (string, error) {
+	plugins, err := l.plugins(ctx, func(DLL) (string, error) { return "", nil })
+	if err != nil {
+		return "", err
+	}
+	own, err := plugins.CLI()
+	return own.Path, err
+}
+
+func hashFile(d DLL) (string, error) { return digest.MD5(d.Path) }
+
+func (l Loader) plugins(ctx context.Context, md5 func(DLL) (string, error)) (*Plugins, error) {
 	files, err := machine.Files(string(l), pluginsDir, scriptsDir)
 	if err != nil {
 		return nil, err
@@ -58,10 +83,10 @@ func (l Loader) Plugins(ctx context.Context) (*Plugins, error) {
 			p.DLLs = append(p.DLLs, DLL{Path: l.path(name), Relative: name})
 		}
 	}
-	return p, readDLLs(ctx, p.DLLs)
+	return p, readDLLs(ctx, p.DLLs, md5)
 }
 
-func readDLLs(ctx context.Context, dlls []DLL) error {
+func readDLLs(ctx context.Context, dlls []DLL, md5 func(DLL) (string, error)) error {
 	assemblies := make([]*assembly.Assembly, len(dlls))
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
@@ -74,7 +99,7 @@ func readDLLs(ctx context.Context, dlls []DLL) error {
 			if read, err := assembly.Read(dlls[i].Path); err == nil {
 				assemblies[i] = read
 			}
-			dlls[i].MD5, err = digest.MD5(dlls[i].Path)
+			dlls[i].MD5, err = md5(dlls[i])
 			return err
 		})
 	}
@@ -94,7 +119,7 @@ func readDLLs(ctx context.Context, dlls []DLL) error {
 // the only ValheimCLI.
 func (p *Plugins) WithCLI(ctx context.Context, file string) (*Plugins, error) {
 	cli := []DLL{{Path: file, Relative: pluginsDir + "/" + CLIFile}}
-	err := readDLLs(ctx, cli)
+	err := readDLLs(ctx, cli, hashFile)
 	return &Plugins{p.Loader, append(slices.DeleteFunc(slices.Clone(p.DLLs), DLL.IsCLI), cli...)}, err
 }
 

@@ -69,6 +69,14 @@ var builtIn = []definition{
 		`\d{2}/\d{2}/\d{4} \d{2}:\d{2}:\d{2}: Failed to play intro cinematic)$`, ""},
 }
 
+// BuiltInLines are the built-in patterns' expressions for a line.
+func BuiltInLines() (lines []string) {
+	for _, d := range builtIn {
+		lines = append(lines, d.line)
+	}
+	return lines
+}
+
 var unmatched = []definition{{name: unityException, severity: Failure}, {name: unknownWarning, severity: Warning}, {name: unknownError, severity: Failure}}
 
 // vanillaFailures is what a client without the mod logs when the server sends it the mod's things.

@@ -18,6 +18,7 @@ import (
 type Files struct {
 	Game         *install.Install // the plan's install
 	Loader       install.Loader   // the staged profile; in place, the install
+	Plugins      *install.Plugins // the loader's, if they have been read
 	Architecture string           // the slice, on macOS
 	Manifest     string           // of the staged ValheimCLI; a plan's own comes first, and "" skips the check
 	World        install.World    // the world that the game will load, as far as it is known
@@ -143,10 +144,12 @@ func (c *Client) sources(ctx context.Context, m *machine.Machine) (Files, machin
 }
 
 // checkStaged judges a loader folder that the game will run with as it is.
-func (n needs) checkStaged(ctx context.Context, m *machine.Machine, files Files) error {
-	plugins, err := files.Loader.Plugins(ctx)
-	if err != nil {
-		return err
+func (n needs) checkStaged(ctx context.Context, m *machine.Machine, files Files) (err error) {
+	plugins := files.Plugins
+	if plugins == nil {
+		if plugins, err = files.Loader.Plugins(ctx); err != nil {
+			return err
+		}
 	}
 	config, err := files.Loader.CLIConfig()
 	if err == nil {

@@ -30,12 +30,7 @@ func (r *resolved) cli(ctx context.Context) (file Input, manifest string, err er
 	case r.env.CLI != "" && (r.Client == nil || !r.Client.InPlace):
 		file.Path, manifest = filepath.Join(r.env.CLI, install.CLIFile), filepath.Join(r.env.CLI, install.ManifestFile)
 	default:
-		var plugins *install.Plugins
-		var own install.DLL
-		if plugins, err = install.Loader(r.game.Dir).Plugins(ctx); err == nil {
-			own, err = plugins.CLI()
-		}
-		file.Path = own.Path
+		file.Path, err = install.Loader(r.game.Dir).CLIPath(ctx)
 	}
 	file.Label, file.InstallAs, file.Plugin = "ValheimCLI", install.CLIFile, true
 	return file, manifest, err

@@ -116,11 +116,10 @@ func (m *Member) stageProfile(ctx context.Context) error {
 	}
 	m.files.Loader, m.files.Manifest = install.Loader(m.Staged.Dir), manifest
 	// The pins come from the staged files and never from the game, which may skip a plugin.
-	staged, err := m.files.Loader.Plugins(ctx)
-	if err != nil {
+	if m.files.Plugins, err = m.Staged.Plugins(ctx); err != nil {
 		return err
 	}
-	m.pins = plan.Pins(staged.Observe(m.game)).With(m.planned())
+	m.pins = plan.Pins(m.files.Plugins.Observe(m.game)).With(m.planned())
 	if m.Staged.OwnCLIConfig {
 		world := plan.Pins{"world": "any"}
 		if m.expected != "" {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vtlua/host/assembly"
+	"vtlua/host/digest"
 	"vtlua/host/fault"
 	"vtlua/host/install"
 	"vtlua/host/logs"
@@ -119,8 +119,7 @@ func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Runnin
 	}
 	r.Pins = map[string]string{}
 	for _, p := range bepinex.Find(filepath.Join(dir, "BepInEx", "plugins"), &bepinex.Log{Unity: io.Discard}) {
-		hashes, _ := assembly.Hash(p.Path) // Find has just read it
-		r.Pins[p.GUID] = hashes.MD5
+		r.Pins[p.GUID], _ = digest.MD5(p.Path) // Find has just read it
 	}
 	saves := m.UserData
 	if o.Server {

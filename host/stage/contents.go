@@ -194,13 +194,14 @@ func linkedNames(game *install.Install) []string {
 	return nil
 }
 
-// Copy copies an input, a file or a folder, as a profile would.
+// Copy copies an input, a file or a folder, to a new place. It hashes nothing:
+// the pins come from the profile's copy of this one.
 func Copy(ctx context.Context, source, target string) error {
 	return walk(resolved(source), func(name string, info fs.FileInfo) (err error) {
 		if info.IsDir() {
 			err = os.MkdirAll(filepath.Join(target, name), 0o777)
 		} else if info.Mode().IsRegular() {
-			_, err = copyInput(filepath.Join(source, name), filepath.Join(target, name))
+			err = copyUnhashed(filepath.Join(source, name), filepath.Join(target, name), info)
 		}
 		return errors.Join(fault.Ended(ctx), err)
 	})

@@ -17,7 +17,6 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/text/unicode/norm"
 
-	"vtlua/host/assembly"
 	"vtlua/host/digest"
 	"vtlua/host/disk"
 	"vtlua/host/journal"
@@ -37,23 +36,27 @@ func hasHash(path, sha256 string) bool {
 	return err == nil && found == sha256
 }
 
-// writeNew creates target from content and reads it back. It never opens an
-// existing file, which might be a hard link into the install.
-func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) (assembly.Hashes, error) {
+// create never opens an existing file, which might be a hard link into the install.
+func create(target string, mode fs.FileMode) (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return assembly.Hashes{}, err
+		return nil, err
 	}
-	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+// writeNew creates target from content and reads it back.
+func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) (digest.Sums, error) {
+	file, err := create(target, mode)
 	if err != nil {
-		return assembly.Hashes{}, err
+		return digest.Sums{}, err
 	}
 	sent := sha256.New()
 	if _, err = io.Copy(io.MultiWriter(file, sent), content); err == nil && durable {
 		err = file.Sync()
 	}
-	var written assembly.Hashes
+	var written digest.Sums
 	if err = errors.Join(err, file.Close()); err == nil {
-		written, err = assembly.Hash(target)
+		written, err = digest.Both(target)
 	}
 	if err == nil && written.SHA256 != hex.EncodeToString(sent.Sum(nil)) {
 		err = fmt.Errorf("%s differs from what was written to it", target)
@@ -64,9 +67,24 @@ func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) 
 	return written, err
 }
 
+// copyUnhashed leaves the copying to the system, which may share the blocks.
+func copyUnhashed(source, target string, info fs.FileInfo) error {
+	from, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	file, err := create(target, info.Mode().Perm()|0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, from)
+	return errors.Join(err, file.Close())
+}
+
 // copyInput copies what the game will read, and may write.
-func copyInput(source, target string) (assembly.Hashes, error) {
-	return withFile(source, func(from *os.File, info fs.FileInfo) (assembly.Hashes, error) {
+func copyInput(source, target string) (digest.Sums, error) {
+	return withFile(source, func(from *os.File, info fs.FileInfo) (digest.Sums, error) {
 		d, err := writeNew(target, from, info.Mode().Perm()|0o600, false)
 		if err != nil {
 			return d, err
@@ -77,8 +95,8 @@ func copyInput(source, target string) (assembly.Hashes, error) {
 }
 
 // copyExact makes a copy that can stand in for the user's file, after a power cut too.
-func copyExact(source, target string) (assembly.Hashes, error) {
-	return withFile(source, func(from *os.File, info fs.FileInfo) (assembly.Hashes, error) {
+func copyExact(source, target string) (digest.Sums, error) {
+	return withFile(source, func(from *os.File, info fs.FileInfo) (digest.Sums, error) {
 		d, err := writeNew(target, from, 0o600, true)
 		if err != nil {
 			return d, err
@@ -87,15 +105,15 @@ func copyExact(source, target string) (assembly.Hashes, error) {
 	})
 }
 
-func withFile(source string, write func(*os.File, fs.FileInfo) (assembly.Hashes, error)) (assembly.Hashes, error) {
+func withFile(source string, write func(*os.File, fs.FileInfo) (digest.Sums, error)) (digest.Sums, error) {
 	from, err := os.Open(source)
 	if err != nil {
-		return assembly.Hashes{}, err
+		return digest.Sums{}, err
 	}
 	defer from.Close()
 	info, err := from.Stat()
 	if err != nil {
-		return assembly.Hashes{}, err
+		return digest.Sums{}, err
 	}
 	return write(from, info)
 }

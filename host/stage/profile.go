@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/assembly"
+	"vtlua/host/digest"
 	"vtlua/host/fault"
 	"vtlua/host/install"
 	"vtlua/host/journal"
@@ -139,7 +139,7 @@ func (p *Profile) link(ctx context.Context, source listing) error {
 }
 
 func (p *Profile) put(file File) (err error) {
-	var d assembly.Hashes
+	var d digest.Sums
 	if target := filepath.Join(p.Dir, file.Target); file.Source == "" {
 		d, err = writeNew(target, bytes.NewReader(file.Content), 0o666, false)
 	} else {
@@ -158,6 +158,16 @@ func (p *Profile) put(file File) (err error) {
 func changedSincePin(source, sha256 string) error {
 	return refuse("", "%s changed after it was pinned: its SHA256 is now %s", source, sha256).
 		WithFix("run again once nothing writes to it, or pin the new hash")
+}
+
+// Plugins reads the staged DLLs. Their hashes are those of the copies as they
+// were made, which Verify proves again before each launch.
+func (p *Profile) Plugins(ctx context.Context) (*install.Plugins, error) {
+	md5s := make(map[string]string, len(p.Files))
+	for _, file := range p.Files {
+		md5s[file.Path] = file.MD5
+	}
+	return install.Loader(p.Dir).StagedPlugins(ctx, md5s)
 }
 
 const standingName = "vtlua.expectations"

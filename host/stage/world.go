@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"vtlua/host/assembly"
+	"vtlua/host/digest"
 	"vtlua/host/fault"
 	"vtlua/host/journal"
 	"vtlua/host/machine"
@@ -41,7 +41,7 @@ func (w World) write(ctx context.Context, root string) (*saves.World, map[string
 		if err != nil {
 			return nil, nil, err
 		}
-		d, err := assembly.Hash(filepath.Join(root, world.Files[0]))
+		d, err := digest.Both(filepath.Join(root, world.Files[0]))
 		return world, map[string]string{world.Files[0]: d.SHA256}, err
 	}
 	world, err := saves.Discover(string(w.Fixture.Source))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"vtlua/host/assembly"
+	"vtlua/host/digest"
 	"vtlua/host/sim/bepinex"
 	"vtlua/host/sim/home"
 	"vtlua/host/sim/socket"
@@ -173,8 +174,8 @@ func (m *Mod) MD5() string {
 		return "-"
 	}
 	if !info.ModTime().Equal(m.written) {
-		hashes, _ := assembly.Hash(m.Path)
-		m.md5, m.written = cmp.Or(hashes.MD5, "-"), info.ModTime()
+		md5, _ := digest.MD5(m.Path)
+		m.md5, m.written = cmp.Or(md5, "-"), info.ModTime()
 	}
 	return m.md5
 }
