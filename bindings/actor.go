@@ -58,6 +58,8 @@ func commandArgs(L *lua.LState, method string) (command string, args []any) {
 				break
 			} else if err == nil {
 				value = actor.Timeout(*options.Timeout)
+			} else {
+				err = fault.From(err).WithFix("a last table holds only timeout; pass each word, such as point.x, as an argument of its own")
 			}
 		}
 		vm.Check(L, fault.At(method+": argument "+strconv.Itoa(i-1), err))

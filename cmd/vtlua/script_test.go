@@ -28,6 +28,7 @@ import (
 //	                   $CLIENT, $SERVER, $USERDATA and $DATA
 //	untouched          require that those files are as remembered, and no game runs
 //	marker             put the marker example's DLL and sim.lua here
+//	probe              put a project here whose mod has commands for testing, with support.lua
 //	operator NAME ARG  start `vtlua sim ARG...` until the script ends, and set $NAME to its
 //	                   JSON line, $NAME_PORT and $NAME_PID
 func TestScript(t *testing.T) {
@@ -88,6 +89,13 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"marker": func(ts *testscript.TestScript, _ bool, _ []string) {
 		for _, name := range []string{"builds/candidate/Marker.dll", "sim.lua"} {
 			ts.Check(os.WriteFile(ts.MkAbs(filepath.Base(name)), []byte(ts.ReadFile(inRepo("examples/marker/"+name))), 0o666))
+		}
+	},
+	"probe": func(ts *testscript.TestScript, _ bool, _ []string) {
+		const shared = "testdata/script/commands/"
+		for name, source := range map[string]string{"Marker.dll": "examples/marker/builds/candidate/Marker.dll",
+			"vtlua.lua": shared + "project.lua", "mod.lua": shared + "mod.lua", "support.lua": shared + "support.lua"} {
+			ts.Check(os.WriteFile(ts.MkAbs(name), []byte(ts.ReadFile(inRepo(source))), 0o666))
 		}
 	},
 	"operator": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -15,6 +15,7 @@ type command struct {
 	args       []string // the words after the name
 	traits     trait
 	repeated   bool        // inside cli_until
+	extension  bool        // inside cli_extension
 	capability *Capability // for an extension command that the game lists
 }
 
@@ -23,7 +24,9 @@ func (c command) is(t trait) bool { return c.traits&t != 0 }
 // wrappers run the command that starts so many words after them.
 var wrappers = map[string]int{"cli_run_trusted": 1, "cli_until": 3}
 
-// parse needs no game. The plugin tolerates several spaces between words.
+// parse needs no game. It leaves single spaces between the words: the game's
+// console counts an empty word between two spaces, and would find another
+// command inside a wrapper than the one that was judged here.
 func parse(r request) command {
 	c := command{request: r}
 	words := strings.Fields(r.text)
@@ -39,7 +42,7 @@ func parse(r request) command {
 	}
 	if c.name == "cli_extension" && at+1 < len(words) {
 		at++
-		c.name = words[at]
+		c.name, c.extension = words[at], true
 	}
 	c.args = words[at+1:]
 	c.traits = traits()[c.name]
@@ -50,6 +53,8 @@ func parse(r request) command {
 		for i := range c.args {
 			c.args[i] = withoutSeparator(c.args[i])
 		}
+	}
+	if c.name != "cli_call" { // its quoted arguments keep their spaces
 		c.text = strings.Join(words, " ")
 	}
 	return c
@@ -61,7 +66,7 @@ func (a *Actor) classify(ctx context.Context, r request) (command, error) {
 	if err := a.permit(c); err != nil {
 		return c, err
 	}
-	if strings.Contains(c.name, "/") {
+	if c.extension {
 		var err error
 		if c.capability, err = a.capability(ctx, c.name); err != nil {
 			return c, err
@@ -129,6 +134,9 @@ func (a *Actor) permit(c command) error {
 		character, named = arg(1), len(c.args) > 1
 	}
 	switch {
+	case !c.extension && strings.Contains(c.name, "/"):
+		return fault.New(fault.Invalid, "%s is no console command", c.name).
+			WithFix("call :invoke or :observe for an extension command, and write a console command without a slash")
 	case c.is(hasPassword) && len(c.args) > 1 || c.is(hosts) && (passwordOption || len(c.args) > 1 && !strings.HasPrefix(arg(1), "--")):
 		return fault.New(fault.Refused, "%s is never sent with a password: the game logs every command", c.name).
 			WithFix("name an environment variable in the plan's password_variable, and call client:join")
@@ -151,7 +159,7 @@ func (a *Actor) requireCheats(ctx context.Context, c command) error {
 		return nil
 	}
 	isCheat := c.is(cheat)
-	if !isCheat && !strings.HasPrefix(c.name, "cli_") && !strings.Contains(c.name, "/") {
+	if !isCheat && !strings.HasPrefix(c.name, "cli_") && !c.extension {
 		listed, err := a.findCommand(ctx, c.name)
 		if err != nil {
 			return err

@@ -136,13 +136,14 @@ func (a *Actor) Observe(ctx context.Context, capability string, args ...any) (js
 	}
 	var head struct {
 		Complete *bool
-		Reason   string
+		Reason   any
 	}
 	if err := json.Unmarshal(data, &head); err != nil || head.Complete == nil {
 		return nil, fault.New(fault.Refused, "%s does not say whether its result is complete, so it is no observation", capability).WithFix("call :invoke")
 	}
 	if !*head.Complete {
-		why := strings.TrimSuffix(": "+head.Reason, ": ")
+		reason, _ := head.Reason.(string)
+		why := strings.TrimSuffix(": "+reason, ": ")
 		return nil, fault.New(fault.Incomplete, "the %s's reading of %s is incomplete%s", a.opts.Name, capability, why).
 			WithFix("wait for it with vt.eventually").WithData("data", data)
 	}

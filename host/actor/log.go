@@ -27,7 +27,7 @@ type logJournal struct {
 	nonce  string
 	count  int
 	latest *Mark
-	fresh  bool // nothing was sent since the test's mark
+	marked time.Time // when the test's mark was set; zero once something else was sent
 
 	began  *Mark          // of the running test; nil when the game started during it
 	cursor *logs.Position // after the test's last match
@@ -40,14 +40,15 @@ func (a *Actor) FollowLog(log *logs.Follower) { a.journal.log = log }
 func (a *Actor) Mark(ctx context.Context) (*Mark, error) {
 	m, err := a.mark(ctx)
 	if err == nil {
-		a.journal.began, a.journal.cursor, a.journal.fresh = m, nil, true
+		a.journal.began, a.journal.cursor, a.journal.marked = m, nil, time.Now()
 	}
 	return m, err
 }
 
-// Marked is the last Mark if nothing has been sent since, and nil otherwise.
+// Marked is the last Mark if it was set just now and nothing has been sent since,
+// and nil otherwise. What a game logs while it idles belongs to no later test.
 func (a *Actor) Marked() *Mark {
-	if !a.journal.fresh {
+	if time.Since(a.journal.marked) > time.Second {
 		return nil
 	}
 	return a.journal.began

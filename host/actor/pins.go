@@ -207,28 +207,39 @@ func (a *Actor) askStanding(ctx context.Context) error {
 	return nil
 }
 
+// mismatchFixes are tried in order, against each problem that the plugin names.
+var mismatchFixes = []struct{ problem, fix string }{
+	{"not loaded, expected", "install that plugin; if it is installed, BepInEx's log says why it was skipped"},
+	{"is loaded but not listed", "return the game to its menu, or name its world: session.attach(plan, { world_uid = uid })"},
+	{"loaded but not listed", "pin everything that the game loads, or remove it from the game"},
+	{"expected absent", "remove that plugin from the game"},
+	{"md5 ", "restart the game with the pinned build"},
+	{"written after", "restart the game, so that it loads the file as it is now"},
+	{"worlduid: ", "load the pinned world, or correct the UID"},
+}
+
 func (a *Actor) mismatch(ctx context.Context, reply *Reply) error {
 	found := problems(reply)
 	if len(found) == 0 {
 		found = reply.Lines
 	}
-	err := fault.New(fault.Pins, "the %s is not the game that was pinned:%s", a.opts.Name, quote(found))
 	has := func(text string) bool {
 		return slices.ContainsFunc(found, func(problem string) bool { return strings.Contains(problem, text) })
 	}
-	switch {
-	case has("no world loaded") && !a.opts.Dedicated && a.pins.asked:
+	if has("no world loaded") && !a.opts.Dedicated && a.pins.asked {
+		why := ""
 		if status, failed := a.ask(ctx, "cli_connection_status"); failed == nil {
 			line, _ := status.Line("OK: connectionStatus=")
-			err.Message += "\n  it has lost its world, with the connection status " + wire.ParseFields(line)["connectionStatus"]
+			why = ", with the connection status " + wire.ParseFields(line)["connectionStatus"]
 		}
-		return err.WithFix(`if the client is meant to be disconnected, say so with client:wait_state("MainMenu")`)
-	case has("not loaded, expected"):
-		return err.WithFix("BepInEx did not load that plugin; its log says why")
-	case has("loaded but not listed"):
-		return err.WithFix("pin everything that the game loads, or remove it from the game")
-	case has("md5 ") || has("written after"):
-		return err.WithFix("restart the game with the pinned build")
+		return fault.New(fault.Pins, "the %s has lost its world%s:%s", a.opts.Name, why, quote(found)).
+			WithFix(`if the client is meant to be disconnected, say so with client:wait_state("MainMenu")`)
+	}
+	err := fault.New(fault.Pins, "the %s is not the game that was pinned:%s", a.opts.Name, quote(found))
+	for _, known := range mismatchFixes {
+		if has(known.problem) {
+			return err.WithFix("%s", known.fix)
+		}
 	}
 	return err
 }

@@ -67,6 +67,9 @@ var refusalFixes = map[string]string{
 	"unknown_command":         "check the spelling, and that the mod registers the command on this side",
 	"cheats_not_acknowledged": "call :ensure_access() on an owned game, in a world",
 	"wrong_game_context":      "send it to the other side, or call :ensure_access() to turn devcommands on",
+	"command_not_allowed":     "call :ensure_access(); a joined client also needs AllowOnServerClients = true in valheimCLI.valheimCLI.cfg",
+	"extension_precondition":  "send it to the side that it is for, in a world, after :ensure_access()",
+	"player_not_loaded":       "send it to a client whose player has spawned",
 }
 
 // Code is the code of the refusal that err reports, or "".
@@ -127,6 +130,9 @@ func judge(command string, output []string) (reply *Reply, class string) {
 	endsOK := strings.HasPrefix(last, "OK:")
 	code, refusal := "", ""
 	for _, line := range lines {
+		if line == silentPrefix+command { // our own words, whatever they say
+			continue
+		}
 		lower := strings.ToLower(strings.TrimSpace(line))
 		isError := strings.HasPrefix(lower, "error:") || strings.HasPrefix(lower, "error ")
 		if rest, ok := strings.CutPrefix(lower, "error: code="); ok {
@@ -158,17 +164,13 @@ func judge(command string, output []string) (reply *Reply, class string) {
 	return reply, class
 }
 
-// silent reports whether the command printed nothing of its own.
+// silentPrefix starts what the plugin says for a command that printed nothing.
+const silentPrefix = "Executed: "
+
+// silent reports whether the command printed nothing of its own, whatever late
+// lines of other requests came with it, and whether the reply is blank.
 func (r *Reply) silent() (silent, blank bool) {
-	blank = true
-	for _, line := range r.Lines {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		if !strings.HasPrefix(line, "Executed: ") {
-			return false, false
-		}
-		blank = false
-	}
-	return true, blank
+	_, silent = r.Line(silentPrefix)
+	blank = !slices.ContainsFunc(r.Lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	return silent || blank, blank
 }

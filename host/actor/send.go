@@ -129,7 +129,7 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 		a.pool.Put(conn)
 		return nil, err
 	}
-	a.journal.fresh = false
+	a.journal.marked = time.Time{}
 	t := Trip{Command: c.text, Started: time.Now()}
 	t.Lines, t.Err = conn.Command(ctx, c.text, c.timeout)
 	t.Took = time.Since(t.Started)

@@ -25,8 +25,11 @@ type (
 // Own marks a command as vtlua's own, which may do what a script must not.
 var Own own
 
-// maxCommandBytes is far more than a console command holds.
-const maxCommandBytes = 64 << 10
+// Limits far above what a console command needs. The plugin checks neither.
+const (
+	maxCommandBytes = 64 << 10
+	maxTimeout      = 24 * time.Hour
+)
 
 // request is a command, ready to be classified.
 type request struct {
@@ -62,8 +65,8 @@ func (a *Actor) compose(command string, args []any) (request, error) {
 		return r, fault.New(fault.Invalid, "the command is empty")
 	case len(r.text) > maxCommandBytes:
 		return r, fault.New(fault.Invalid, "the command is longer than the limit of %d KiB", maxCommandBytes>>10)
-	case r.timeout <= 0:
-		return r, fault.New(fault.Invalid, "timeout: must be more than 0 seconds")
+	case r.timeout <= 0 || r.timeout > maxTimeout:
+		return r, fault.New(fault.Invalid, "timeout: must be more than 0 seconds, and at most %v", maxTimeout.Seconds())
 	case !utf8.ValidString(r.text) || strings.ContainsFunc(r.text, func(c rune) bool { return c != ' ' && splits(c) }):
 		return r, fault.New(fault.Invalid, "the command %q holds a control character or a byte that is no text, which the game would drop", r.text).
 			WithFix("send one command on one line, with plain spaces")
@@ -92,7 +95,7 @@ func token(arg any) (string, error) {
 	case nil:
 		return "", fault.New(fault.Invalid, "is nil")
 	}
-	return "", fault.New(fault.Invalid, "must be a string, a number or a boolean")
+	return "", fault.New(fault.Invalid, "must be a string, a number or a boolean").WithFix("pass each word as an argument of its own")
 }
 
 func number(n float64, bits int) (string, error) {
