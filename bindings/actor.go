@@ -97,8 +97,8 @@ func action(name string, act func(*session.Member, context.Context) error) actor
 
 // logPattern is wait_log's plain text, or { regexp = "..." }.
 type logPattern struct {
-	*regexp.Regexp
-	shown string
+	compiled *regexp.Regexp
+	shown    string
 }
 
 func (p *logPattern) Decode(value any) (err error) {
@@ -117,7 +117,7 @@ func (p *logPattern) Decode(value any) (err error) {
 	if given.Regexp == "" {
 		return fault.New(fault.Invalid, "is empty, and would match any line")
 	}
-	if p.Regexp, err = regexp.Compile(given.Regexp); err != nil {
+	if p.compiled, err = regexp.Compile(given.Regexp); err != nil {
 		return fault.New(fault.Invalid, "%w", err).WithFix(`this is a Go regular expression, not a Lua pattern: write [[\d+]] for digits`)
 	}
 	return nil
@@ -165,7 +165,7 @@ var actorClass = &vm.Class[*Handle]{
 		"wait_log": func(L *lua.LState, h *Handle) int {
 			pattern, limit := logPattern{}, defaultWait
 			vm.Args(L, "wait_log(text, seconds)", &pattern, vm.Optional(&limit))
-			found, err := h.Actor(L).WaitLog(vm.Context(L), pattern.Regexp, pattern.shown, limit)
+			found, err := h.Actor(L).WaitLog(vm.Context(L), pattern.compiled, pattern.shown, limit)
 			vm.Check(L, err)
 			return push(L, found)
 		},

@@ -16,7 +16,7 @@ import (
 
 type runCommand struct {
 	Script string   `arg:"" help:"A Lua file, or a ready-made scenario: save-restart-rejoin, smoke or vanilla-client."`
-	Args   []string `arg:"" optional:"" name:"arg" help:"What the script gets as vt.args. Put -- before one that starts with a dash."`
+	Args   []string `arg:"" optional:"" name:"arg" help:"What the script gets as vt.args. If one starts with a dash, put -- before the first."`
 }
 
 func (c runCommand) Run(a *app) error {

@@ -52,6 +52,9 @@ func (a *Actor) Await(uid string) {
 	}
 }
 
+// MayLeave lets a client lose its world by someone else's doing.
+func (a *Actor) MayLeave() { a.depart(leaving) }
+
 // World is the pinned world's UID, and "" at the menu.
 func (a *Actor) World() string { return a.pins.world }
 

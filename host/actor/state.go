@@ -132,7 +132,7 @@ func (a *Actor) WaitState(ctx context.Context, name string, limit time.Duration)
 		return err
 	}
 	if name == wire.MainMenu {
-		a.depart(leaving)
+		a.MayLeave()
 	}
 	return a.Check(ctx)
 }

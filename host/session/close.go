@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -77,9 +78,22 @@ func (b *Boot) atMenu() bool {
 }
 
 // CloseNow is Close for a script, whose deadline must not cut a teardown short.
-func (m *Member) CloseNow(context.Context) error {
+func (m *Member) CloseNow(ctx context.Context) error {
 	if m.session.games.Run.Polling() {
 		return fault.New(fault.Refused, "vt.eventually must not close a game")
 	}
-	return m.Close(m.session.games.Run.CleanupContext())
+	return cmp.Or(m.lastCheck(ctx), m.Close(m.session.games.Run.CleanupContext()))
+}
+
+// lastCheck proves the pins of a game that a script is about to stop, and which
+// the check at the end of the test will therefore not see.
+func (m *Member) lastCheck(ctx context.Context) error {
+	b, closed := m.Boot()
+	if closed != nil || b.broken || b.Actor.Err() != nil {
+		return nil //nolint:nilerr // the run has those errors already
+	}
+	if server := cmp.Or(m.Joined, m.session.Server); server != nil && server.Process().Closed {
+		b.Actor.MayLeave()
+	}
+	return b.Actor.Check(ctx)
 }

@@ -24,6 +24,9 @@ func (m *Member) Restart(ctx context.Context) error {
 	if err := m.mayRestart(); err != nil {
 		return err
 	}
+	if err := m.lastCheck(ctx); err != nil {
+		return err
+	}
 	m.life.Lock()
 	err := m.stop(m.session.games.Run.CleanupContext())
 	m.life.Unlock()

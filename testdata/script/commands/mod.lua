@@ -20,7 +20,7 @@ return {
     mod.command("probe_kick", function() mod.kick() end)
     mod.extension("probe/echo", function(...) return { source = "echo", complete = true, theWords = { ... } } end, { read_only = true })
     mod.extension("probe/partial", function() return { source = "partial", complete = false, reason = "still loading" } end, { read_only = true })
-    mod.extension("probe/vague", function() return { source = "vague" } end, { read_only = true })
+    mod.extension("probe/vague", function() return { source = "vague", complete = "perhaps" } end, { read_only = true })
     mod.extension("probe/fail", function() return nil, "no_luck", "It did not work." end)
     mod.extension("probe/add", function()
       added = added + 1
