@@ -115,15 +115,24 @@ func (c *Conn) prefixed(prefix string) (string, error) {
 	return rest, err
 }
 
-// block reads "<name>:<n>", n lines of anything, and "END_<name>".
-func (c *Conn) block(name string) ([]string, error) {
+// count reads "<name>:<n>".
+func (c *Conn) count(name string) (int, error) {
 	header, err := c.prefixed(name + ":")
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	count, err := strconv.Atoi(header)
 	if err != nil || count < 0 || count > MaxReplyLines {
-		return nil, garbled("%s counts %.40q lines, and the limit is %d", name, header, MaxReplyLines)
+		return 0, garbled("%s counts %.40q lines, and the limit is %d", name, header, MaxReplyLines)
+	}
+	return count, nil
+}
+
+// output reads a command's reply: the count, that many lines of anything, and the end.
+func (c *Conn) output() ([]string, error) {
+	count, err := c.count("OUTPUT")
+	if err != nil {
+		return nil, err
 	}
 	lines := make([]string, 0, min(count, 1024))
 	for range count {
@@ -133,7 +142,7 @@ func (c *Conn) block(name string) ([]string, error) {
 		}
 		lines = append(lines, line)
 	}
-	_, err = c.prefixed("END_" + name)
+	_, err = c.prefixed("END_OUTPUT")
 	return lines, err
 }
 
@@ -147,7 +156,7 @@ func garbled(format string, args ...any) error {
 func (c *Conn) Command(ctx context.Context, text string, timeout time.Duration) (lines []string, err error) {
 	seconds := strconv.FormatFloat(max(timeout, time.Millisecond).Round(time.Millisecond).Seconds(), 'f', -1, 64)
 	err = c.exchange(ctx, "CMDT:"+seconds+":"+text, timeout+answerTime, func() (err error) {
-		lines, err = c.block("OUTPUT")
+		lines, err = c.output()
 		return err
 	})
 	return lines, err
@@ -161,17 +170,36 @@ type Listed struct {
 
 // Commands lists the game's console commands.
 func (c *Conn) Commands(ctx context.Context) (listed []Listed, err error) {
-	err = c.exchange(ctx, "LIST_COMMANDS", answerTime, func() error {
-		lines, err := c.block("COMMANDS")
-		for _, line := range lines {
-			// A description may hold "|" itself.
-			name, rest, _ := strings.Cut(line, "|")
-			description, cheat := strings.CutSuffix(rest, "|cheat")
-			listed = append(listed, Listed{name, strings.TrimSuffix(description, "|"), cheat})
-		}
+	err = c.exchange(ctx, "LIST_COMMANDS", answerTime, func() (err error) {
+		listed, err = c.listing()
 		return err
 	})
 	return listed, err
+}
+
+// listing reads entries of "name|description|cheat or nothing". The plugin counts
+// entries and writes a description as the mod gave it, with any line break or "|".
+func (c *Conn) listing() (listed []Listed, err error) {
+	count, err := c.count("COMMANDS")
+	var entry []string
+	for lines := 0; err == nil; lines++ {
+		var line string
+		switch line, err = c.line(); {
+		case err != nil:
+		case line == "END_COMMANDS" && len(listed) >= count:
+			return listed, nil
+		case line == "END_COMMANDS" || lines == MaxReplyLines:
+			err = garbled("COMMANDS counts %d commands, and lists %d", count, len(listed))
+		default:
+			entry = append(entry, line)
+			if cheat := strings.HasSuffix(line, "|cheat"); cheat || strings.HasSuffix(line, "|") {
+				text := strings.Join(entry, "\n")
+				name, description, _ := strings.Cut(text[:strings.LastIndex(text, "|")], "|")
+				listed, entry = append(listed, Listed{name, description, cheat}), nil
+			}
+		}
+	}
+	return nil, err
 }
 
 // Close frees the connection. The plugin never notices an idle socket closing
