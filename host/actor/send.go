@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -149,7 +150,8 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 		err := fault.New(fault.Timeout, "%s did not run on the %s within %v s: %w", c.name, a.opts.Name, c.timeout.Seconds(), errUnstarted)
 		return nil, a.explain(err, "", min(frozenAfter, c.timeout/2))
 	case timedOut != "":
-		return nil, a.abandon(c, fault.New(fault.Timeout, "it did not finish within %v s", c.timeout.Seconds()))
+		return nil, a.abandon(c, fault.New(fault.Timeout, "it did not finish within %v s", c.timeout.Seconds()).
+			WithFix("if it needs longer, give it { timeout = seconds }"))
 	case early:
 		return nil, fault.New(fault.Incomplete, "the %s's console is not available yet, so %s did not run", a.opts.Name, c.name)
 	case slices.Contains(cutShort, reply.Code):
@@ -187,29 +189,22 @@ func (a *Actor) unreachable(err error) error {
 		case <-time.After(6 * time.Second):
 		}
 	}
-	return fault.New(fault.Failed, "%s", fault.From(err).Message)
+	return fault.New(fault.Failed, "%s", fault.From(err).Message).WithFix("the %s's BepInEx log may say why ValheimCLI dropped the connection", a.opts.Name)
 }
 
 // abandon is the error for a command that was sent and gave no usable answer.
 func (a *Actor) abandon(c command, cause error) error {
 	a.pins.abandoned = true
-	why := fault.From(cause)
+	e := *fault.From(cause)
 	switch {
-	case fault.Is(cause, fault.Exited):
-		e := *why
+	case e.Kind == fault.Exited:
 		e.Message = "during " + c.name + ", " + e.Message
-		return &e
-	case fault.Is(cause, fault.Interrupted) && c.is(readOnly):
-		return cause
-	case c.is(readOnly):
-		why = fault.New(why.Kind, "%s on the %s: %w", c.name, a.opts.Name, cause)
-	default:
-		why = fault.New(fault.UnknownOutcome, "%s may or may not have run on the %s, and is not sent again: %s", c.text, a.opts.Name, why.Message)
-		if fault.Is(cause, fault.Timeout) {
-			why = why.WithFix("if it needs longer, give it { timeout = seconds }, or raise timeout in vtlua.lua")
-		}
+	case !c.is(readOnly):
+		e.Kind, e.Message = fault.UnknownOutcome, fmt.Sprintf("%s may or may not have run on the %s, and is not sent again: %s", c.text, a.opts.Name, e.Message)
+	case e.Kind != fault.Interrupted:
+		e.Message = c.name + " on the " + a.opts.Name + ": " + e.Message
 	}
-	return a.explain(why, "", min(frozenAfter, c.timeout/2))
+	return a.explain(&e, "", min(frozenAfter, c.timeout/2))
 }
 
 // judgeSilence refuses a command that the game does not have. A dedicated

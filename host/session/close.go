@@ -89,7 +89,7 @@ func (m *Member) CloseNow(ctx context.Context) error {
 // the check at the end of the test will therefore not see.
 func (m *Member) lastCheck(ctx context.Context) error {
 	b, closed := m.Boot()
-	if closed != nil || b.broken || b.Actor.Err() != nil {
+	if closed != nil || b.broken.Load() || b.Actor.Err() != nil {
 		return nil //nolint:nilerr // the run has those errors already
 	}
 	if server := cmp.Or(m.Joined, m.session.Server); server != nil && server.Process().Closed {

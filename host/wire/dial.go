@@ -2,7 +2,9 @@ package wire
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"net"
 	"slices"
 	"strings"
@@ -20,7 +22,7 @@ func dial(ctx context.Context, address string, probe bool) (*Conn, error) {
 	if ctx.Err() != nil && err != nil {
 		return nil, fault.Ended(ctx)
 	} else if err != nil {
-		return nil, fault.New(fault.Refused, "nothing answers at %s: %w", address, err).
+		return nil, fault.New(fault.Refused, "nothing answers at %s (%w)", address, cmp.Or(errors.Unwrap(err), err)).
 			WithFix("start the game with ValheimCLI, and use the Port of BepInEx/config/valheimCLI.valheimCLI.cfg")
 	}
 	tcp := raw.(*net.TCPConn)
@@ -43,7 +45,7 @@ func (c *Conn) greet(ctx context.Context, address string, probe bool) error {
 		return err
 	})
 	if err != nil {
-		return fault.New(fault.Refused, "what listens at %s is not ValheimCLI: %s", address, fault.From(err).Message).
+		return fault.New(fault.Refused, "what listens at %s is not ValheimCLI: %s", address, strings.TrimPrefix(fault.From(err).Message, ErrGarbled.Error()+": ")).
 			WithFix("use the Port of BepInEx/config/valheimCLI.valheimCLI.cfg, not the game's own port")
 	}
 	request := ""
