@@ -14,6 +14,8 @@ type game struct {
 	env            *Env
 	name           string
 	client, server *Handle // nil when the session has none
+	// found gives the session instead, at a prompt that has attached to a game.
+	found func() *session.Session
 }
 
 func (e *Env) use(L *lua.LState) int {
@@ -25,6 +27,15 @@ func (e *Env) use(L *lua.LState) int {
 	}
 	name, err := e.Project.SessionName(name)
 	vm.Check(L, session.Refusal(err))
+	g := e.game(name)
+	if !g.collecting(L) {
+		_, err := e.Booter.Prepare(vm.Context(L), name)
+		vm.Check(L, err)
+	}
+	return vm.Return(L, gameClass.New(L, g))
+}
+
+func (e *Env) game(name string) *game {
 	g := &game{env: e, name: name}
 	if described := e.Project.Sessions[name]; described.Client != nil {
 		g.client = &Handle{"client", func(L *lua.LState) *session.Member { return g.session(L).Client }}
@@ -35,11 +46,7 @@ func (e *Env) use(L *lua.LState) int {
 	if e.Project.Sessions[name].Server != nil {
 		g.server = &Handle{"server", func(L *lua.LState) *session.Member { return g.session(L).Server }}
 	}
-	if !g.collecting(L) {
-		_, err := e.Booter.Prepare(vm.Context(L), name)
-		vm.Check(L, err)
-	}
-	return vm.Return(L, gameClass.New(L, g))
+	return g
 }
 
 // collecting reports whether a test file is still being read, when nothing boots.
@@ -53,6 +60,9 @@ func (g *game) collecting(L *lua.LState) bool {
 }
 
 func (g *game) session(L *lua.LState) *session.Session {
+	if g.found != nil {
+		return g.found()
+	}
 	if g.collecting(L) {
 		vm.Raise(L, fault.New(fault.Invalid, "the game is not booted while a test file is being read").WithFix("move this into it(...) or setup(...)"))
 	}
@@ -77,7 +87,7 @@ var gameClass = &vm.Class[*game]{
 	Properties: map[string]func(*lua.LState, *game) any{
 		"name":      func(_ *lua.LState, g *game) any { return g.name },
 		"client":    func(L *lua.LState, g *game) any { return g.client.value(L) },
-		"server":    func(L *lua.LState, g *game) any { return g.server.value(L) },
+		"server":    func(L *lua.LState, g *game) any { return g.host(L).value(L) },
 		"world_uid": func(L *lua.LState, g *game) any { return orNil(g.session(L).WorldUID()) },
 	},
 	Methods: map[string]func(*lua.LState, *game) int{

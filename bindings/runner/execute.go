@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -29,6 +30,9 @@ func (r *Runner) step(ctx context.Context, b *block, info Info, body func(contex
 		return nil
 	}
 	r.failed, b.file.Failed = true, true
+	if r.options.Failed != nil {
+		r.options.Failed(info, err)
+	}
 	return err
 }
 
@@ -231,6 +235,16 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 		_, err := r.vm.Call(ctx, t.body)
 		a.inTest = false
 		note("", err)
+	}
+	if len(errs) > 0 && r.options.Failed != nil {
+		deadline, limited := ctx.Deadline()
+		left := time.Until(deadline)
+		r.options.Failed(t.info(), errors.Join(errs...))
+		if limited && left > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeoutCause(runCtx, left, fault.New(fault.Timeout, "the cleanup did not end within the test's time"))
+			defer cancel()
+		}
 	}
 	for _, body := range slices.Backward(a.finally) {
 		note("finally", r.cleanUp(runCtx, ctx, body))

@@ -56,6 +56,10 @@ type Options struct {
 	// Grace is how long each finally and after_each may take once the test's own
 	// time is up; 0 means 10 seconds.
 	Grace time.Duration
+	// Failed hears of each failure as early as it is known, and may hear of it
+	// again: of a test's own, before its finally and after_each. The time that
+	// it takes is not the test's.
+	Failed func(Info, error)
 }
 
 // File is the outcome of one test file.

@@ -30,6 +30,7 @@ type commandLine struct {
 	Check   checkCommand   `cmd:"" help:"List every problem that shows without starting a game."`
 	Init    initCommand    `cmd:"" help:"Write a project, a first test and the editor's completion."`
 	Bake    bakeCommand    `cmd:"" help:"Save a session's generated world as a fixture."`
+	Repl    replCommand    `cmd:"" help:"Open a Lua prompt in a game."`
 	Inspect inspectCommand `cmd:"" help:"Say what a DLL, a world, a log or an install holds."`
 	Setup   setupCommand   `cmd:"" help:"Store ValheimCLI and the BepInEx pack for this machine."`
 	Recover recoverCommand `cmd:"" help:"Undo what an interrupted run left."`

@@ -87,9 +87,10 @@ func readManifest(reply *Reply) ([]Plugin, error) {
 	return plugins, nil
 }
 
-// PinFound pins whatever the game has loaded, for a person at a prompt. A test
-// never does: its pins come from the project's files.
-func (a *Actor) PinFound(ctx context.Context) ([]Plugin, error) {
+// PinFound pins whatever the game has loaded, and from then on whichever world
+// it is in, for a person at a prompt. It returns each plugin's pin. A test never
+// does this: its pins come from the project's files.
+func (a *Actor) PinFound(ctx context.Context) (map[string]string, error) {
 	ctx, release := a.Bind(ctx)
 	defer release()
 	reply, err := a.ask(ctx, "cli_manifest")
@@ -100,15 +101,26 @@ func (a *Actor) PinFound(ctx context.Context) ([]Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	var pins []string
+	var words []string
+	pins := map[string]string{}
 	for _, p := range plugins {
-		if p.MD5 == "-" { // a plugin that has no file
+		// Of a plugin without a file, or one rebuilt since, nobody knows the build that runs.
+		line, _ := reply.Line("PLUGIN guid=" + p.GUID + " ")
+		if p.MD5 == "-" || strings.Contains(line, " changed_since_load=yes ") {
 			p.MD5 = "any"
 		}
-		pins = append(pins, p.GUID+"="+p.MD5)
+		words, pins[p.GUID] = append(words, p.GUID+"="+p.MD5), p.MD5
 	}
-	a.opts.Plugins = strings.Join(pins, " ")
-	return plugins, a.Check(ctx)
+	a.opts.Plugins, a.opts.Follow = strings.Join(words, " "), true
+	return pins, a.Check(ctx)
+}
+
+// Forgive takes back a fatal error at the word of a person at a prompt. The next
+// command proves the pins first, and a game that has ended stays so.
+func (a *Actor) Forgive() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.dead, a.pins.epoch = nil, 0
 }
 
 // Location is the path of the valheimCLI.dll that the game runs.

@@ -71,6 +71,19 @@ func Acquire(ctx context.Context, userData string, run Run) (*Lock, error) {
 	}
 }
 
+// Live names the run that holds the lock of userData now, and its journal's
+// folder. It takes no lock itself.
+func Live(userData string) (run Run, dir string, live bool) {
+	lock := filepath.Clean(userData) + lockSuffix
+	var h holder
+	text, _ := os.ReadFile(filepath.Join(lock, holderFile))
+	if json.Unmarshal(text, &h) != nil || !h.Process.Running() {
+		return run, "", false
+	}
+	pointer, _ := os.ReadFile(filepath.Join(lock, h.Run.ID+pointerSuffix)) // it may have staged nothing yet
+	return h.Run, string(pointer), true
+}
+
 func (l *Lock) try() (bool, error) {
 	if err := os.MkdirAll(l.dir, 0o700); err != nil {
 		return false, err

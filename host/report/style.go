@@ -22,7 +22,7 @@ const (
 type style struct{ live, coloured bool }
 
 func styleOf(w io.Writer) style {
-	if os.Getenv("CI") != "" || os.Getenv("TERM") == "dumb" || !isTerminal(w) || !enableEscapes(w.(*os.File)) {
+	if os.Getenv("CI") != "" || os.Getenv("TERM") == "dumb" || !isTerminal(w) || !EnableEscapes(w.(*os.File)) {
 		return style{}
 	}
 	return style{live: true, coloured: os.Getenv("NO_COLOR") == ""}

@@ -4,4 +4,5 @@ package report
 
 import "os"
 
-func enableEscapes(*os.File) bool { return true }
+// EnableEscapes makes a terminal obey escape sequences, and reports whether it does.
+func EnableEscapes(*os.File) bool { return true }

@@ -6,7 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func enableEscapes(console *os.File) bool {
+// EnableEscapes makes a terminal obey escape sequences, and reports whether it does.
+func EnableEscapes(console *os.File) bool {
 	handle := windows.Handle(console.Fd())
 	var mode uint32
 	return windows.GetConsoleMode(handle, &mode) == nil &&

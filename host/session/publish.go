@@ -18,6 +18,7 @@ type Published struct {
 	Port     int       `json:"port"`
 	Pins     plan.Pins `json:"pins"`
 	WorldUID string    `json:"worldUid"`
+	Session  string    `json:"session"`
 }
 
 // publish withdraws the pins when uid is "". It serves only a prompt, so its
@@ -32,7 +33,7 @@ func (m *Member) publish(uid string) {
 	case uid == "":
 		err = os.RemoveAll(path)
 	default:
-		text, _ := json.Marshal(Published{m.Name(), m.port(), m.Pins(), uid})
+		text, _ := json.Marshal(Published{m.Name(), m.port(), m.Pins(), uid, m.session.spec.Name})
 		err = os.WriteFile(path, text, 0o600)
 	}
 	if err != nil {

@@ -40,6 +40,7 @@ type Side struct {
 	Store        string      // the character store that holds the plan's character
 	Profile      string      // the profile's path in the runtime folder; "": a unique one
 	World        string      // for an attached client, the UID of the world that it is in already
+	Found        bool        // attached by a prompt, which pins whatever the game has loaded
 }
 
 // Mods is all that a game loads. Nothing comes from the install's own BepInEx.

@@ -91,6 +91,9 @@ func (m *Member) pin(ctx context.Context, a *actor.Actor) error {
 		uid = m.files.World.UID
 	}
 	return a.Poll(ctx, 500*time.Millisecond, func(ctx context.Context) (err error) {
+		if m.Found {
+			return m.pinFound(ctx, a)
+		}
 		if m.Server != nil && uid == "" { // the plan lets the server make its world
 			m.files.World.UID, err = a.PinFoundWorld(ctx)
 			return err
