@@ -31,14 +31,20 @@ type Env struct {
 // NewEnv readies a run for scripts. p may be nil.
 func NewEnv(r *run.Run, p *project.Project) *Env {
 	games := session.New(r)
-	if p != nil {
+	e := &Env{Run: r, Games: games, Booter: &project.Booter{Games: games}}
+	e.SetProject(p)
+	return e
+}
+
+// SetProject holds for the sessions that boot from now on.
+func (e *Env) SetProject(p *project.Project) {
+	if e.Project, e.Booter.Project = p, p; p != nil {
 		for _, s := range p.Sessions {
 			if s.Client != nil && s.Client.PasswordVariable != "" {
-				r.HidePassword(s.Client.PasswordVariable)
+				e.Run.HidePassword(s.Client.PasswordVariable)
 			}
 		}
 	}
-	return &Env{Run: r, Games: games, Project: p, Booter: &project.Booter{Project: p, Games: games}}
 }
 
 // Modules are what `require` finds.

@@ -31,6 +31,35 @@ func (e *Env) RunTests(ctx context.Context, s Suite) ([]runner.File, error) {
 	return files, errors.Join(err, v.Close())
 }
 
+// Blame marks as failed the files that the run's result fails beyond their own
+// tests: those during which a failing log line was written, or all of them when
+// a line or a cleanup belongs to none.
+func Blame(files []runner.File, result *evidence.Result) {
+	fileOf := map[string][]string{}
+	all := false
+	for _, step := range result.Steps {
+		if step.File != "" {
+			fileOf[step.Name] = append(fileOf[step.Name], step.File)
+		}
+		all = all || !step.Passed && step.Phase == evidence.Cleanup && step.Name != session.ScanStep
+	}
+	blamed := map[string]bool{}
+	for _, finding := range result.Findings {
+		if finding.Failed {
+			all = all || fileOf[finding.Test] == nil
+			for _, file := range fileOf[finding.Test] {
+				blamed[file] = true
+			}
+		}
+	}
+	for _, log := range result.Logs {
+		all = all || log.Problem != nil
+	}
+	for i, file := range files {
+		files[i].Failed = file.Failed || all || blamed[vm.ChunkName(file.Path)]
+	}
+}
+
 // ListTests finds the selected tests, and runs none.
 func (e *Env) ListTests(ctx context.Context, s Suite) ([]runner.Info, error) {
 	v := e.NewVM()

@@ -52,7 +52,8 @@ type Options struct {
 	Tags        []string
 	ExcludeTags []string
 	Session     string
-	Bail        bool // stop at the first failure
+	Bail        bool   // stop at the first failure
+	First       string // the session that is up already, whose tests then come first
 	// Grace is how long each finally and after_each may take once the test's own
 	// time is up; 0 means 10 seconds.
 	Grace time.Duration
@@ -68,6 +69,15 @@ type File struct {
 	Failed   bool     // a test, a hook or its loading
 	Finished bool     // false when the run stopped before all its tests had run
 	Requires []string // absolute paths of the other Lua files that it loaded
+}
+
+// Unfinished is how files stand before they run.
+func Unfinished(paths []string) []File {
+	files := make([]File, len(paths))
+	for i, path := range paths {
+		files[i].Path = path
+	}
+	return files
 }
 
 // Runner runs files once, in one interpreter.
@@ -133,7 +143,9 @@ func (r *Runner) Run(ctx context.Context, paths []string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.first = true
+	if r.first = true; r.options.First != "" {
+		r.sessions = []string{r.options.First}
+	}
 	r.pass(ctx, roots)
 	r.first = false
 	for i := 1; i < len(r.sessions); i++ {

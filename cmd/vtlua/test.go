@@ -23,12 +23,16 @@ type Selection struct {
 	ExcludeTags []string `placeholder:"TAG" help:"No test with one of these #tags."`
 }
 
+func (s Selection) paths() []string {
+	if len(s.Paths) == 0 {
+		return []string{"."}
+	}
+	return s.Paths
+}
+
 // find lists the test files, and their one project's file if they have one.
 func (s Selection) find() (suite bindings.Suite, j job, err error) {
-	paths := s.Paths
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
+	paths := s.paths()
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil {
 			return suite, j, fault.At(path, fault.New(fault.Usage, "does not exist").WithFix("name a test file, or a folder of them"))
@@ -61,6 +65,10 @@ func (s Selection) check(suite bindings.Suite, p *project.Project) error {
 	if len(suite.Files) == 0 {
 		return fault.New(fault.Failed, "no test file was found").WithFix("name test files *_spec.lua or *_test.lua; vtlua init writes a first one")
 	}
+	return s.checkSession(p)
+}
+
+func (s Selection) checkSession(p *project.Project) error {
 	if s.Session == "" || p == nil {
 		return nil
 	}
@@ -72,8 +80,10 @@ func (s Selection) check(suite bindings.Suite, p *project.Project) error {
 
 type testCommand struct {
 	Selection
-	List bool `help:"List the selected tests, and run none."`
-	Bail bool `help:"Stop at the first failure."`
+	List   bool `xor:"mode" help:"List the selected tests, and run none."`
+	Watch  bool `xor:"mode" help:"Keep the game up, and rerun the tests that each save affects."`
+	Failed bool `help:"Only the files that failed, or did not finish, when they last ran."`
+	Bail   bool `help:"Stop at the first failure."`
 }
 
 func (c testCommand) Run(a *app) error {
@@ -82,16 +92,44 @@ func (c testCommand) Run(a *app) error {
 		return err
 	}
 	suite.Options.Bail = c.Bail
-	if c.List {
+	failed := newFailedFiles(j.projectFile, suite.Options)
+	if c.Failed {
+		if suite.Files, err = failed.among(suite.Files); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.Watch:
+		return c.watch(a, suite, j, failed)
+	case c.Failed && len(suite.Files) == 0:
+		return fault.New(fault.Failed, "nothing to rerun: none of these test files failed when it last ran").WithFix("run without --failed")
+	case c.List:
 		return c.list(a, suite, j)
 	}
-	return a.perform(j, func(e *bindings.Env) error {
+	return c.once(a, suite, j, failed)
+}
+
+func (c testCommand) once(a *app, suite bindings.Suite, j job, failed *failedFiles) error {
+	// A script that is stuck never gives its outcomes, and its files stay unfinished.
+	ran := make(chan func(), 1)
+	outcome := a.perform(j, func(e *bindings.Env) error {
 		if err := c.check(suite, e.Project); err != nil {
 			return err
 		}
-		_, err := e.RunTests(a.work, suite)
+		failed.record(runner.Unfinished(suite.Files))
+		files, err := e.RunTests(a.work, suite)
+		ran <- func() {
+			bindings.Blame(files, e.Run.Report().Result())
+			failed.record(files)
+		}
 		return err
 	})
+	select {
+	case record := <-ran:
+		record()
+	default:
+	}
+	return outcome
 }
 
 // list reads the files in a run whose evidence nobody keeps.

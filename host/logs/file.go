@@ -20,6 +20,23 @@ type Position struct {
 	epoch int
 }
 
+// In finds p in a copy of its log that has the same lines, though redaction may
+// have changed their lengths. What cannot be read, Scan reports.
+func (p Position) In(path string) Position {
+	found := Position{Line: p.Line, Echo: p.Echo}
+	if p.Line == 0 {
+		return found
+	}
+	if opened, err := openShared(path); err == nil {
+		defer opened.Close()
+		_ = eachLine(opened, Position{}, 1<<62, func(_ []byte, next Position) bool {
+			found.Offset = next.Offset
+			return next.Line < p.Line
+		})
+	}
+	return found
+}
+
 // Line is one whole line, without its line end.
 type Line struct {
 	Text string

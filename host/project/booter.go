@@ -26,6 +26,14 @@ func (b *Booter) Up(name string) *session.Session {
 	return b.up
 }
 
+// UpName names the session that is booted, and is "" when none is.
+func (b *Booter) UpName() string {
+	if b.up == nil {
+		return ""
+	}
+	return b.name
+}
+
 // Prepare boots the session unless it is up and usable. No test runs on a game
 // after a fatal error: an owned session boots anew.
 func (b *Booter) Prepare(ctx context.Context, name string) (*session.Session, error) {

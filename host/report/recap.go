@@ -18,10 +18,30 @@ const (
 	recapFindings    = 10
 )
 
-func (t *Terminal) recap(result *evidence.Result) {
-	for i, f := range failures(result) {
+// Interim shows the failures and the totals of a run that has not finished, with
+// what is still outstanding. It gives no verdict, and the recap repeats no failure.
+func (t *Terminal) Interim(label string, result *evidence.Result, outstanding string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sofar := *result
+	sofar.Steps = sofar.Steps[:len(sofar.Steps)-1] // the last says that it has not finished
+	c, failed := green, failures(&sofar)
+	for i, f := range failed {
+		c = red
 		t.failure(i+1, f)
 	}
+	t.file, t.recapped[result.Dir] = "", len(failed)
+	t.screen.line("\n" + t.paint(c, label+": "+totals(&sofar)) + outstanding)
+	t.settle()
+}
+
+func (t *Terminal) recap(result *evidence.Result) {
+	for i, f := range failures(result) {
+		if i >= t.recapped[result.Dir] {
+			t.failure(i+1, f)
+		}
+	}
+	delete(t.recapped, result.Dir)
 
 	c := red
 	if result.Passed {

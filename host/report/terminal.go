@@ -26,7 +26,8 @@ type Terminal struct {
 	file      string // of the last test that was shown
 	suspended int
 	tickDue   bool
-	shown     string // the status line
+	shown     string         // the status line
+	recapped  map[string]int // how many failures Interim has shown, by the run's folder
 }
 
 // activity is a running step.
@@ -41,7 +42,7 @@ type activity struct {
 // be one writer. verbose adds every step and command.
 func NewTerminal(script, ours io.Writer, verbose bool) *Terminal {
 	return &Terminal{
-		style: styleOf(ours), verbose: verbose,
+		style: styleOf(ours), verbose: verbose, recapped: map[string]int{},
 		screen: screen{script: script, ours: ours, shared: script == ours || isTerminal(script) && isTerminal(ours)},
 	}
 }

@@ -80,15 +80,20 @@ func (r *Run) Report() *evidence.Report { return r.report.Load() }
 // Nest records what body does in a report of its own, in a sub-folder: one arm
 // of a regression, or one rerun. The lock and the games are still the run's.
 func (r *Run) Nest(folder, name string, body func() error) (*evidence.Result, error) {
+	leave, err := r.Enter(folder, name)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	return r.Report().Finish(r.Verdict(body())), nil
+}
+
+// Enter is Nest for a caller that finishes the report itself, perhaps after it has left.
+func (r *Run) Enter(folder, name string) (leave func(), err error) {
 	outer := r.Report()
 	options := r.opts.Evidence
 	options.Dir, options.Name, options.RunID = outer.Reserve(folder), name, outer.RunID()
-	if err := r.open(options); err != nil {
-		return nil, err
-	}
-	inner := r.Report()
-	defer r.report.Store(outer)
-	return inner.Finish(r.Verdict(body())), nil
+	return func() { r.report.Store(outer) }, r.open(options)
 }
 
 // MayOpen refuses a new game where that would be wrong.

@@ -51,7 +51,7 @@ type Boot struct {
 	trace      *evidence.Trace
 	traced     *evidence.Report
 	traceName  string
-	chapters   []*chapter
+	reading
 
 	ready       atomic.Bool // its start has succeeded
 	failed      atomic.Bool // a test or step failed on it, so it gets a diagnosis

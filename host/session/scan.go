@@ -1,13 +1,14 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"os"
-	"slices"
 	"sort"
 	"sync"
 
 	"vtlua/host/actor"
+	"vtlua/host/evidence"
 	"vtlua/host/logs"
 )
 
@@ -80,11 +81,10 @@ type span struct {
 
 // spans places the chapters in the log as it stands. A chapter whose last mark
 // never reached the file runs to its end.
-func (b *Boot) spans() (all []span) {
-	now, cancel := context.WithCancel(context.Background())
-	cancel()
-	at, end := b.log.Start(), b.log.End()
-	for _, c := range b.chapters {
+func (s *slice) spans(end logs.Position) (all []span) {
+	b, now := s.boot, withoutWaiting()
+	at := cmp.Or(b.scanned[0], b.log.Start())
+	for _, c := range s.chapters {
 		from, err := c.from.Find(now, b.log)
 		if err != nil {
 			break
@@ -100,8 +100,15 @@ func (b *Boot) spans() (all []span) {
 	return append(all, span{nil, at, end})
 }
 
+// withoutWaiting makes Mark.Find read only what is written already.
+func withoutWaiting() context.Context {
+	now, cancel := context.WithCancel(context.Background())
+	cancel()
+	return now
+}
+
 // scanOptions ties findings to their tests, and expectations to their spans.
-func (g *Games) scanOptions(spans []span) logs.Options {
+func scanOptions(spans []span, expected []expectation) logs.Options {
 	o := logs.Options{TestAt: func(echo int) string {
 		i := sort.Search(len(spans), func(i int) bool { return spans[i].from.Echo > echo }) - 1
 		if i < 0 || spans[i].scope == nil {
@@ -109,7 +116,7 @@ func (g *Games) scanOptions(spans []span) logs.Options {
 		}
 		return spans[i].Name
 	}}
-	for _, e := range g.expected {
+	for _, e := range expected {
 		joined := false
 		for i, s := range spans {
 			if !e.covers(s.scope) {
@@ -117,7 +124,9 @@ func (g *Games) scanOptions(spans []span) logs.Options {
 				continue
 			}
 			if !joined {
-				e.FromEcho = s.from.Echo
+				if i > 0 { // the first span also takes the lines that no echo places
+					e.FromEcho = s.from.Echo
+				}
 				o.Expected = append(o.Expected, e.Expectation)
 			}
 			// The echo of a mark begins the next span.
@@ -130,38 +139,87 @@ func (g *Games) scanOptions(spans []span) logs.Options {
 	return o
 }
 
-// scan judges the logs that a stopped boot left, and gives each test its lines.
+// slice is a stretch of a boot's logs, which begins where the one before ended.
+type slice struct {
+	member   *Member
+	boot     *Boot
+	chapters []*chapter
+	expected []expectation
+	mark     *actor.Mark     // its end in the BepInEx log; nil: that of the boot
+	ends     []logs.Position // in the other logs
+	results  []*logs.Result  // nil until it is scanned
+}
+
+// reading is how far a boot's logs have been scanned. Unless they are cut, they
+// are one slice, which is scanned after the stop.
+type reading struct {
+	chapters  []*chapter // since the last cut
+	waiting   []*slice   // cut, and not scanned yet
+	scanned   [4]logs.Position
+	outputs   []*logs.Follower // of a server's process
+	dismissed bool             // what follows the last cut is not judged
+}
+
+// scan judges what no slice has covered of the logs that a stopped boot left.
 func (m *Member) scan(ctx context.Context, b *Boot) error {
-	g := m.session.games
-	var spans []span
-	var options logs.Options
-	if !g.Run.Abandoned() { // else the chapters are still the script's
-		spans, b.chapters = b.spans(), nil
-		options = g.scanOptions(spans)
+	rest := &slice{member: m, boot: b}
+	if g := m.session.games; !g.Run.Abandoned() { // else the chapters are still the script's
+		b.scanWaiting(ctx)
+		rest.chapters, rest.expected, b.chapters = b.chapters, g.expected, nil
 	}
-	for _, s := range spans {
-		if s.scope != nil && s.step != nil {
-			lines, _ := actor.LogText(b.log, s.from, s.to) // only an excerpt for people; the scan reads the whole
-			s.step.Log(m.Name(), lines...)
+	if b.dismissed {
+		return nil
+	}
+	rest.scan(ctx, b.log.End())
+	return rest.record(m.report())
+}
+
+// scan also gives each test its lines. end is in the BepInEx log.
+func (s *slice) scan(ctx context.Context, end logs.Position) {
+	m, b := s.member, s.boot
+	spans := s.spans(end)
+	for _, span := range spans {
+		if span.scope != nil && span.step != nil {
+			lines, _ := actor.LogText(b.log, span.from, span.to) // only an excerpt for people; the scan reads the whole
+			span.step.Log(m.Name(), lines...)
 		}
 	}
-	rules := rulesOr(m.Rules)
-	// A start that failed has said already that the loader wrote nothing.
-	options.Role, options.Required = m.Name()+" BepInEx log", b.ready.Load()
-	results := []*logs.Result{rules.Scan(ctx, b.kept.bepinex, options)}
-	others := [][2]string{{" Unity log", b.kept.unity}}
-	if m.Server != nil {
-		others = append(others, [2]string{" output", b.kept.stdout}, [2]string{" error output", b.kept.stderr})
+	files := []struct{ role, live, kept string }{
+		{" BepInEx log", b.log.Path(), b.kept.bepinex}, {" Unity log", b.unity.Path(), b.kept.unity},
+		{" output", b.game.Stdout, b.kept.stdout}, {" error output", b.game.Stderr, b.kept.stderr},
 	}
-	options.Required, options.Twin = false, results[0]
-	for _, log := range slices.DeleteFunc(others, func(log [2]string) bool { return log[1] != b.kept.unity && fileIsEmpty(log[1]) }) {
-		options.Role = m.Name() + log[0]
-		results = append(results, rules.Scan(ctx, log[1], options))
+	if m.Server == nil {
+		files = files[:2]
 	}
-	for _, result := range results {
-		m.report().Scanned(rules, result)
+	ends, options := append([]logs.Position{end}, s.ends...), scanOptions(spans, s.expected)
+	for i, file := range files {
+		o, path := options, file.live
+		// A start that failed has said already that the loader wrote nothing.
+		if o.Role, o.Required, o.From = m.Name()+file.role, i == 0 && b.ready.Load(), b.scanned[i]; i > 0 {
+			o.Twin = s.results[0]
+		}
+		if s.mark != nil {
+			o.To, b.scanned[i] = new(ends[i]), ends[i]
+		}
+		if b.stopped != "" {
+			path, o.From = file.kept, o.From.In(file.kept)
+			if o.To != nil {
+				*o.To = o.To.In(path)
+			}
+		}
+		if i < 2 || !fileIsEmpty(path) {
+			result := rulesOr(m.Rules).Scan(ctx, path, o)
+			result.Path, s.results = file.kept, append(s.results, result)
+		}
 	}
-	return rules.Verdict(results...)
+}
+
+func (s *slice) record(report *evidence.Report) error {
+	rules := rulesOr(s.member.Rules)
+	for _, result := range s.results {
+		report.Scanned(rules, result)
+	}
+	return rules.Verdict(s.results...)
 }
 
 func fileIsEmpty(path string) bool {

@@ -34,7 +34,7 @@ func (m *Member) stop(ctx context.Context) error {
 		return m.cleanup("detach from the operator's "+m.Name(), func() error { b.Actor.Close(); return nil })
 	}
 	err := m.cleanup("stop only the owned "+m.Name(), func() error { return m.stopOwned(ctx, b) })
-	_ = m.cleanup("scan run logs", func() error { return m.scan(ctx, b) })
+	_ = m.cleanup(ScanStep, func() error { return m.scan(ctx, b) })
 	return err
 }
 

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"sync"
+
+	"vtlua/bindings"
+	"vtlua/bindings/watch"
+	"vtlua/host/project"
+)
+
+// watch reads the project itself, since a broken one must not end it.
+func (c testCommand) watch(a *app, suite bindings.Suite, j job, failed *failedFiles) error {
+	r, err := a.startRun(j)
+	if err != nil {
+		return err
+	}
+	keys := watch.ReadKeys(os.Stdin)
+	e := bindings.NewEnv(r, nil)
+	options := watch.Options{Paths: c.paths(), Suite: suite, ProjectFile: j.projectFile, Terminal: a.terminal, Keys: keys, Record: failed.record}
+	options.Load = func() (p *project.Project, further []string, err error) {
+		if err = a.loadProject(j.projectFile); err != nil {
+			return nil, nil, err
+		}
+		r.Machine = sync.OnceValues(a.machine) // it depends on the project
+		if p = a.project; p != nil && a.Sim && p.Sim != "" {
+			further = append(further, p.Sim.In(p.Dir))
+		}
+		return p, further, c.checkSession(p)
+	}
+	options.Prompt = func() error { return nil }
+	err = r.Supervise(a.work, func() error { return watch.Run(a.work, e, options) })
+	keys.Close()
+	return exitCode(r.Finish(err).ExitCode)
+}
