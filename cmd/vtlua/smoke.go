@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"vtlua/bindings"
@@ -23,7 +22,13 @@ func (c smokeCommand) Run(a *app) error {
 		if err := e.Run.Step(evidence.Preflight, "find the mod", evidence.StepOptions{}, func() error { return c.prepare(a, e) }); err != nil {
 			return err
 		}
-		err := e.RunScript(a.work, scenario(scripts.Smoke))
+		// Booted here, a refusal is the run's own and not that of a line of the script.
+		_, err := e.Booter.Prepare(a.work, project.SmokeSession)
+		if err == nil {
+			err = e.RunScript(a.work, scenario(scripts.Smoke))
+		} else if strings.Contains(err.Error(), " to plugins") {
+			e.Run.Report().Print("on the command line, --with PLUGIN adds to plugins\n")
+		}
 		e.Booter.Release()
 		e.Run.Report().Print(logSummary(e.Run.Report().Result()))
 		return err
@@ -49,7 +54,7 @@ func (c smokeCommand) prepare(a *app, e *bindings.Env) error {
 		return err
 	}
 	if a.project != nil {
-		a.dir = filepath.Clean(a.project.Dir) // its environments.json holds for another mod too
+		a.dir = a.project.Dir // its environments.json holds for another mod too
 	}
 	if a.Sim && p.Sim == "" && p.Patches != nil {
 		p.Patches = nil

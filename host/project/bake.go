@@ -45,8 +45,10 @@ func (b *Booter) Bake(ctx context.Context, order Bake) (*saves.World, error) {
 	})
 	baker.Release()
 	result := b.Games.Run.Report().Result()
-	if err != nil || slices.ContainsFunc(result.Steps, func(step evidence.StepResult) bool { return !step.Passed }) {
-		return nil, nil // the steps hold the errors
+	// A run that is still going counts as interrupted; err and ctx tell of a real interruption.
+	failed := func(step evidence.StepResult) bool { return !step.Passed && step.Kind != fault.Interrupted }
+	if err != nil || ctx.Err() != nil || slices.ContainsFunc(result.Steps, failed) {
+		return nil, cmp.Or[error](fault.Ended(ctx), fault.New(fault.Failed, "nothing was written to %s, since the run failed", order.Dir))
 	}
 	saved := host.SaveFolder()
 	if host.Server == nil {

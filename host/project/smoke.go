@@ -12,6 +12,9 @@ import (
 	"vtlua/host/modmanager"
 )
 
+// SmokeSession is the one session of a smoke test's project.
+const SmokeSession = "smoke"
+
 // Smoke is what the command line says of a smoke test. Its paths are relative
 // to the working directory.
 type Smoke struct {
@@ -50,7 +53,7 @@ func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
 		all = append(all, Entry{Path: p.fromHere(plugin), flag: "--with"})
 	}
 	own.Plugins, p.Plugins = nil, all
-	p.Sessions = map[string]Session{"smoke": one}
+	p.Sessions = map[string]Session{SmokeSession: one}
 	return p, nil
 }
 

@@ -109,7 +109,7 @@ func (p *Project) addPlugin(m *machine.Machine, mods *session.Mods, label string
 	}
 	profile, err := modmanager.Find(m, p.Profile)
 	if err != nil {
-		return fault.At("--profile", err)
+		return err
 	}
 	found, err := profile.Package(in.Shown)
 	if in.Path = found.Plugins; in.Path != "" {

@@ -182,10 +182,10 @@ func (t *Terminal) progressed(event evidence.Event) {
 	if a == nil {
 		return
 	}
-	// A log gets a line for each new wait and each quarter of it.
+	// A log gets a line for each quarter of a wait. One of unknown length has its step's line.
 	news := event.Text != a.progress || int(event.Fraction*4) != int(a.fraction*4)
 	a.progress, a.fraction = event.Text, event.Fraction
-	if news && !t.live && a.progress != "" && (t.verbose || a.step.Phase != evidence.Scenario) {
+	if news && !t.live && a.progress != "" && (t.verbose || a.step.Phase != evidence.Scenario && a.fraction >= 0) {
 		t.marked(dim, "", a.String())
 	}
 }

@@ -117,6 +117,7 @@ function Plan:world_expectations(uid) end
 
 ---A project's session. It stays valid across restarts, and so do its client and server.
 ---@class vt.Game
+---@field name string the session's
 ---@field client vt.Client nil in a session without one
 ---@field server vt.Server the dedicated server, or the hosting client
 ---@field world_uid string

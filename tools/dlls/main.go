@@ -15,6 +15,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	_ "embed"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -56,6 +57,9 @@ func buildAll(only string) error {
 		if !stub && !strings.Contains(output, only) {
 			continue
 		}
+		if arguments, err = addReferences(arguments, scratch); err != nil {
+			return err
+		}
 		if err := build(output, append(arguments, stubs...), filepath.Join(scratch, "out")); err != nil {
 			return fmt.Errorf("%s: %w", output, err)
 		}
@@ -64,6 +68,28 @@ func buildAll(only string) error {
 		}
 	}
 	return nil
+}
+
+// addReferences turns each -uses:NAME into an assembly of that name, and a source
+// that uses it: the compiler drops a reference that nothing uses.
+func addReferences(words []string, scratch string) (arguments []string, _ error) {
+	for i, word := range words {
+		name, uses := strings.CutPrefix(word, "-uses:")
+		if !uses {
+			arguments = append(arguments, word)
+			continue
+		}
+		base := filepath.Join(scratch, name)
+		if err := errors.Join(
+			os.WriteFile(base+".cs", fmt.Appendf(nil, "public class Used%d {}", i), 0o644),
+			os.WriteFile(base+".user.cs", fmt.Appendf(nil, "class User%d : Used%[1]d {}", i), 0o644),
+			build(base+".dll", []string{base + ".cs"}, filepath.Join(scratch, "out")),
+		); err != nil {
+			return nil, err
+		}
+		arguments = append(arguments, "-r:"+base+".dll", base+".user.cs")
+	}
+	return arguments, nil
 }
 
 // build compiles one DLL. The compiler names the assembly after the file.
