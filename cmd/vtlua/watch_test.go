@@ -1,0 +1,259 @@
+//go:build !windows
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	gopsutil "github.com/shirou/gopsutil/v4/process"
+
+	"vtlua/host/evidence"
+)
+
+const (
+	watchedProject = `return { mod = "bin/Marker.dll", configs = { "cfg" }, sim = "sim.lua", sessions = { one = { server = {} }, two = { server = {} } } }`
+	watchedMod     = `return { ["example.marker"] = function(mod)
+  mod.command("version", function() return "OK: " .. mod.version end)
+  mod.command("say", function(text, level) mod.log(text, level) return "OK: said" end)
+end }`
+	idle = "q quit\n"
+)
+
+// watched is `vtlua test --watch` on a terminal, in a project of its own.
+type watched struct {
+	*console
+	*sandbox
+	runs int
+}
+
+func spec(session, body string) string {
+	return fmt.Sprintf("local game = require('vt.session').use(%q)\nit('works', function() local server = game.server; %s end)\n", session, body)
+}
+
+func markerBuild(t *testing.T, name string) string {
+	content, err := os.ReadFile(inRepo("examples/marker/builds/" + name + "/Marker.dll"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func startWatch(t *testing.T, files map[string]string, env []string, args ...string) *watched {
+	t.Parallel()
+	w := &watched{console: &console{t: t}, sandbox: newSandbox(t)}
+	for _, files := range []map[string]string{{"vtlua.lua": watchedProject, "sim.lua": watchedMod, "cfg/a.cfg": "", "bin/Marker.dll": markerBuild(t, "candidate")}, files} {
+		for name, text := range files {
+			w.save(name, text)
+		}
+	}
+	w.must(w.remember())
+	w.Env = append(w.Env, env...)
+	w.console = w.sandbox.console(t, append([]string{"test", "--sim", "--watch", "--output", "out"}, args...)...)
+	return w
+}
+
+func (w *watched) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w *watched) path(name string) string { return filepath.Join(w.Dir, name) }
+
+// save writes as careful editors do: beside the file, and then over it.
+func (w *watched) save(name, text string) {
+	w.t.Helper()
+	w.must(os.MkdirAll(filepath.Dir(w.path(name)), 0o777))
+	w.must(os.WriteFile(w.path(name+".tmp"), []byte(text), 0o666))
+	w.must(os.Rename(w.path(name+".tmp"), w.path(name)))
+}
+
+// next waits for the end of the next run, which must show all of want.
+func (w *watched) next(want ...string) (shown string) {
+	w.t.Helper()
+	w.runs++
+	w.expect("== run ")
+	shown = w.expect(idle)
+	for _, text := range append(want, fmt.Sprintf("\nrun %d: ", w.runs)) {
+		if !strings.Contains(shown, text) || strings.Contains(shown, "== run ") {
+			w.t.Fatalf("want run %d alone, with %q:\n%s", w.runs, text, w.text())
+		}
+	}
+	return shown
+}
+
+func (w *watched) result(run int) *evidence.Result {
+	w.t.Helper()
+	result, err := evidence.Read(w.path(fmt.Sprint("out/run-", run)))
+	w.must(err)
+	return result
+}
+
+func (w *watched) recorded(kind string) [][]string {
+	text, _ := os.ReadFile(w.path("record")) // there is none before the first boot
+	return regexp.MustCompile(`(?m)^server \d+ `+kind+` (.*)$`).FindAllStringSubmatch(string(text), -1)
+}
+
+func (w *watched) wantBoots(n int) {
+	w.t.Helper()
+	if boots := len(w.recorded("start")); boots != n {
+		w.t.Fatalf("%d boots; want %d:\n%s", boots, n, w.text())
+	}
+}
+
+func (w *watched) end(keys string, code int) {
+	w.t.Helper()
+	if w.send(keys); w.exit() != code {
+		w.t.Fatalf("want exit code %d, got %v:\n%s", code, w.cmd.ProcessState, w.text())
+	}
+	w.must(w.untouched())
+}
+
+func TestWatchRerunsWhatASaveAffects(t *testing.T) {
+	w := startWatch(t, map[string]string{
+		"tests/a_spec.lua": spec("one", `assert.equal(1, require "helper")`), "tests/b_spec.lua": spec("one", "leaked = true"), "tests/helper.lua": "return 1",
+	}, nil)
+	w.next("PASSED  2 tests")
+
+	w.save("tests/helper.lua", "return 2")
+	w.next("tests/helper.lua changed", "expected 1, got 2", "FAILED  0 tests passed, 1 failed", "The world was reused", "1 of 2 files failing")
+	if first, second := w.result(1), w.result(2); first.WorldReused || !first.Passed || !second.WorldReused || second.Passed {
+		t.Errorf("results: %+v\n%+v", first, second)
+	}
+	w.send("f")
+	w.next("the failures", "FAILED  0 tests passed, 1 failed")
+
+	// A swap file, and the same text written twice, are one save.
+	w.save("tests/.helper.lua.swp", "x")
+	w.save("tests/helper.lua", "return 1")
+	info, err := os.Stat(w.path("tests/helper.lua"))
+	w.must(err)
+	w.next("PASSED  1 test ")
+	w.must(os.Chtimes(w.path("tests/helper.lua"), info.ModTime(), info.ModTime().Add(sameSaveGap)))
+
+	w.save("tests/b_spec.lua", "it('is cut off', function(")
+	w.next(", tests/b_spec.lua changed", "tests/b_spec.lua:1:", "FAILED")
+	w.send("a")
+	w.next("all files", "1 test passed, 1 other step failed")
+
+	w.save("tests/new/c_spec.lua", spec("one", `assert.is_nil(leaked); require "later"`))
+	w.next("tests/new/c_spec.lua changed", "FAILED")
+	w.must(os.Remove(w.path("tests/b_spec.lua")))
+	w.expect("1 of 2 files failing")
+	w.save("tests/new/later.lua", "")
+	w.next("PASSED  1 test ")
+	w.wantBoots(1)
+	w.end("q", 0)
+}
+
+func TestWatchKeepsASaveMadeDuringARun(t *testing.T) {
+	waits := `print("under way"); while not io.open("go") do require("vt").sleep(0.01) end; error("old")`
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('waits', function() " + waits + " end)"}, nil)
+	w.expect("under way")
+	w.save("a_spec.lua", "it('is new', function() end)")
+	w.save("go", "")
+	w.expect("run 1: 0 tests passed, 1 failed")
+	w.expect("run 2: 1 test passed")
+	w.expect(idle)
+	w.end("\x03", 3)
+}
+
+func TestWatchRebootsForACompleteBuild(t *testing.T) {
+	test := spec("one", `print(server:exec("version").text)`)
+	w := startWatch(t, map[string]string{"a_spec.lua": test}, nil)
+	w.next("PASSED")
+
+	w.must(os.RemoveAll(w.path("bin")))
+	w.expect("waiting: bin/Marker.dll is missing")
+	w.save("a_spec.lua", test+"-- held")
+	w.save("bin/Marker.dll", markerBuild(t, "candidate"))
+	w.next("a_spec.lua changed", "The world was reused")
+	w.wantBoots(1)
+
+	parent := markerBuild(t, "parent")
+	w.save("bin/Marker.dll", parent[:len(parent)-1])
+	w.expect("waiting: bin/Marker.dll is not completely written")
+	w.save("bin/Marker.dll", parent)
+	if strings.Contains(w.next("bin/Marker.dll changed", "OK: 1.0.0", "PASSED"), "reused") {
+		t.Error("a new world is said to be reused")
+	}
+	w.save("cfg/b.cfg", "[General]")
+	w.next("cfg/b.cfg changed", "PASSED")
+	w.wantBoots(3)
+	w.end("q", 0)
+}
+
+func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"}, nil)
+	w.expect("mood")
+	w.expect("until the project is corrected")
+	w.save("other.lua", `return { ["example.marker"] = function(mod) mod.crash(7) end }`)
+	w.save("vtlua.lua", strings.Replace(watchedProject, "sim.lua", "other.lua", 1))
+	w.next("exited with code 7", "FAILED")
+	w.save("other.lua", strings.Replace(watchedMod, "mod.version", `"other"`, 1))
+	w.next("other.lua changed", "OK: other", "PASSED")
+
+	starts := w.recorded("start")
+	pid, _ := strconv.Atoi(starts[len(starts)-1][1])
+	w.must(syscall.Kill(pid, syscall.SIGKILL))
+	w.expect("the server exited")
+	w.expect("the next run boots anew")
+	w.send("a")
+	w.next("PASSED")
+	w.save("vtlua.lua", "return {")
+	w.expect("until the project is corrected")
+	w.end("q", 2)
+}
+
+func TestWatchTakesTheSessionThatIsUpFirst(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", ""), "b_spec.lua": spec("two", "")}, nil)
+	w.next("PASSED  2 tests")
+	w.send("a")
+	w.next("PASSED  2 tests")
+	w.wantBoots(3)
+	w.save("a_spec.lua", spec("one", "error('no')"))
+	w.next("FAILED")
+	w.wantBoots(3)
+	w.send("w")
+	if w.next("a fresh world", "1 test passed, 1 failed"); w.result(4).WorldReused {
+		t.Error("a fresh world is said to be reused")
+	}
+	w.wantBoots(5)
+	w.end("q", 1)
+}
+
+func TestWatchJudgesEachLogLineOnce(t *testing.T) {
+	const line = `"[Error  :    Marker] boom"`
+	boom := `server:exec("say", "boom", "Error")`
+	// The timer's line comes once the run is over, since it waits for a file that is written then.
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", boom), "b_spec.lua": spec("one", "")}, nil)
+	w.next("run 1: 2 tests passed", "FAILED", "boom", "1 of 2 files failing")
+	if result := w.result(1); result.Passed || len(result.Findings) == 0 || result.Findings[0].Test != "works" {
+		t.Errorf("the scan does not count: %+v", result)
+	}
+	w.save("a_spec.lua", spec("one", `require("vt.evidence").expect_log("unknown-error", `+line+`, "meant"); `+boom))
+	w.next("PASSED")
+	w.save("a_spec.lua", spec("one", boom))
+	w.next("FAILED")
+	w.save("a_spec.lua", spec("one", ""))
+	w.next("PASSED")
+
+	w.logWhileIdle("[Info   :    Marker] idle")
+	w.save("a_spec.lua", spec("one", `server:wait_log("idle", 0.2)`))
+	w.next("did not log", "FAILED")
+	w.logWhileIdle("[Error  :    Marker] between")
+	w.save("a_spec.lua", spec("one", ""))
+	w.next("between", "FAILED")
+	w.send("a")
+	w.next("PASSED")
+	w.wantBoots(1)
+	w.end("q", 0)
+}
