@@ -10,6 +10,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type Options struct {
 	Chunks []string
 	// Presses, for a person at a terminal, delivers Ctrl-C while Lua runs.
 	Presses <-chan struct{}
+	// Input takes the place of standard input, unless a person is at a terminal.
+	Input io.Reader
 	// History is the file that keeps a person's lines.
 	History string
 
@@ -79,7 +82,7 @@ func Run(ctx context.Context, env *bindings.Env, options Options) (err error) {
 		p.lines = p.editor
 		defer p.editor.release()
 	} else {
-		p.lines = newPipe(os.Stdin)
+		p.lines = newPipe(cmp.Or[io.Reader](p.Input, os.Stdin))
 	}
 	p.vm = p.env.NewVM()
 	defer func() { err = errors.Join(err, p.vm.Close()) }()

@@ -49,13 +49,13 @@ func (k *Keys) Close() { k.restore() }
 // next reads one key and no byte more, since a prompt may want the rest.
 func (k *Keys) next() {
 	go func() {
-		if name, err := k.read(); err == nil || name != "" {
+		if name, err := k.name(); err == nil || name != "" {
 			k.pressed <- keyNames[strings.TrimSpace(name)]
 		}
 	}()
 }
 
-func (k *Keys) read() (string, error) {
+func (k *Keys) name() (string, error) {
 	const longest = 64
 	var line []byte
 	for one := make([]byte, 1); ; {
@@ -70,6 +70,9 @@ func (k *Keys) read() (string, error) {
 		}
 	}
 }
+
+// Read gives a prompt on a pipe one byte at a time, so that the lines after its last are keys again.
+func (k *Keys) Read(p []byte) (int, error) { return k.in.Read(p[:min(1, len(p))]) }
 
 // lend puts the terminal in its own mode, for a prompt.
 func (k *Keys) lend() (takeBack func()) {

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -19,43 +18,65 @@ import (
 	"vtlua/host/session"
 )
 
-// rerun is a run whose tests are over, and whose report awaits the log scan.
+// rerun is a run of tests, or a visit to the prompt, with a report of its own.
 type rerun struct {
 	number int
+	label  string
 	report *evidence.Report
 	cut    *session.Cut
 	files  []runner.File
 }
 
-func folder(run int) string { return fmt.Sprint("run-", run) }
-
 // rerun runs the files and shows what their tests gave. With fresh, it stops the games first.
 func (w *watch) rerun(ctx context.Context, paths []string, why string, fresh bool) {
-	e, began := w.env, time.Now()
+	began := time.Now()
 	if len(paths) == 0 && !fresh {
 		w.say("no test file to run")
 		return
 	}
 	w.runs++
-	r, label := &rerun{number: w.runs, files: runner.Unfinished(paths)}, fmt.Sprint("run ", w.runs)
-	w.say("\n%s", strings.TrimSuffix("== "+label+", "+why, ", "))
-	w.Record(r.files)
-	w.tests.note(r, nil)
-	leave, err := e.Run.Enter(folder(r.number), e.Run.Report().Result().Name+", "+label)
+	r := &rerun{number: w.runs, label: fmt.Sprint("run ", w.runs), files: runner.Unfinished(paths)}
+	w.say("\n%s", strings.TrimSuffix("== "+r.label+", "+why, ", "))
+	w.Record(w.tests.note(r, nil))
+	if !w.record(ctx, r, fresh, func() error { return w.runTests(ctx, r) }) {
+		return
+	}
+	result, outstanding := r.report.Result(), ""
+	if !r.cut.Empty() {
+		outstanding = "; the log scan follows"
+	}
+	w.Terminal.Interim(r.label, result, outstanding)
+	w.tests.note(r, result)
+	w.tests.adopt(r.files, began)
+}
+
+// prompt has a report of its own, so that what is tried there fails no test.
+func (w *watch) prompt(ctx context.Context) {
+	w.settleAll(ctx)
+	defer w.Keys.lend()()
+	w.record(ctx, &rerun{number: w.runs, label: "prompt"}, false, func() error {
+		_ = w.env.Games.Within(ctx, session.Scope{Name: "prompt"}, func(context.Context) error { return w.Prompt() }) // the step holds the error
+		return nil
+	})
+}
+
+// record gives body a new report, which then awaits the scan of its part of the logs.
+func (w *watch) record(ctx context.Context, r *rerun, fresh bool, body func() error) bool {
+	e := w.env
+	leave, err := e.Run.Enter(folder(r.label), w.Name+", "+r.label)
 	if err != nil {
 		w.show(err)
-		return
+		return false
 	}
 	defer leave()
 	r.report = e.Run.Report()
-
 	if fresh {
 		e.Booter.Release()
 		w.forgetInputs()
 	} else if err := e.Games.Resume(ctx); ctx.Err() == nil {
 		w.dropLost(err)
 	}
-	err = w.runTests(ctx, r)
+	err = body()
 	w.closeStrays()
 	if s := e.Booter.Up(w.up()); s != nil && !s.Usable() {
 		e.Booter.Release()
@@ -64,19 +85,14 @@ func (w *watch) rerun(ctx context.Context, paths []string, why string, fresh boo
 	if r.cut, uncut = e.Games.Cut(ctx); uncut != nil {
 		e.Booter.Release()
 	}
-	if err = e.Run.Verdict(errors.Join(err, uncut, fault.Ended(ctx))); err != nil {
+	if err = e.Run.Verdict(session.Distinct(err, uncut, fault.Ended(ctx))); err != nil {
 		_ = r.report.Begin(evidence.Cleanup, "end the run", evidence.StepOptions{}).End(err)
 	}
-
-	result, outstanding := r.report.Result(), ""
-	if !r.cut.Empty() {
-		outstanding = "; the log scan follows"
-	}
-	w.Terminal.Interim(label, result, outstanding)
-	w.tests.note(r, result)
-	w.tests.adopt(r.files, began)
 	w.pending = append(w.pending, r)
+	return true
 }
+
+func folder(label string) string { return strings.ReplaceAll(label, " ", "-") }
 
 // runTests leaves out a file that does not parse, so that the others still run.
 func (w *watch) runTests(ctx context.Context, r *rerun) error {

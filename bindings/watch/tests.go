@@ -33,7 +33,7 @@ type tests struct {
 
 type outcome struct {
 	runner.File
-	run      int
+	run      string // its label
 	executed bool
 }
 
@@ -155,10 +155,10 @@ func (t *tests) note(r *rerun, result *evidence.Result) (latest []runner.File) {
 	}
 	for _, file := range r.files {
 		old := t.outcomes[file.Path]
-		if result != nil && old.run != r.number {
+		if result != nil && old.run != r.label {
 			continue
 		}
-		o := outcome{file, r.number, executed[vm.ChunkName(file.Path)]}
+		o := outcome{file, r.label, executed[vm.ChunkName(file.Path)]}
 		if !o.passed() { // it may have stopped before it loaded all that it needs
 			o.Requires = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Requires, old.Requires))))
 		}

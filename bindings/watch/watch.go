@@ -27,6 +27,7 @@ const tick = 25 * time.Millisecond
 
 // Options describe a watch.
 type Options struct {
+	Name        string
 	Paths       []string       // in which test files are looked for
 	Suite       bindings.Suite // its Files are those of the first run
 	ProjectFile string         // "" when there is none
@@ -150,16 +151,6 @@ func (w *watch) press(ctx context.Context, key key) bool {
 	return false
 }
 
-func (w *watch) prompt(ctx context.Context) {
-	w.settleAll(ctx)
-	defer w.Keys.lend()()
-	if err := w.Prompt(); err != nil {
-		w.show(err)
-	}
-	w.closeStrays()
-	w.said = ""
-}
-
 // load reads the project, and starts to follow its inputs as they are now.
 func (w *watch) load() bool {
 	// The project's file is taken before it is read, so that no save falls between.
@@ -202,7 +193,7 @@ func (w *watch) conclude() {
 		step := w.env.Run.Report().Begin(evidence.Scenario, name, evidence.StepOptions{})
 		switch {
 		case !o.passed():
-			_ = step.End(fault.New(fault.Failed, "%s did not pass in run %d", name, o.run).WithFix("read %s/%s in the evidence", folder(o.run), evidence.PageFile))
+			_ = step.End(fault.New(fault.Failed, "%s did not pass in %s", name, o.run).WithFix("read %s/%s in the evidence", folder(o.run), evidence.PageFile))
 		case !o.executed:
 			step.Skip("it ran no test")
 		default:

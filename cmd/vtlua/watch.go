@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"vtlua/bindings"
+	"vtlua/bindings/repl"
 	"vtlua/bindings/watch"
 	"vtlua/host/project"
 )
@@ -17,7 +18,7 @@ func (c testCommand) watch(a *app, suite bindings.Suite, j job, failed *failedFi
 	}
 	keys := watch.ReadKeys(os.Stdin)
 	e := bindings.NewEnv(r, nil)
-	options := watch.Options{Paths: c.paths(), Suite: suite, ProjectFile: j.projectFile, Terminal: a.terminal, Keys: keys, Record: failed.record}
+	options := watch.Options{Name: j.name, Paths: c.paths(), Suite: suite, ProjectFile: j.projectFile, Terminal: a.terminal, Keys: keys, Record: failed.record}
 	options.Load = func() (p *project.Project, further []string, err error) {
 		if err = a.loadProject(j.projectFile); err != nil {
 			return nil, nil, err
@@ -28,7 +29,7 @@ func (c testCommand) watch(a *app, suite bindings.Suite, j job, failed *failedFi
 		}
 		return p, further, c.checkSession(p)
 	}
-	options.Prompt = func() error { return nil }
+	options.Prompt = func() error { return a.prompt(e, repl.Options{Input: keys}) }
 	err = r.Supervise(a.work, func() error { return watch.Run(a.work, e, options) })
 	keys.Close()
 	return exitCode(r.Finish(err).ExitCode)

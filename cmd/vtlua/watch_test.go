@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	gopsutil "github.com/shirou/gopsutil/v4/process"
 
@@ -45,7 +47,7 @@ func markerBuild(t *testing.T, name string) string {
 	return string(content)
 }
 
-func startWatch(t *testing.T, files map[string]string, env []string, args ...string) *watched {
+func startWatch(t *testing.T, files map[string]string, args ...string) *watched {
 	t.Parallel()
 	w := &watched{console: &console{t: t}, sandbox: newSandbox(t)}
 	for _, files := range []map[string]string{{"vtlua.lua": watchedProject, "sim.lua": watchedMod, "cfg/a.cfg": "", "bin/Marker.dll": markerBuild(t, "candidate")}, files} {
@@ -54,7 +56,6 @@ func startWatch(t *testing.T, files map[string]string, env []string, args ...str
 		}
 	}
 	w.must(w.remember())
-	w.Env = append(w.Env, env...)
 	w.console = w.sandbox.console(t, append([]string{"test", "--sim", "--watch", "--output", "out"}, args...)...)
 	return w
 }
@@ -120,7 +121,7 @@ func (w *watched) end(keys string, code int) {
 func TestWatchRerunsWhatASaveAffects(t *testing.T) {
 	w := startWatch(t, map[string]string{
 		"tests/a_spec.lua": spec("one", `assert.equal(1, require "helper")`), "tests/b_spec.lua": spec("one", "leaked = true"), "tests/helper.lua": "return 1",
-	}, nil)
+	})
 	w.next("PASSED  2 tests")
 
 	w.save("tests/helper.lua", "return 2")
@@ -137,7 +138,7 @@ func TestWatchRerunsWhatASaveAffects(t *testing.T) {
 	info, err := os.Stat(w.path("tests/helper.lua"))
 	w.must(err)
 	w.next("PASSED  1 test ")
-	w.must(os.Chtimes(w.path("tests/helper.lua"), info.ModTime(), info.ModTime().Add(sameSaveGap)))
+	w.must(os.Chtimes(w.path("tests/helper.lua"), info.ModTime(), info.ModTime().Add(time.Millisecond)))
 
 	w.save("tests/b_spec.lua", "it('is cut off', function(")
 	w.next(", tests/b_spec.lua changed", "tests/b_spec.lua:1:", "FAILED")
@@ -156,7 +157,7 @@ func TestWatchRerunsWhatASaveAffects(t *testing.T) {
 
 func TestWatchKeepsASaveMadeDuringARun(t *testing.T) {
 	waits := `print("under way"); while not io.open("go") do require("vt").sleep(0.01) end; error("old")`
-	w := startWatch(t, map[string]string{"a_spec.lua": "it('waits', function() " + waits + " end)"}, nil)
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('waits', function() " + waits + " end)"})
 	w.expect("under way")
 	w.save("a_spec.lua", "it('is new', function() end)")
 	w.save("go", "")
@@ -168,7 +169,7 @@ func TestWatchKeepsASaveMadeDuringARun(t *testing.T) {
 
 func TestWatchRebootsForACompleteBuild(t *testing.T) {
 	test := spec("one", `print(server:exec("version").text)`)
-	w := startWatch(t, map[string]string{"a_spec.lua": test}, nil)
+	w := startWatch(t, map[string]string{"a_spec.lua": test})
 	w.next("PASSED")
 
 	w.must(os.RemoveAll(w.path("bin")))
@@ -192,7 +193,7 @@ func TestWatchRebootsForACompleteBuild(t *testing.T) {
 }
 
 func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"}, nil)
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"})
 	w.expect("mood")
 	w.expect("until the project is corrected")
 	w.save("other.lua", `return { ["example.marker"] = function(mod) mod.crash(7) end }`)
@@ -214,7 +215,7 @@ func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
 }
 
 func TestWatchTakesTheSessionThatIsUpFirst(t *testing.T) {
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", ""), "b_spec.lua": spec("two", "")}, nil)
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", ""), "b_spec.lua": spec("two", "")})
 	w.next("PASSED  2 tests")
 	w.send("a")
 	w.next("PASSED  2 tests")
@@ -232,11 +233,10 @@ func TestWatchTakesTheSessionThatIsUpFirst(t *testing.T) {
 
 func TestWatchJudgesEachLogLineOnce(t *testing.T) {
 	const line = `"[Error  :    Marker] boom"`
-	boom := `server:exec("say", "boom", "Error")`
-	// The timer's line comes once the run is over, since it waits for a file that is written then.
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", boom), "b_spec.lua": spec("one", "")}, nil)
+	boom := `server:exec("say", "boom", "error")`
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", boom), "b_spec.lua": "it('is innocent', function() end)"})
 	w.next("run 1: 2 tests passed", "FAILED", "boom", "1 of 2 files failing")
-	if result := w.result(1); result.Passed || len(result.Findings) == 0 || result.Findings[0].Test != "works" {
+	if result := w.result(1); result.Passed || !slices.ContainsFunc(result.Findings, func(f evidence.Finding) bool { return f.Failed && f.Test == "works" }) {
 		t.Errorf("the scan does not count: %+v", result)
 	}
 	w.save("a_spec.lua", spec("one", `require("vt.evidence").expect_log("unknown-error", `+line+`, "meant"); `+boom))
@@ -246,14 +246,68 @@ func TestWatchJudgesEachLogLineOnce(t *testing.T) {
 	w.save("a_spec.lua", spec("one", ""))
 	w.next("PASSED")
 
-	w.logWhileIdle("[Info   :    Marker] idle")
+	w.logWhileIdle("idle", "info")
 	w.save("a_spec.lua", spec("one", `server:wait_log("idle", 0.2)`))
 	w.next("did not log", "FAILED")
-	w.logWhileIdle("[Error  :    Marker] between")
+	w.logWhileIdle("between", "error")
 	w.save("a_spec.lua", spec("one", ""))
 	w.next("between", "FAILED")
 	w.send("a")
 	w.next("PASSED")
 	w.wantBoots(1)
+	w.end("q", 0)
+}
+
+// logWhileIdle has the mod log a line, through a prompt in another process.
+func (w *watched) logWhileIdle(text, level string) {
+	w.t.Helper()
+	if output, code := w.run(w.t, "repl", "--sim", "-e", "/say "+text+" "+level); code != 0 {
+		w.t.Fatal(output)
+	}
+}
+
+func TestWatchOpensAPrompt(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", "")})
+	w.next("PASSED")
+	w.send("p")
+	w.expect("\n> ")
+	w.send("/say boom error\r")
+	w.expect("OK: said")
+	w.send("\x04")
+	w.expect(idle)
+	w.send("a")
+	w.next("PASSED")
+	w.wantBoots(1)
+	w.end("q", 0)
+}
+
+func TestWatchStaysLevel(t *testing.T) {
+	// Each run expects a long text, so whatever kept its expectations would show.
+	const runs, ballastKiB = 25, 200
+	body := fmt.Sprintf(`require("vt.evidence").expect_log("unity-exception", ("x"):rep(%d), "ballast"); server:exec("version")`, ballastKiB<<10)
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", body)}, "-v")
+	self, err := gopsutil.NewProcess(int32(w.cmd.Process.Pid))
+	w.must(err)
+	type use struct{ connections, goroutines, files, heapKiB int }
+	var least [2]use // of the first runs and of the last, since any one may catch a passing file or goroutine
+	for run := range runs {
+		if run > 0 {
+			w.send("a")
+		}
+		_, figures, _ := strings.Cut(w.next("PASSED"), "in use: ")
+		files, err := self.NumFDs()
+		w.must(err)
+		now := use{connections: len(w.recorded("open")), files: int(files)}
+		_, err = fmt.Sscanf(figures, "%d goroutines, %d KiB", &now.goroutines, &now.heapKiB)
+		w.must(err)
+		if l := &least[run/(runs-5)]; run == 1 || run == runs-5 {
+			*l = now
+		} else if run < 6 || run > runs-5 {
+			*l = use{now.connections, min(l.goroutines, now.goroutines), min(l.files, now.files), min(l.heapKiB, now.heapKiB)}
+		}
+	}
+	if a, b := least[0], least[1]; b.connections > a.connections+2 || b.goroutines > a.goroutines+2 || b.files > a.files+2 || b.heapKiB > a.heapKiB+5*ballastKiB {
+		t.Errorf("in use at first: %+v; at last: %+v", a, b)
+	}
 	w.end("q", 0)
 }
