@@ -1,12 +1,14 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 
 	"vtlua/host/fault"
@@ -125,19 +127,25 @@ func TestAFreeGamePortIsFound(t *testing.T) {
 	}
 }
 
-func TestBusyPortsAreRefusedAndPassedOver(t *testing.T) {
-	listener, err := net.Listen("tcp4", "127.0.0.1:0")
-	fixture.Must(t, err)
-	defer listener.Close()
-	tcp := listener.Addr().(*net.TCPAddr).Port
-	fixture.Problems(t, CheckCLIPort(tcp), fmt.Sprintf("ValheimCLI's port %d is not free", tcp))
+func TestABusyGamePortIsRefused(t *testing.T) {
 	socket, err := net.ListenPacket("udp4", ":0")
+	if errors.Is(err, syscall.Errno(10045)) {
+		t.Skip("Wine refuses the options that package net sets on a UDP socket")
+	}
 	fixture.Must(t, err)
 	defer socket.Close()
 	udp := socket.LocalAddr().(*net.UDPAddr).Port
 	if err := CheckGamePort(udp - 2); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("UDP port %d,", udp)) {
 		t.Error(err)
 	}
+}
+
+func TestBusyPortsAreRefusedAndPassedOver(t *testing.T) {
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	fixture.Must(t, err)
+	defer listener.Close()
+	tcp := listener.Addr().(*net.TCPAddr).Port
+	fixture.Problems(t, CheckCLIPort(tcp), fmt.Sprintf("ValheimCLI's port %d is not free", tcp))
 
 	busy := func(port int) error {
 		if port == 5000 {

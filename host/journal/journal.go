@@ -144,7 +144,9 @@ func (j *Journal) Finish() error {
 	// The intents go first: without their backups they could not be repeated.
 	for _, path := range []string{j.Path(), j.Dir, j.pointer} {
 		Point()
-		if err := disk.RemoveAll(path); err != nil {
+		if err := disk.RemoveAll(path); err != nil && path == j.Dir {
+			return nil // something still holds a game's output; the pointer brings the next run back to it
+		} else if err != nil {
 			return fault.New(fault.Failed, "cannot remove the finished journal: %w", err)
 		}
 	}

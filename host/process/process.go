@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -39,7 +40,7 @@ func Start(launch Launch, stdout, stderr string) (*Process, error) {
 	// handler that inherits one would hold it open after the exit.
 	var files [2]*os.File
 	for i, name := range []string{stdout, stderr} {
-		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		file, err := createOutput(name)
 		if err != nil {
 			return nil, fault.New(fault.Failed, "cannot keep the %s's output: %w", launch.Role, err)
 		}
@@ -61,6 +62,17 @@ func Start(launch Launch, stdout, stderr string) (*Process, error) {
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// createOutput goes through a Root, whose files Windows lets others delete: a
+// crash handler keeps the game's output open for a while after the exit.
+func createOutput(name string) (*os.File, error) {
+	dir, err := os.OpenRoot(filepath.Dir(name))
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.OpenFile(filepath.Base(name), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 }
 
 // Exited closes when the process has ended.
