@@ -27,6 +27,7 @@ import (
 //	machine            make the simulated machine, remember the user's files, and set
 //	                   $CLIENT, $SERVER, $USERDATA and $DATA
 //	untouched          require that those files are as remembered, and no game runs
+//	nowhere TEXT DIR   require that no file under DIR holds TEXT
 //	marker             put the marker example's DLL and sim.lua here
 //	probe              put a project here whose mod has commands for testing, with support.lua
 //	operator NAME ARG  start `vtlua sim ARG...` until the script ends, and set $NAME to its
@@ -86,6 +87,14 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 		ts.Setenv("DATA", m.Data)
 	},
 	"untouched": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(sandboxOf(ts).untouched()) },
+	"nowhere": func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(filepath.WalkDir(ts.MkAbs(args[1]), func(path string, entry os.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && strings.Contains(ts.ReadFile(path), args[0]) {
+				return fmt.Errorf("%s holds %s", path, args[0])
+			}
+			return err
+		}))
+	},
 	"marker": func(ts *testscript.TestScript, _ bool, _ []string) {
 		for _, name := range []string{"builds/candidate/Marker.dll", "sim.lua"} {
 			ts.Check(os.WriteFile(ts.MkAbs(filepath.Base(name)), []byte(ts.ReadFile(inRepo("examples/marker/"+name))), 0o666))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"vtlua/host/evidence"
 	"vtlua/host/fault"
@@ -30,12 +31,12 @@ func (m *Member) Close(ctx context.Context) error {
 		g.members = slices.DeleteFunc(g.members, func(other *Member) bool { return other == m })
 	}()
 
-	mayStillHost := !m.owned() && m.boot != nil && m.boot.ready.Load() && (g.Run.Abandoned() || !m.boot.atMenu())
+	mayStillHost := m.hosted != nil && !m.owned() && m.boot != nil && m.boot.ready.Load() && (g.Run.Abandoned() || !m.boot.atMenu(ctx))
 	problems := []error{m.stop(ctx)}
 	if m.effects == nil {
 		return errors.Join(problems...)
 	}
-	if m.hosted != nil && mayStillHost {
+	if mayStillHost {
 		m.hosted.Leave()
 		m.report().Provenance("hostWorldLeftInPlace", m.hosted.Name)
 	} else if m.hosted != nil {
@@ -72,11 +73,6 @@ func (m *Member) undo(ctx context.Context, name string, effect *stage.Effect, re
 	})
 }
 
-func (b *Boot) atMenu() bool {
-	state, _ := b.Actor.Pushed()
-	return state == wire.MainMenu && b.Actor.World() == ""
-}
-
 // CloseNow is Close for a script, whose deadline must not cut a teardown short.
 func (m *Member) CloseNow(ctx context.Context) error {
 	if m.session.games.Run.Polling() {
@@ -96,4 +92,11 @@ func (m *Member) lastCheck(ctx context.Context) error {
 		b.Actor.MayLeave()
 	}
 	return b.Actor.Check(ctx)
+}
+
+// atMenu allows for the menu's push, which may follow the reply to a logout.
+func (b *Boot) atMenu(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	return b.Actor.World() == "" && b.Actor.AwaitState(ctx, wire.MainMenu) == nil
 }

@@ -56,7 +56,7 @@ func (m *Member) exited(b *Boot) error {
 	}
 	last := slices.DeleteFunc(b.log.Tail(40), func(line string) bool {
 		_, _, echo := logs.Echo(line)
-		return echo
+		return echo || strings.Contains(line, ":valheimCLI] CLI client ")
 	})
 	if len(last) == 0 {
 		return fault.New(fault.Exited, "the %s %s before BepInEx wrote a line%s", m.Name(), how, indent(b.unity.Tail(5))).

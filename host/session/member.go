@@ -54,6 +54,7 @@ type Boot struct {
 	reading
 
 	ready       atomic.Bool // its start has succeeded
+	doomed      atomic.Bool // a line of its log has ended its start
 	failed      atomic.Bool // a test or step failed on it, so it gets a diagnosis
 	broken      atomic.Bool // it did not answer at the end of a test, or has lost its server
 	screenshots int

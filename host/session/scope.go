@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/actor"
 	"vtlua/host/evidence"
 	"vtlua/host/fault"
 )
@@ -108,7 +109,7 @@ func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
 		checked := g.eachLive(func(_ *Member, b *Boot) error {
 			if frozen {
 				var cancel context.CancelFunc
-				checking, cancel = context.WithTimeout(ctx, time.Second)
+				checking, cancel = actor.Within(ctx, time.Second, "it did not answer")
 				defer cancel()
 			}
 			mark, err := b.Actor.Mark(checking)

@@ -27,12 +27,7 @@ func (m *Member) startOwned(ctx, waits context.Context, b *Boot, prefix string) 
 		return err
 	}
 	if err := m.awaitStart(waits, life, b); err != nil {
-		e := *fault.From(err) // the live logs are gone by the time that anyone reads this
-		e.Where = strings.NewReplacer(b.log.Path(), b.kept.bepinex, b.unity.Path(), b.kept.unity).Replace(e.Where)
-		if e.Where != fault.From(err).Where {
-			return &e
-		}
-		return err
+		return m.inKeptLog(b, err)
 	}
 	location, err := b.Actor.Location(ctx)
 	if err != nil {
@@ -42,6 +37,18 @@ func (m *Member) startOwned(ctx, waits context.Context, b *Boot, prefix string) 
 		return fault.New(fault.Refused, "the game on port %d runs %s, and is not the one that this run started", m.port(), location).WithFix("quit that game")
 	}
 	return m.ready(ctx, b)
+}
+
+// inKeptLog moves an error's place from a live log, which will be gone, to its
+// copy in the evidence. Such an error stands for the scan of that log too.
+func (m *Member) inKeptLog(b *Boot, err error) error {
+	e := *fault.From(err)
+	e.Where = strings.NewReplacer(b.log.Path(), m.Name()+" BepInEx log "+b.kept.bepinex, b.unity.Path(), m.Name()+" Unity log "+b.kept.unity).Replace(e.Where)
+	if e.Where == fault.From(err).Where {
+		return err
+	}
+	b.doomed.Store(true)
+	return &e
 }
 
 // awaitStart waits for BepInEx, for ValheimCLI, and for the menu or the server's

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"vtlua/host/evidence"
 	"vtlua/host/fault"
 	"vtlua/host/process"
 )
@@ -34,7 +36,12 @@ func (m *Member) stop(ctx context.Context) error {
 		return m.cleanup("detach from the operator's "+m.Name(), func() error { b.Actor.Close(); return nil })
 	}
 	err := m.cleanup("stop only the owned "+m.Name(), func() error { return m.stopOwned(ctx, b) })
-	_ = m.cleanup(ScanStep, func() error { return m.scan(ctx, b) })
+	scan := m.report().Begin(evidence.Cleanup, ScanStep, m.session.options(m.role()))
+	if found := m.scan(ctx, b); found != nil && b.doomed.Load() {
+		scan.Skip("the start has failed on this log already")
+	} else {
+		_ = scan.End(found)
+	}
 	return err
 }
 
@@ -88,8 +95,18 @@ func (m *Member) stopOwned(ctx context.Context, b *Boot) error {
 		return m.session.games.Run.RedactError(m.exited(b))
 	case outcome.Stopped.Outcome == process.Killed:
 		m.report().Print(fmt.Sprintf("the %s was %s, so it did not save as it quit\n", m.Name(), b.stopped))
+	case crashedAtQuit(b.game.Process):
+		m.report().Print(fmt.Sprintf("the %s may have crashed as it quit: %s\n", m.Name(), b.stopped))
 	}
 	return unflushed
+}
+
+// crashedAtQuit reports an exit code that the request to quit does not explain.
+// That fails no run, since Unity can crash in its own shutdown.
+func crashedAtQuit(p *process.Process) bool {
+	const sigint, sigterm, controlC = 130, 143, 0xC000013A
+	code, _ := p.ExitCode()
+	return !slices.Contains([]uint32{0, sigint, sigterm, controlC}, uint32(code))
 }
 
 // awaitLastEcho waits until the log holds all that the game did for the run.
