@@ -24,6 +24,7 @@ type Env struct {
 	Project *project.Project // nil when there is none
 	Booter  *project.Booter
 	Args    []string
+	Loaded  func(name string, text []byte) // as in vm.Options
 
 	runner *runner.Runner // nil outside `vtlua test`
 }
@@ -49,12 +50,12 @@ func (e *Env) SetProject(p *project.Project) {
 
 // Modules are what `require` finds.
 func (e *Env) Modules() []*vm.Module {
-	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), placementModule, worldModule}
+	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, worldModule}
 }
 
 // NewVM makes an interpreter with the modules and the assertions.
 func (e *Env) NewVM() *vm.VM {
-	options := vm.Options{Modules: e.Modules(), Stdout: printer{e.Run}, Create: e.create, Hidden: e.Run.Secrets.Hidden}
+	options := vm.Options{Modules: e.Modules(), Stdout: printer{e.Run}, Create: e.create, Hidden: e.Run.Secrets.Hidden, Loaded: e.Loaded}
 	if e.Project != nil {
 		options.Root = e.Project.Dir
 	}

@@ -58,6 +58,9 @@ func (v *VM) loadFile(path string) (*lua.LFunction, error) {
 	if err != nil {
 		return nil, err
 	}
+	if v.options.Loaded != nil {
+		v.options.Loaded(ChunkName(path), text)
+	}
 	return v.LoadString(ChunkName(path), string(text))
 }
 

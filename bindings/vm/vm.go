@@ -27,6 +27,8 @@ type Options struct {
 	Create func(name string) (io.WriteCloser, error)
 	// Hidden reports the environment variables that os.getenv must not show.
 	Hidden func(name string) bool
+	// Loaded, if set, gets each Lua file that is read, under its ChunkName.
+	Loaded func(name string, text []byte)
 	// Memory is the limit in bytes; 0 means MaxMemory.
 	Memory int
 }

@@ -78,6 +78,8 @@ type job struct {
 	name        string
 	projectFile string    // "" when there is none
 	ours        io.Writer // for all but what scripts print; by default standard output
+	// observe, if set, shows each report in place of the terminal and the page.
+	observe func(*evidence.Report)
 }
 
 // perform gives body a run, with the project loaded. Whatever becomes of body,
@@ -115,6 +117,10 @@ func (a *app) startRun(j job) (*run.Run, error) {
 	}
 	return run.Start(run.Options{Evidence: options, Command: a.name, Machine: a.machine, InPlace: a.InPlace, Cleanup: a.cleanup,
 		Observe: func(r *evidence.Report) {
+			if j.observe != nil {
+				j.observe(r)
+				return
+			}
 			r.Subscribe(a.terminal.Handle)
 			r.Subscribe(report.Page(r.Folder))
 		}})

@@ -17,6 +17,7 @@ import (
 	"vtlua/host/machine"
 	"vtlua/host/plan"
 	"vtlua/host/project"
+	"vtlua/host/regression"
 	"vtlua/host/report"
 	"vtlua/host/session"
 )
@@ -88,6 +89,7 @@ var jsonKinds = []struct {
 	check  func(*app, *machine.Machine, string) error
 }{
 	{"the server plan", []string{"runtime", "arguments", "runtimePins", "scenario", "startupSeconds"}, checkServerPlan},
+	{"the regression inputs", []string{"mod", "noMod", "fixture", "cli"}, checkRegression},
 	{"the client plan", []string{"character", "install", "join", "hostWorld"}, checkClientPlan},
 }
 
@@ -128,6 +130,14 @@ func checkClientPlan(a *app, m *machine.Machine, file string) error {
 	}
 	spec, err := session.ClientSpec(p, "", "")
 	return fault.At(file, errors.Join(err, session.Check(a.work, m, spec, a.InPlace)))
+}
+
+func checkRegression(a *app, m *machine.Machine, file string) error {
+	inputs, err := regression.Read(file)
+	if err != nil {
+		return err
+	}
+	return fault.At(file, inputs.Check(a.work, m))
 }
 
 func checkServerPlan(a *app, m *machine.Machine, file string) error {

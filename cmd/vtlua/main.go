@@ -26,6 +26,7 @@ type commandLine struct {
 
 	Test    testCommand    `cmd:"" help:"Run the project's *_spec.lua and *_test.lua files."`
 	Run     runCommand     `cmd:"" help:"Run one script."`
+	Regress regressCommand `cmd:"" help:"Run the same tests on two builds, and say what changed."`
 	Smoke   smokeCommand   `cmd:"" help:"See whether a mod loads, patches and runs with clean logs."`
 	Check   checkCommand   `cmd:"" help:"List every problem that shows without starting a game."`
 	Init    initCommand    `cmd:"" help:"Write a project, a first test and the editor's completion."`

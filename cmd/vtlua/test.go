@@ -132,7 +132,6 @@ func (c testCommand) once(a *app, suite bindings.Suite, j job, failed *failedFil
 	return outcome
 }
 
-// list reads the files in a run whose evidence nobody keeps.
 func (c testCommand) list(a *app, suite bindings.Suite, j job) error {
 	if err := a.loadProject(j.projectFile); err != nil {
 		return err
@@ -140,21 +139,30 @@ func (c testCommand) list(a *app, suite bindings.Suite, j job) error {
 	if err := c.check(suite, a.project); err != nil {
 		return err
 	}
+	tests, err := a.listTests(suite)
+	for _, test := range tests {
+		fmt.Println(report.Sanitize(fmt.Sprintf("%s:%d: %s", test.File, test.Line, test.Name)))
+	}
+	return err
+}
+
+// listTests reads the files in a run whose evidence nobody keeps.
+func (a *app) listTests(suite bindings.Suite) ([]runner.Info, error) {
 	scratch, err := os.MkdirTemp("", "vtlua-list-")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 	options := run.Options{Command: a.name, Machine: a.machine, Cleanup: a.cleanup, Dry: true}
 	options.Evidence.Dir, options.Evidence.Secrets = scratch, new(secret.Set)
 	r, err := run.Start(options)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer r.Finish(nil)
 	tests, err := bindings.NewEnv(r, a.project).ListTests(a.work, suite)
-	for _, test := range tests {
-		fmt.Println(report.Sanitize(r.Secrets.Redact(fmt.Sprintf("%s:%d: %s", test.File, test.Line, test.Name))))
+	for i, test := range tests {
+		tests[i].Name = r.Secrets.Redact(test.Name)
 	}
-	return err
+	return tests, err
 }

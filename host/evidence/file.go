@@ -158,7 +158,7 @@ func (f *Folder) Scrub(path string) error {
 	return err
 }
 
-// Render writes or replaces JUnitFile or PageFile, whole or not at all. content
+// Render writes or replaces a file of the verdict, whole or not at all. content
 // comes from a Result, which is redacted already.
 func (f *Folder) Render(name string, content []byte) error {
 	err := f.replace(f.abs(name), content)

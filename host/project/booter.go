@@ -5,6 +5,7 @@ import (
 
 	"vtlua/host/evidence"
 	"vtlua/host/fault"
+	"vtlua/host/machine"
 	"vtlua/host/session"
 )
 
@@ -13,6 +14,8 @@ import (
 type Booter struct {
 	Project *Project
 	Games   *session.Games
+	// Spec, if set, takes the place of the project's.
+	Spec func(m *machine.Machine, name string) (session.Spec, error)
 
 	name string
 	up   *session.Session
@@ -49,7 +52,9 @@ func (b *Booter) Prepare(ctx context.Context, name string) (*session.Session, er
 	var spec session.Spec
 	err := b.Games.Step(evidence.Preflight, "find the files of the session "+name, evidence.StepOptions{Session: name}, func() error {
 		m, err := b.Games.Run.Machine()
-		if err == nil {
+		if err == nil && b.Spec != nil {
+			spec, err = b.Spec(m, name)
+		} else if err == nil {
 			spec, err = b.Project.Spec(m, name)
 		}
 		return err

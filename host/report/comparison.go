@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -62,13 +63,15 @@ const (
 	Regressed    Change = "regressed"
 	Fixed        Change = "fixed"
 	StillFailing Change = "still failing"
+	// Inconclusive is a test that one arm never judged: it crashed, timed out or did not run.
+	Inconclusive Change = "inconclusive"
 	Unchanged    Change = "unchanged"
 )
 
 // changes is in the order in which a reader wants them.
-var changes = []Change{Regressed, Fixed, StillFailing, Unchanged}
+var changes = []Change{Regressed, Fixed, StillFailing, Inconclusive, Unchanged}
 
-var changeColours = map[Change]colour{Regressed: red, Fixed: green, StillFailing: yellow, Unchanged: dim}
+var changeColours = map[Change]colour{Regressed: red, Fixed: green, StillFailing: yellow, Inconclusive: yellow, Unchanged: dim}
 
 func (c *Comparison) sortedRows() []Row {
 	return slices.SortedStableFunc(slices.Values(c.Rows), func(a, b Row) int {
@@ -100,8 +103,8 @@ func passOrFail(passed bool) (string, colour) {
 	return "FAILED", red
 }
 
-// PrintComparison prints the table of a comparison whose evidence is in dir.
-func (t *Terminal) PrintComparison(c *Comparison, dir string) {
+// PrintComparison prints the table of a comparison and the path of its page.
+func (t *Terminal) PrintComparison(c *Comparison, page string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.screen.line("")
@@ -117,15 +120,17 @@ func (t *Terminal) PrintComparison(c *Comparison, dir string) {
 	for _, finding := range c.NewFindings[:min(len(c.NewFindings), recapFindings)] {
 		t.finding(finding)
 	}
+	if c.Reason != "" {
+		t.indented("", "\n"+errorText(c.Reason))
+	}
 	word, colour := passOrFail(c.Passed)
 	t.screen.line("\n" + t.paint(colour, word) + "  " + c.totals())
-	t.indented("", errorText(c.Reason))
-	t.screen.line("evidence: " + oneLine(shortPath(filepath.Join(dir, evidence.PageFile))))
+	t.screen.line("evidence: " + oneLine(shortPath(page)))
 	t.notice(c.Notice)
 	t.settle()
 }
 
-type comparisonView struct {
+type comparisonPage struct {
 	heading
 	Arms     []armView
 	Rows     []Row
@@ -137,10 +142,29 @@ type armView struct {
 	Link string
 }
 
-// WriteComparison writes report.html into the folder that holds both arms'.
+const comparisonFile = "comparison.json"
+
+// WriteComparison writes or replaces comparison.json and report.html, in the
+// folder that holds both arms'.
 func WriteComparison(folder *evidence.Folder, c *Comparison) error {
+	return writeComparison(folder, c, comparisonFile, evidence.PageFile)
+}
+
+// SaveComparison is WriteComparison for a run that has a page of its own, and
+// perhaps several comparisons. It returns the path of the new page.
+func SaveComparison(folder *evidence.Folder, c *Comparison) string {
+	page := folder.Reserve("comparison.html")
+	_ = writeComparison(folder, c, filepath.Base(folder.Reserve(comparisonFile)), filepath.Base(page)) // the folder remembers a failure
+	return page
+}
+
+func writeComparison(folder *evidence.Folder, c *Comparison, jsonName, pageName string) error {
+	text, _ := json.MarshalIndent(c, "", "  ") // a Comparison always encodes
+	if err := folder.Render(jsonName, append(text, '\n')); err != nil {
+		return err
+	}
 	word, _ := passOrFail(c.Passed)
-	view := comparisonView{
+	view := comparisonPage{
 		heading: heading{Name: oneLine(c.Name), Verdict: word, Passed: c.Passed, Totals: c.totals(), Notes: notes(c.Reason, c.Notice)},
 		Rows:    c.sortedRows(), Findings: findingViews(c.NewFindings),
 	}
@@ -151,7 +175,7 @@ func WriteComparison(folder *evidence.Folder, c *Comparison) error {
 		arm.Name, arm.Version = oneLine(arm.Name), oneLine(arm.Version)
 		view.Arms = append(view.Arms, armView{arm, link(path.Join(arm.Folder, evidence.PageFile))})
 	}
-	return writePage(folder, view.heading, func(p *page) {
+	return writePage(folder, pageName, view.heading, func(p *page) {
 		p.section("comparison", view)
 		if len(view.Findings) > 0 {
 			p.section("findings", findingsView{"New log findings", view.Findings, len(c.NewFindings) - len(view.Findings)})

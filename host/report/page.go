@@ -43,13 +43,13 @@ type heading struct {
 	Notes                 []string
 }
 
-func writePage(folder *evidence.Folder, top heading, body func(*page)) error {
+func writePage(folder *evidence.Folder, name string, top heading, body func(*page)) error {
 	var p page
 	p.Write(pageFile("head.html"))
 	p.section("heading", top)
 	body(&p)
 	p.WriteString("</main>\n</body>\n</html>\n")
-	return folder.Render(evidence.PageFile, p.Bytes())
+	return folder.Render(name, p.Bytes())
 }
 
 // Page returns the handler that writes report.html when the run concludes.
@@ -64,7 +64,7 @@ func Page(folder *evidence.Folder) evidence.Handler {
 			top.Notes = append(top.Notes, reusedNote)
 		}
 		// The folder remembers a failure, and the run concludes again.
-		_ = writePage(folder, top, func(p *page) { newRunPage(p, result).write() })
+		_ = writePage(folder, evidence.PageFile, top, func(p *page) { newRunPage(p, result).write() })
 	}
 }
 

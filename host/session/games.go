@@ -27,6 +27,8 @@ type Games struct {
 
 	// Round names the running round, after which evidence is then named.
 	Round string
+	// OnStaged, if set, sees each session before it starts, and may refuse it.
+	OnStaged func(Spec, *Session) error
 
 	current  *scope // the test, hook or script that is running
 	expected []expectation

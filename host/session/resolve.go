@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -45,6 +46,7 @@ func isDir(path string) bool {
 // resolve fills in a spec. Ports in taken are promised to games that may not
 // listen yet.
 func resolve(ctx context.Context, m *machine.Machine, spec Spec, inPlace bool, taken []int) (server, client *resolved, err error) {
+	m = cmp.Or(spec.Machine, m)
 	world, worldErr := identify(spec.World)
 	var serverErr, clientErr error
 	if spec.Server != nil {

@@ -47,6 +47,12 @@ func (g *Games) Stage(ctx context.Context, spec Spec) (*Session, error) {
 			return nil, err
 		}
 	}
+	if g.OnStaged != nil {
+		if err := g.Step(evidence.Setup, "record what was staged", s.options(""), func() error { return g.OnStaged(spec, s) }); err != nil {
+			s.Abort()
+			return nil, err
+		}
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.members = append(g.members, s.members()...)

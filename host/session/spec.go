@@ -26,6 +26,10 @@ type Spec struct {
 	// skipped, protected.
 	Enter    bool
 	ReadOnly []string // the mods' own queries
+	// Machine takes the place of the run's, for inputs that bring their own environments.json.
+	Machine *machine.Machine
+	// StageOnly says that nothing will be launched, so Steam and the desktop do not matter.
+	StageOnly bool
 }
 
 // Side is one game of a session. Whatever its plan leaves blank is filled in

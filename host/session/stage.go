@@ -32,6 +32,9 @@ func (m *Member) checkMachine(ctx context.Context) error {
 		}
 	}
 	running := install.CheckRunning(ctx, m.machine, m.Client != nil, "", ours...)
+	if m.session.spec.StageOnly {
+		return running
+	}
 	if m.Server != nil {
 		return errors.Join(m.Server.CheckOutput(m.report().Dir()), running, install.CheckCLIPort(m.Server.Port), install.CheckGamePort(m.Server.GamePort()))
 	}

@@ -1,0 +1,101 @@
+package regression
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vtlua/host/assembly"
+	"vtlua/host/digest"
+	"vtlua/host/fault"
+	"vtlua/host/machine"
+	"vtlua/host/session"
+)
+
+// build is an arm: a DLL or a mod's folder, or for a control nothing at all.
+type build struct {
+	session.Input
+	name   string
+	commit *string
+
+	// Known once it is identified.
+	hashes   assembly.Hashes // a folder has no MD5
+	guids    string
+	versions string
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// hashTree is a file's hashes, or the SHA256 of a folder's listing. A folder of
+// one file counts as that file, so that its name cannot pass for a change.
+func hashTree(path string) (assembly.Hashes, error) {
+	if !isDir(path) {
+		return assembly.Hash(path)
+	}
+	names, err := machine.Files(path, ".")
+	if err == nil && len(names) == 1 {
+		return assembly.Hash(filepath.Join(path, names[0]))
+	}
+	listing := sha256.New()
+	for _, name := range names {
+		sum, err := digest.SHA256(filepath.Join(path, name))
+		if err != nil {
+			return assembly.Hashes{}, err
+		}
+		fmt.Fprintf(listing, "%s  %s\n", sum, name)
+	}
+	return assembly.Hashes{SHA256: fmt.Sprintf("%x", listing.Sum(nil))}, err
+}
+
+// identify leaves what cannot be read to the session's check, which sees the
+// build among all that it is staged with.
+func (b *build) identify(ctx context.Context) {
+	if b.Path == "" {
+		return
+	}
+	b.hashes, _ = hashTree(b.Path)
+	dlls, _ := assembly.Check(ctx, assembly.Set{Plugins: []assembly.File{b.File}})
+	var guids, versions []string
+	for _, dll := range dlls {
+		for _, p := range dll.Plugins {
+			guids, versions = append(guids, p.GUID), append(versions, p.GUID+" "+p.Version.String())
+		}
+	}
+	slices.Sort(guids)
+	b.guids, b.versions = strings.Join(guids, ", "), strings.Join(versions, ", ")
+}
+
+// identifyAll refuses arms that are not builds of one mod.
+func identifyAll(ctx context.Context, builds []*build) error {
+	var found problems
+	for _, b := range builds {
+		b.identify(ctx)
+		first := builds[0]
+		found.refuse(b.guids != first.guids && b.guids != "" && first.guids != "", b.Label,
+			fmt.Sprintf("%s declares %s, and %s declares %s", b.Shown, b.guids, first.Shown, first.guids), "give every arm a build of the same mod")
+	}
+	return errors.Join(found...)
+}
+
+// unchanged refuses a build that was written to while it was being copied.
+func (b *build) unchanged() error {
+	if b.Path == "" || b.SHA256 != "" { // staging checks a pinned one
+		return nil
+	}
+	now, err := hashTree(b.Path)
+	if err == nil && now != b.hashes {
+		err = fault.New(fault.Refused, "%s changed while it was being read", b.Shown).WithFix("run again once the build has finished")
+	}
+	return fault.At(b.Label, err)
+}
+
+func (b *build) artifact() string { return b.name + "-" + cmp.Or(b.InstallAs, filepath.Base(b.Path)) }

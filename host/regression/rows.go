@@ -1,0 +1,118 @@
+package regression
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"vtlua/host/evidence"
+	"vtlua/host/fault"
+	"vtlua/host/report"
+)
+
+// outcomeOf tells a test that found the fault from one that never got to judge.
+func outcomeOf(s evidence.StepResult) report.Outcome {
+	switch {
+	case s.Skipped:
+		return report.Skipped
+	case s.Passed:
+		return report.Passed
+	case s.Kind == fault.Assertion || s.Kind == fault.Refused:
+		return report.Failed
+	}
+	return report.Errored
+}
+
+// isRow selects an arm's tests or, if a script drove it, its scenario's steps.
+func isRow(result *evidence.Result) func(evidence.StepResult) bool {
+	_, scripted := result.Provenance["hostRounds"]
+	scripted = scripted && !slices.ContainsFunc(result.Steps, func(s evidence.StepResult) bool { return s.Test })
+	return func(s evidence.StepResult) bool { return s.Test || scripted && s.Phase == evidence.Scenario }
+}
+
+// rows pairs the arms' tests, in the order in which they ran.
+func rows(parent, candidate *evidence.Result) []report.Row {
+	type key struct {
+		file, name, session string
+		nth                 int
+	}
+	all, places := []report.Row{}, map[key]int{}
+	for _, result := range []*evidence.Result{parent, candidate} {
+		seen, counts := map[key]int{}, isRow(result)
+		for _, step := range result.Steps {
+			if !counts(step) {
+				continue
+			}
+			k := key{step.File, step.Name, step.Session, 0}
+			seen[k]++
+			k.nth = seen[k]
+			if _, known := places[k]; !known {
+				places[k], all = len(all), append(all, report.Row{Test: step.Name, Parent: report.NotRun, Candidate: report.NotRun})
+			}
+			if result == parent {
+				all[places[k]].Parent = outcomeOf(step)
+			} else {
+				all[places[k]].Candidate = outcomeOf(step)
+			}
+		}
+	}
+	for i := range all {
+		all[i].Change = change(all[i].Parent, all[i].Candidate)
+	}
+	return all
+}
+
+func change(parent, candidate report.Outcome) report.Change {
+	bad := func(o report.Outcome) bool { return o == report.Failed || o == report.Errored }
+	switch {
+	case bad(parent) && bad(candidate):
+		return report.StillFailing
+	case parent == candidate:
+		return report.Unchanged
+	case parent == report.Failed && candidate == report.Passed:
+		return report.Fixed
+	case parent == report.Passed && bad(candidate):
+		return report.Regressed
+	}
+	return report.Inconclusive
+}
+
+// incidental matches what differs between any two boots of one build.
+var incidental = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`vtlua[a-z]{10}`,                                  // a world's or a character's name
+		`\b(client|server)-[a-z2-7]{8}\b`,                 // a profile's
+		`\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b`, // a GUID or an MD5
+		`\b0x[0-9a-f]+|\b[0-9a-f]{8,}\b`,                  // an address or an id
+		`(-|\b)\d+([.,:T/-]\d+)*( ?[AP]M\b)?`,             // a number, a time or a date; not the end of a name such as wood_pole2
+		`_\d{5,}`,                                         // a Steam id
+	}, "|"))
+})
+
+// newFindings are the candidate's log findings that the parent lacks, each once.
+func newFindings(parent, candidate *evidence.Result) []evidence.Finding {
+	mask := func(result *evidence.Result, text string) string {
+		return incidental().ReplaceAllString(strings.ReplaceAll(text, result.Dir, ""), "#")
+	}
+	known, found := map[[4]string]bool{}, []evidence.Finding{}
+	told := map[[2]string]string{} // a message → the log in which it was first new
+	for _, result := range []*evidence.Result{parent, candidate} {
+		for _, f := range result.Findings {
+			key := [4]string{f.Role, f.Pattern, mask(result, f.Plugin), mask(result, f.Text)}
+			if !known[key] && result == candidate {
+				// Unity's log repeats BepInEx's lines, with or without their heading.
+				actor, _, _ := strings.Cut(f.Role, " ")
+				message := key[3]
+				if _, rest, headed := strings.Cut(message, "] "); headed && strings.HasPrefix(message, "[") {
+					message = rest
+				}
+				if twin := [2]string{actor, message}; told[twin] == "" || told[twin] == f.Role {
+					told[twin], found = f.Role, append(found, f)
+				}
+			}
+			known[key] = true
+		}
+	}
+	return found
+}
