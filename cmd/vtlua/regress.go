@@ -63,7 +63,7 @@ func (c regressCommand) Run(a *app) error {
 		}
 		e.Loaded = arms.Loaded
 		view.Show(arms.CompareTests(a.work, e.Booter, c.ExpectFix, func(arm string) error {
-			fmt.Fprintln(a.terminal, arm)
+			fmt.Fprintln(a.terminal, "running the tests on the arm", arm)
 			_, err := e.RunTests(a.work, suite)
 			return err
 		}))

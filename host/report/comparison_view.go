@@ -2,7 +2,6 @@ package report
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -57,13 +56,15 @@ func (v *ComparisonView) arm(folder *evidence.Folder, event evidence.Event) {
 	v.quietly(event)
 }
 
-// quietly passes on the boots and what goes to the status line.
+// quietly passes on only what scripts print and what goes to the status line.
 func (v *ComparisonView) quietly(event evidence.Event) {
-	if event.Kind == evidence.StepEnded && !event.Step.Boot && !v.terminal.verbose {
-		v.terminal.mu.Lock()
-		defer v.terminal.mu.Unlock()
-		v.terminal.running = slices.DeleteFunc(v.terminal.running, func(a *activity) bool { return a.step.ID == event.Step.ID })
+	switch t := v.terminal; {
+	case t.verbose:
+	case event.Kind == evidence.Progressed && !t.live:
 		return
+	case event.Kind == evidence.StepBegan || event.Kind == evidence.StepEnded:
+		// The terminal has no line for a plain step that passed.
+		event.Step = &evidence.StepResult{ID: event.Step.ID, Name: event.Step.Name, Passed: true, StepOptions: evidence.StepOptions{Actor: event.Step.Actor}}
 	}
 	v.terminal.Handle(event)
 }
