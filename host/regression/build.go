@@ -25,7 +25,7 @@ type build struct {
 	commit *string
 
 	// Known once it is identified.
-	hashes   assembly.Hashes // a folder has no MD5
+	hashes   digest.Sums // a folder has no MD5
 	guids    string
 	versions string
 }
@@ -37,23 +37,23 @@ func isDir(path string) bool {
 
 // hashTree is a file's hashes, or the SHA256 of a folder's listing. A folder of
 // one file counts as that file, so that its name cannot pass for a change.
-func hashTree(path string) (assembly.Hashes, error) {
+func hashTree(path string) (digest.Sums, error) {
 	if !isDir(path) {
-		return assembly.Hash(path)
+		return digest.Both(path)
 	}
 	names, err := machine.Files(path, ".")
 	if err == nil && len(names) == 1 {
-		return assembly.Hash(filepath.Join(path, names[0]))
+		return digest.Both(filepath.Join(path, names[0]))
 	}
 	listing := sha256.New()
 	for _, name := range names {
 		sum, err := digest.SHA256(filepath.Join(path, name))
 		if err != nil {
-			return assembly.Hashes{}, err
+			return digest.Sums{}, err
 		}
 		fmt.Fprintf(listing, "%s  %s\n", sum, name)
 	}
-	return assembly.Hashes{SHA256: fmt.Sprintf("%x", listing.Sum(nil))}, err
+	return digest.Sums{SHA256: fmt.Sprintf("%x", listing.Sum(nil))}, err
 }
 
 // identify leaves what cannot be read to the session's check, which sees the
