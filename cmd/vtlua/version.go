@@ -52,7 +52,7 @@ type versionFlag bool
 // BeforeReset is kong's hook for a flag that ends the parsing.
 func (versionFlag) BeforeReset(k *kong.Kong) error {
 	details := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
-	path, _ := os.Executable() // Hash refuses ""
+	path, _ := os.Executable() // Both refuses ""
 	if hashes, err := digest.Both(path); err == nil {
 		details += ", sha256 " + hashes.SHA256[:12]
 	}

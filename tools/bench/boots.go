@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+// sideBySide runs each command on a machine of its own. The starts are spread
+// out, because a start is the one moment at which a run needs a processor.
+func (b *bench) sideBySide(commands ...[]string) ([]outcome, error) {
+	outcomes, problems := make([]outcome, len(commands)), make([]error, len(commands))
+	var all sync.WaitGroup
+	for i, args := range commands {
+		all.Go(func() {
+			r := b.rig(b.timing)
+			outcomes[i] = r.vtlua(args...)
+			problems[i] = r.close()
+		})
+		time.Sleep(200 * time.Millisecond)
+	}
+	all.Wait()
+	return outcomes, errors.Join(problems...)
+}
+
+// manyTestRows runs twenty tests in one boot, and each in a boot of its own.
+func manyTestRows(b *bench) ([]row, error) {
+	commands := [][]string{{"test", "twenty_spec.lua"}}
+	for i := 1; i <= 20; i++ {
+		commands = append(commands, []string{"test", "twenty_spec.lua", "--filter", fmt.Sprintf("test %02d", i)})
+	}
+	outcomes, err := b.sideBySide(commands...)
+	var boots time.Duration
+	for _, o := range outcomes[1:] {
+		boots += o.took
+	}
+	return []row{faster("20 short tests", outcomes[0].took, boots, "20 boots", 15)}, err
+}
+
+// bootRows sets a session's start against its three parts, each measured alone.
+func bootRows(b *bench) ([]row, error) {
+	boot := func(session string) []string { return []string{"run", "boot.lua", session} }
+	o, err := b.sideBySide(boot("dedicated"), boot("headless"), boot("menu"), boot("unjoined"))
+	ours, server, client, join := o[0].lap("boot"), o[1].lap("boot"), o[2].lap("boot"), o[3].lap("join")
+	limit := (max(server, client) + join) * 105 / 100
+	return []row{versus("A server and a client, until joined", ours, server+client+join, "one boot after the other",
+		shown(limit)+": the slower boot and the join, plus 5%", ours <= limit)}, err
+}
+
+// watchRows times the verdict of a cold run, and then of each save.
+func watchRows(b *bench) ([]row, error) {
+	const file, verdict = "five_spec.lua", "1 test passed"
+	r := b.rig(b.timing)
+	text, err := os.ReadFile(filepath.Join(r.project, file))
+	r.fail(err)
+	watch := r.start(b.binary, "test", "--sim", "--watch", file)
+	watch.await(verdict)
+	cold := time.Since(watch.began)
+	warm := medians(9, func() time.Duration {
+		time.Sleep(1100 * time.Millisecond) // the author types, and the log's flush comes round to another moment
+		text = append(text, "-- an edit\n"...)
+		saved := time.Now()
+		r.write(file, string(text))
+		watch.await(verdict)
+		return time.Since(saved)
+	})[0]
+	watch.stop()
+	return []row{versus("From saving a test of five commands to its verdict, under `--watch`", warm, cold, "a cold run",
+		"30x, under 1 s", warm < time.Second && cold >= 30*warm)}, r.close()
+}

@@ -1,0 +1,3 @@
+require("vt.session").use()
+print("staying")
+require("vt").sleep(60)

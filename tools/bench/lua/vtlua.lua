@@ -1,0 +1,11 @@
+return {
+  mod = "Plain.dll",
+  sim = "sim.lua",
+  sessions = {
+    default = { client = {} },
+    dedicated = { server = {}, client = {} },
+    headless = { server = {} },
+    menu = { client = { start = "menu" } },
+    unjoined = { server = {}, client = { start = "menu" } },
+  },
+}
