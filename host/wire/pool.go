@@ -9,15 +9,9 @@ import (
 	"vtlua/host/fault"
 )
 
-// After each reply the plugin looks at that socket again only every 50 ms, and
-// a command then takes 20 ms. Taking turns on three connections hides the
-// wait: one of them is always about to be looked at.
-const (
-	pollBeat = 50 * time.Millisecond
-	poolSize = 3
-	// A request needs this long to be in the socket before the plugin looks.
-	sendTime = 200 * time.Microsecond
-)
+// poolSize connections take turns, so that the plugin is always about to look
+// at one of them. Each costs the game a sleeping thread.
+const poolSize = 6
 
 // Pool holds the connections to one boot of one game. It dials only when a
 // connection is needed.
@@ -47,8 +41,7 @@ func (p *Pool) Dial(ctx context.Context) (*Conn, error) {
 	return c, err
 }
 
-// Get lends the connection that the plugin will look at soonest. An error
-// means that nothing was sent.
+// Get lends the connection whose turn it is. An error means that nothing was sent.
 func (p *Pool) Get(ctx context.Context) (*Conn, error) {
 	if c := p.take(); c != nil {
 		return c, nil
@@ -75,9 +68,13 @@ func (p *Pool) take() *Conn {
 			p.Put(c)
 		})
 	}
-	wait := func(c *Conn) time.Duration { return pollBeat - (time.Since(c.replied)+sendTime)%pollBeat }
-	best := slices.MinFunc(p.idle, func(a, b *Conn) int { return int(wait(a) - wait(b)) })
-	p.idle = slices.DeleteFunc(p.idle, func(c *Conn) bool { return c == best })
+	ages := make([]time.Duration, len(p.idle))
+	for i, c := range p.idle {
+		ages[i] = time.Since(c.replied)
+	}
+	i := nextTurn(ages)
+	best := p.idle[i]
+	p.idle = slices.Delete(p.idle, i, i+1)
 	return best
 }
 
