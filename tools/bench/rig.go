@@ -145,7 +145,7 @@ func (p *process) stop() {
 	}
 }
 
-// A lap is what a script timed: it prints "lap: NAME" as that work ends.
+// A lap is what a script timed: lap.lua prints it.
 type lap struct {
 	name string
 	took time.Duration
@@ -172,11 +172,12 @@ func (r *rig) run(program string, args ...string) (o outcome) {
 	if r.err != nil {
 		return o
 	}
-	last := p.began
 	for line, ok := p.next(); ok; line, ok = p.next() {
-		if _, name, isLap := strings.Cut(line, "lap: "); isLap {
-			now := time.Now()
-			o.laps, last = append(o.laps, lap{name, now.Sub(last)}), now
+		if rest, isLap := strings.CutPrefix(line, "lap: "); isLap {
+			seconds, name, _ := strings.Cut(rest, " ")
+			took, err := time.ParseDuration(seconds)
+			o.laps = append(o.laps, lap{name, took})
+			r.fail(err)
 		}
 	}
 	if err := p.cmd.Wait(); err != nil {

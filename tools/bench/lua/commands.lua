@@ -1,4 +1,5 @@
 -- Arguments: how often, and for an attached server the line that `vtlua sim` printed.
+local lap = require "lap"
 local vt, session = require "vt", require "vt.session"
 
 local server
@@ -12,9 +13,9 @@ else
 end
 
 local function time(name, call)
-  print("lap: before " .. name)
+  lap("before " .. name)
   for _ = 1, tonumber(vt.args[1]) do call() end
-  print("lap: " .. name)
+  lap(name)
 end
 
 time("mutation", function() server:exec("plain_add", 1):expect("OK: total=") end)

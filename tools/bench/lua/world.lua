@@ -1,4 +1,5 @@
 -- Arguments: the objects in the world, and how often to make each call. The names give the usual size.
+local lap = require "lap"
 local vt, placement, world = require "vt", require "vt.placement", require "vt.world"
 local objects, calls = tonumber(vt.args[1]), tonumber(vt.args[2])
 local extras = objects / 50
@@ -6,12 +7,12 @@ local client = require("vt.session").use().client
 local centre, all = { x = 0, z = 0 }, { radius = 200 }
 placement.arrive(client, centre)
 client:exec("plain_fill")
-print("lap: boot")
+lap("boot")
 
 local function time(name, call)
   for i = 1, calls do
     call(i)
-    print("lap: " .. name)
+    lap(name)
   end
 end
 
