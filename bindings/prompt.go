@@ -15,10 +15,10 @@ func (e *Env) OutsideTests() *Env {
 	return &outside
 }
 
-// FoundGame is the `game` of a prompt that has attached to a game. It stays
+// FoundGame is the `game` of a prompt whose games are no project's. It stays
 // valid when the prompt attaches anew.
 func (e *Env) FoundGame(L *lua.LState, found func() *session.Session) lua.LValue {
-	g := &game{env: e, name: "attached", found: found}
+	g := &game{env: e, name: "at the prompt", found: found}
 	handle := func(role string, of func(*session.Session) *session.Member) *Handle {
 		last := of(found())
 		if last == nil {

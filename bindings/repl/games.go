@@ -99,15 +99,16 @@ func (p *prompt) follow(ctx context.Context) {
 		if !m.Found || b.Actor.Err() != nil {
 			return
 		}
+		ctx, cancel := context.WithTimeout(ctx, glance)
+		defer cancel()
 		if state, changed := b.Actor.Pushed(); changed != k.checked && (state == wire.MainMenu || state == wire.InWorld) {
-			ctx, cancel := context.WithTimeout(ctx, glance)
-			defer cancel()
 			if b.Actor.Check(ctx) == nil { // a fatal error is with the run, and any other passes
 				k.checked = changed
 			}
 		}
 		if b.Actor.World() != k.world {
 			k.world = b.Actor.World()
+			_, _ = b.Actor.Access(ctx) // what the last character allowed says nothing of this one
 			p.say("%s: pinned anew, %s", m.Name(), place(b))
 		}
 	})
@@ -135,15 +136,17 @@ func (p *prompt) catchUp(ctx context.Context) {
 }
 
 func (p *prompt) offer(err error) string {
-	switch {
-	case p.Found != nil && fault.Is(err, fault.Exited):
+	switch exited := fault.Is(err, fault.Exited); {
+	case p.Attach != nil && exited:
 		return "Once it runs again, type :pin to pin it again."
-	case p.Found != nil:
-		return "Type :pin to pin it again, as it is now."
-	case fault.Is(err, fault.Exited):
+	case p.session != "" && exited:
 		return "Type :reboot to boot the session anew."
+	case p.session != "":
+		return "Type :pin to pin it again, or :reboot to boot the session anew."
+	case exited:
+		return "It has ended."
 	}
-	return "Type :pin to pin it again, or :reboot to boot the session anew."
+	return "Type :pin to pin it again."
 }
 
 // direct carries out a `:word`.
@@ -172,7 +175,7 @@ var directives = []string{"help", "pin", "quit", "reboot", "save"}
 
 func (p *prompt) pin(ctx context.Context) error {
 	var problems []error
-	if p.Found != nil {
+	if p.Attach != nil {
 		_ = p.Found.Close() // it only detaches, and its steps hold the errors
 		found, err := p.Attach(ctx)
 		if err != nil {
@@ -196,10 +199,10 @@ func (p *prompt) pin(ctx context.Context) error {
 
 func (p *prompt) reboot(ctx context.Context) error {
 	switch {
-	case p.Found != nil:
+	case p.Attach != nil:
 		return fault.New(fault.Refused, "the game is attached, and vtlua never stops a game that it did not start").WithFix("restart it yourself, then type :pin")
 	case p.session == "":
-		return fault.New(fault.Invalid, "there is no session to boot")
+		return fault.New(fault.Invalid, "no session of a project is up")
 	}
 	p.env.Booter.Release()
 	if _, err := p.env.Booter.Prepare(ctx, p.session); err != nil {

@@ -72,6 +72,15 @@ func tokens(source string) (all []token) {
 	}
 }
 
+// tidy leaves LF as the only line end, and nothing that only a file may start with.
+func tidy(text string) string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(text, "\uFEFF \t\r\n"))
+	if strings.HasPrefix(text, "#!") {
+		text = "--" + text
+	}
+	return strings.TrimRight(text, " \t\n")
+}
+
 // input is Lua that compiles.
 type input struct {
 	source     string
@@ -80,7 +89,7 @@ type input struct {
 }
 
 func (p *prompt) compile(text string) (in input, err error) {
-	in.source = strings.TrimSpace(text)
+	in.source = text
 	if command, ok := strings.CutPrefix(in.source, "/"); ok {
 		if in.source, err = p.consoleCall(command); err != nil {
 			return in, err

@@ -29,7 +29,7 @@ import (
 )
 
 // Options describe a prompt. The zero value reads piped input, with the project's
-// session that is up as `game`.
+// session that is up as `game`, or else the games that a script has opened.
 type Options struct {
 	// Chunks are evaluated instead of any input, until one fails.
 	Chunks []string
@@ -105,15 +105,20 @@ func (p *prompt) setGlobals() {
 		L.SetGlobal(globalOf(module), module.Table(L))
 	}
 	L.SetGlobal("help", L.NewFunction(p.help))
-	if p.Found != nil {
-		L.SetGlobal("game", p.env.FoundGame(L, func() *session.Session { return p.Found }))
-	} else if p.env.Project != nil {
+	if p.Found == nil && p.env.Project != nil {
 		for name := range p.env.Project.Sessions {
 			if p.env.Booter.Up(name) != nil {
 				p.session = name
 				L.SetGlobal("game", p.env.NamedGame(L, name))
+				return
 			}
 		}
+	}
+	if p.Found == nil {
+		p.Found = p.env.Games.Newest()
+	}
+	if p.Found != nil {
+		L.SetGlobal("game", p.env.FoundGame(L, p.game))
 	}
 }
 
@@ -135,6 +140,8 @@ func (p *prompt) loop(ctx context.Context) error {
 		case errors.Is(err, errDropped):
 			pending = new(draft)
 			continue
+		case errors.Is(err, io.EOF) && p.editor != nil:
+			return nil
 		case errors.Is(err, io.EOF):
 			p.leaving = true
 		case err != nil:
@@ -201,13 +208,12 @@ var errReadOn = errors.New("unfinished")
 
 // take carries out one input. A fatal error fails it even if its Lua caught that.
 func (p *prompt) take(ctx context.Context, text string, more bool) error {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if strings.TrimSpace(text) == "" {
+	if text = tidy(text); text == "" {
 		return nil
 	}
 	ctx, stop := p.interruptible(ctx)
 	defer stop()
-	if word, ok := strings.CutPrefix(strings.TrimSpace(text), ":"); ok {
+	if word, ok := strings.CutPrefix(text, ":"); ok {
 		return p.verdict(p.direct(ctx, word))
 	}
 	in, err := p.compile(text)

@@ -114,6 +114,21 @@ func (g *Games) attachTo(ctx context.Context, games []Published, readOnly []stri
 	return s, nil
 }
 
+// Newest is the last client and the last server that are open, or nil for neither.
+func (g *Games) Newest() (s *Session) {
+	for _, m := range g.Members() {
+		if s == nil {
+			s = &Session{games: g}
+		}
+		if m.Server != nil {
+			s.Server = m
+		} else {
+			s.Client = m
+		}
+	}
+	return s
+}
+
 func (m *Member) pinFound(ctx context.Context, a *actor.Actor) (err error) {
 	m.pins, err = a.PinFound(ctx)
 	return err
