@@ -243,6 +243,7 @@ func (p *prompt) interruptible(ctx context.Context) (_ context.Context, stop fun
 		defer close(done)
 		select {
 		case <-p.Presses:
+			p.say("") // ends the line on which the terminal has echoed ^C
 			cancel(fault.New(fault.Interrupted, "interrupted"))
 		case <-ctx.Done():
 		}

@@ -54,7 +54,7 @@ func promptSandbox(t *testing.T, settings, faults string) *sandbox {
 	s := newSandbox(t)
 	s.Env = append(s.Env, "VTLUA_SIM_FAULTS="+faults)
 	s.put(t, "vtlua.lua", fmt.Sprintf(`return { mod = %q, sim = "sim.lua", sessions = { default = { client = {} }, dedicated = { server = {}, client = {} } },
-		log_scan = { ["unknown-error"] = { expected = { "no hinge" }, reason = "tested" } }, %s }`, inRepo("examples/marker/builds/candidate/Marker.dll"), settings))
+		log_scan = { ["unknown-error"] = { expected = { "[Error  :    Marker] no hinge \27[2J" }, reason = "tested" } }, %s }`, inRepo("examples/marker/builds/candidate/Marker.dll"), settings))
 	s.put(t, "sim.lua", `return { ["example.marker"] = function(mod)
 		local count = 0
 		mod.command("marker_add", function() count = count + 1; mod.log("no hinge \27[2J", "Error"); return "OK: added" end)
@@ -133,7 +133,7 @@ func TestCtrlCEndsOnlyTheWait(t *testing.T) {
 		c.send("\x03")
 		c.expect("error: interrupted")
 	}
-	c.enter("/marker_add", `no hinge \027[2J`)
+	c.enter("/marker_add", `no hinge \x1b[2J`)
 	c.send("\x03")
 	c.expect("marker_add may or may not have run")
 	c.expect("Type :pin to pin it again")

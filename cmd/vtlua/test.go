@@ -82,6 +82,7 @@ type testCommand struct {
 	Selection
 	List   bool `xor:"mode" help:"List the selected tests, and run none."`
 	Watch  bool `xor:"mode" help:"Keep the game up, and rerun the tests that each save affects."`
+	Hold   bool `xor:"mode" help:"At the first failure, open a prompt in the game before any teardown."`
 	Failed bool `help:"Only the files that failed, or did not finish, when they last ran."`
 	Bail   bool `help:"Stop at the first failure."`
 }
@@ -117,6 +118,9 @@ func (c testCommand) once(a *app, suite bindings.Suite, j job, failed *failedFil
 			return err
 		}
 		failed.record(runner.Unfinished(suite.Files))
+		if c.Hold {
+			suite.Options.Failed = a.hold(e)
+		}
 		files, err := e.RunTests(a.work, suite)
 		ran <- func() {
 			bindings.Blame(files, e.Run.Report().Result())
