@@ -2,11 +2,8 @@ package bindings
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
-	"vtlua/bindings/assertions"
-	"vtlua/bindings/runner"
 	"vtlua/bindings/vm"
 	"vtlua/stdlib/reference"
 )
@@ -16,12 +13,13 @@ func TestTheDefinitionsAreTheBindings(t *testing.T) {
 	// Every class of objects belongs here.
 	bound := map[string][]string{
 		actorClass.Name: actorClass.Names(), gameClass.Name: gameClass.Names(), replyClass.Name: replyClass.Names(),
-		planClass.Name: planClass.Names(), pinnedFileClass.Name: pinnedFileClass.Names(),
+		planClass.Name: planClass.Names(), pinnedFileClass.Name: pinnedFileClass.Names(), regressionClass.Name: regressionClass.Names(),
 	}
 	for _, module := range append(new(Env).Modules(), vm.JSON) {
 		bound[module.Name] = module.Names()
 	}
-	compared := map[*reference.Entry]bool{defined.Class("assert"): true, defined.Class("sim.Mod"): true} // below, and in simmod
+	// The assertions, the test vocabulary and the simulator's mod are compared in their own packages.
+	compared := map[*reference.Entry]bool{defined.Class("assert"): true, defined.Class("sim.Mod"): true}
 	for name, members := range bound {
 		compare(t, name, members, defined.Members(name))
 		compared[defined.Class(name)] = true
@@ -31,25 +29,6 @@ func TestTheDefinitionsAreTheBindings(t *testing.T) {
 			t.Errorf("%s is defined, and this test knows no such module or class", class.Name)
 		}
 	}
-	var vocabulary []string
-	for _, function := range defined.Globals {
-		vocabulary = append(vocabulary, function.Name)
-	}
-	compare(t, "the test vocabulary", runner.Names(), vocabulary)
-}
-
-// An assertion is defined under its usual modifiers, as is_true for true.
-func TestTheDefinitionsAreTheAssertions(t *testing.T) {
-	var defined []string
-	for _, name := range reference.Read().Members("assert") {
-		words := slices.DeleteFunc(strings.Split(name, "_"), func(word string) bool {
-			return slices.Contains([]string{"is", "are", "was", "has", "does", "not", "no", "message"}, word)
-		})
-		if len(words) > 0 {
-			defined = append(defined, strings.Join(words, "_"))
-		}
-	}
-	compare(t, "assert", assertions.Names(), defined)
 }
 
 func compare(t *testing.T, owner string, bound, defined []string) {

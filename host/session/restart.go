@@ -43,7 +43,9 @@ func (m *Member) Restart(ctx context.Context) error {
 // left to its menu would keep the mod's static memory.
 func (s *Session) Restart(ctx context.Context) error {
 	host := s.Host()
-	if host == nil {
+	if host == nil && !s.Client.owned() {
+		host = s.Client // which refuses, and says why
+	} else if host == nil {
 		return fault.New(fault.Refused, "the session has no server to restart")
 	}
 	if err := host.mayRestart(); err != nil {
@@ -68,6 +70,9 @@ func (s *Session) Restart(ctx context.Context) error {
 func (s *Session) Rejoin(ctx context.Context) error {
 	if s.Client == nil {
 		return fault.New(fault.Refused, "the session has no client to rejoin")
+	}
+	if p := s.Client.Client; p.HostWorld == nil && !p.Joins() {
+		return fault.New(fault.Refused, "no plan says how the client would get back into a world, so it does not leave").WithFix("use the game's own menu")
 	}
 	if s.Client.InWorld() {
 		if err := s.Client.Leave(ctx); err != nil {
