@@ -1,6 +1,7 @@
 package regression
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -57,7 +58,7 @@ func (r *Regression) stage(ctx context.Context, b *build, capabilities []string,
 // Stage makes an arm's profile in place of any earlier one, and starts nothing.
 func (r *Regression) Stage(ctx context.Context, arm string, capabilities []string) (*Staged, error) {
 	b, err := r.build(arm)
-	if err = errors.Join(err, Scenario{Capabilities: capabilities}.check()); err == nil {
+	if err = cmp.Or(err, Scenario{Capabilities: capabilities}.check()); err == nil {
 		err = r.Remove()
 	}
 	if err != nil {
@@ -124,12 +125,12 @@ func (r *Regression) play(ctx context.Context, b *build, scenario Scenario) (*ev
 // then passes. The error is for an arm that was refused or had a fatal error.
 func (r *Regression) Run(ctx context.Context, arm string, scenario Scenario, expectFailure bool) (*evidence.Result, error) {
 	b, err := r.build(arm)
-	if err = errors.Join(err, scenario.check()); err != nil {
+	if err = cmp.Or(err, scenario.check()); err != nil {
 		return nil, err
 	}
 	result, err := r.play(ctx, b, scenario)
 	if err == nil {
-		err = errors.Join(r.fatal(b, result), session.Refusal(obstacle(b, result)))
+		err = cmp.Or(r.fatal(b, result), session.Refusal(obstacle(b, result)))
 	}
 	if err != nil {
 		return nil, err
@@ -190,7 +191,7 @@ func (r *Regression) Compare(ctx context.Context, scenario Scenario, expectFix [
 		return result, err
 	})
 	if err != nil {
-		return nil, errors.Join(errors.Join(fatal...), session.Refusal(err))
+		return nil, cmp.Or(cmp.Or(fatal...), session.Refusal(err))
 	}
 	if verdict = session.Distinct(append(fatal, verdict)...); verdict != nil {
 		c.Passed, c.Reason = false, verdict.Error()
@@ -201,5 +202,5 @@ func (r *Regression) Compare(ctx context.Context, scenario Scenario, expectFix [
 	report.NewTerminal(&table, &table, false).PrintComparison(c, page)
 	folder.Print(table.String())
 	_ = r.games.Run.Step(evidence.Scenario, compareStep, evidence.StepOptions{}, func() error { return verdict })
-	return c, errors.Join(fatal...)
+	return c, cmp.Or(fatal...)
 }
