@@ -50,7 +50,12 @@ func (s *Server) needs() needs {
 // Steam and the password variable. Pins that the plan leaves to be observed
 // count as observed in files.
 func (c *Client) CheckLaunch(ctx context.Context, m *machine.Machine, files Files) error {
-	return errors.Join(c.needs().checkStaged(ctx, m, files), c.CheckMachine(ctx, m))
+	return errors.Join(c.CheckStaged(ctx, m, files), c.CheckMachine(ctx, m))
+}
+
+// CheckStaged is the part of CheckLaunch that reads files.
+func (c *Client) CheckStaged(ctx context.Context, m *machine.Machine, files Files) error {
+	return c.needs().checkStaged(ctx, m, files)
 }
 
 // CheckMachine is the part of CheckLaunch that asks the running system.

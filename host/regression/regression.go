@@ -132,6 +132,7 @@ func (r *Regression) snapshot(ctx context.Context, m *machine.Machine, b *build)
 // runArm gives body a report of its own, in a folder named after the arm.
 func (r *Regression) runArm(b *build, body func() error) (*evidence.Result, error) {
 	g, written := r.games, map[string]bool{}
+	defer func(outer func(session.Spec, *session.Session) error) { g.OnStaged = outer }(g.OnStaged)
 	g.OnStaged = func(spec session.Spec, s *session.Session) error {
 		for _, m := range []*session.Member{s.Client, s.Server} {
 			if m == nil || m.Mods == nil { // a raw plan, which a test opened itself
@@ -145,7 +146,6 @@ func (r *Regression) runArm(b *build, body func() error) (*evidence.Result, erro
 		}
 		return nil
 	}
-	defer func() { g.OnStaged = nil }()
 	return g.Nest(b.name, r.name+" "+b.name, func() error {
 		report := g.Run.Report()
 		report.Provenance("regression", r.name)

@@ -157,6 +157,8 @@ func (m *Member) stageCharacter(ctx context.Context) (err error) {
 func (m *Member) checkLaunch(ctx context.Context) (err error) {
 	if m.Server != nil {
 		err = m.Server.CheckLaunch(ctx, m.machine, m.files)
+	} else if m.session.spec.StageOnly {
+		err = m.Client.CheckStaged(ctx, m.machine, m.files)
 	} else {
 		err = m.Client.CheckLaunch(ctx, m.machine, m.files)
 	}
