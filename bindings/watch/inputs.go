@@ -90,18 +90,21 @@ func (in *inputs) unfinished() error {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(before)) {
-		if _, exists := now[path]; !exists && (changes.IsDLL(path) || in.emptied(path, now)) {
+		if _, exists := now[path]; !exists && changes.IsDLL(path) {
 			return fmt.Errorf("%s is missing", vm.ChunkName(path))
+		}
+	}
+	for _, root := range slices.Sorted(maps.Keys(in.roots)) {
+		if anyWithin(before, root) && !anyWithin(now, root) {
+			return fmt.Errorf("%s is missing, or holds no file", vm.ChunkName(root))
 		}
 	}
 	return nil
 }
 
-// emptied reports whether nothing is left of an input to which path belonged.
-func (in *inputs) emptied(path string, now changes.Files) bool {
-	left := slices.Collect(maps.Keys(now))
-	for root := range in.roots {
-		if within(path, root) && !slices.ContainsFunc(left, func(other string) bool { return within(other, root) }) {
+func anyWithin(files changes.Files, root string) bool {
+	for path := range files {
+		if within(path, root) {
 			return true
 		}
 	}

@@ -84,7 +84,7 @@ func (w *watch) follow(ctx context.Context) {
 		return
 	}
 	if err := w.inputs.unfinished(); err != nil {
-		w.status(fmt.Sprintf("waiting: %s (w goes on without it)", err))
+		w.status(fmt.Sprintf("waiting: %s (w boots anyway)", err))
 		return
 	}
 	if changed := w.inputs.take(); len(changed) > 0 {

@@ -47,7 +47,7 @@ func markerBuild(t *testing.T, name string) string {
 	return string(content)
 }
 
-func startWatch(t *testing.T, files map[string]string, args ...string) *watched {
+func startWatch(t *testing.T, files map[string]string, faults string, args ...string) *watched {
 	t.Parallel()
 	w := &watched{console: &console{t: t}, sandbox: newSandbox(t)}
 	for _, files := range []map[string]string{{"vtlua.lua": watchedProject, "sim.lua": watchedMod, "cfg/a.cfg": "", "bin/Marker.dll": markerBuild(t, "candidate")}, files} {
@@ -56,6 +56,7 @@ func startWatch(t *testing.T, files map[string]string, args ...string) *watched 
 		}
 	}
 	w.must(w.remember())
+	w.Env = append(w.Env, "VTLUA_SIM_FAULTS="+faults)
 	w.console = w.sandbox.console(t, append([]string{"test", "--sim", "--watch", "--output", "out"}, args...)...)
 	return w
 }
@@ -110,6 +111,13 @@ func (w *watched) wantBoots(n int) {
 	}
 }
 
+func (w *watched) killGame() {
+	starts := w.recorded("start")
+	pid, err := strconv.Atoi(starts[len(starts)-1][1])
+	w.must(err)
+	w.must(syscall.Kill(pid, syscall.SIGKILL))
+}
+
 func (w *watched) end(keys string, code int) {
 	w.t.Helper()
 	if w.send(keys); w.exit() != code {
@@ -121,7 +129,7 @@ func (w *watched) end(keys string, code int) {
 func TestWatchRerunsWhatASaveAffects(t *testing.T) {
 	w := startWatch(t, map[string]string{
 		"tests/a_spec.lua": spec("one", `assert.equal(1, require "helper")`), "tests/b_spec.lua": spec("one", "leaked = true"), "tests/helper.lua": "return 1",
-	})
+	}, "")
 	w.next("PASSED  2 tests")
 
 	w.save("tests/helper.lua", "return 2")
@@ -157,7 +165,7 @@ func TestWatchRerunsWhatASaveAffects(t *testing.T) {
 
 func TestWatchKeepsASaveMadeDuringARun(t *testing.T) {
 	waits := `print("under way"); while not io.open("go") do require("vt").sleep(0.01) end; error("old")`
-	w := startWatch(t, map[string]string{"a_spec.lua": "it('waits', function() " + waits + " end)"})
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('waits', function() " + waits + " end)"}, "")
 	w.expect("under way")
 	w.save("a_spec.lua", "it('is new', function() end)")
 	w.save("go", "")
@@ -169,7 +177,7 @@ func TestWatchKeepsASaveMadeDuringARun(t *testing.T) {
 
 func TestWatchRebootsForACompleteBuild(t *testing.T) {
 	test := spec("one", `print(server:exec("version").text)`)
-	w := startWatch(t, map[string]string{"a_spec.lua": test})
+	w := startWatch(t, map[string]string{"a_spec.lua": test}, "")
 	w.next("PASSED")
 
 	w.must(os.RemoveAll(w.path("bin")))
@@ -193,7 +201,7 @@ func TestWatchRebootsForACompleteBuild(t *testing.T) {
 }
 
 func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"})
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"}, "")
 	w.expect("mood")
 	w.expect("until the project is corrected")
 	w.save("other.lua", `return { ["example.marker"] = function(mod) mod.crash(7) end }`)
@@ -202,9 +210,7 @@ func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
 	w.save("other.lua", strings.Replace(watchedMod, "mod.version", `"other"`, 1))
 	w.next("other.lua changed", "OK: other", "PASSED")
 
-	starts := w.recorded("start")
-	pid, _ := strconv.Atoi(starts[len(starts)-1][1])
-	w.must(syscall.Kill(pid, syscall.SIGKILL))
+	w.killGame()
 	w.expect("the server exited")
 	w.expect("the next run boots anew")
 	w.send("a")
@@ -215,7 +221,7 @@ func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
 }
 
 func TestWatchTakesTheSessionThatIsUpFirst(t *testing.T) {
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", ""), "b_spec.lua": spec("two", "")})
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", ""), "b_spec.lua": spec("two", "")}, "")
 	w.next("PASSED  2 tests")
 	w.send("a")
 	w.next("PASSED  2 tests")
@@ -234,7 +240,7 @@ func TestWatchTakesTheSessionThatIsUpFirst(t *testing.T) {
 func TestWatchJudgesEachLogLineOnce(t *testing.T) {
 	const line = `"[Error  :    Marker] boom"`
 	boom := `server:exec("say", "boom", "error")`
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", boom), "b_spec.lua": "it('is innocent', function() end)"})
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", boom), "b_spec.lua": "it('is innocent', function() end)"}, "")
 	w.next("run 1: 2 tests passed", "FAILED", "boom", "1 of 2 files failing")
 	if result := w.result(1); result.Passed || !slices.ContainsFunc(result.Findings, func(f evidence.Finding) bool { return f.Failed && f.Test == "works" }) {
 		t.Errorf("the scan does not count: %+v", result)
@@ -266,8 +272,33 @@ func (w *watched) logWhileIdle(text, level string) {
 	}
 }
 
+func TestWatchGoesOnWhileALogIsUnflushed(t *testing.T) {
+	boom := `server:exec("say", "boom", "error")`
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", boom)}, "no-flush,on=say; crash,on=version")
+	w.expect("run 1: 1 test passed")
+	w.save("a_spec.lua", spec("one", ""))
+	if shown := w.expect("run 2: 1 test passed"); strings.Contains(shown, "PASSED") || w.result(1).Passed {
+		t.Fatalf("a pass before the scan:\n%s", w.text())
+	}
+	// The crash flushes the log, and each run gets its own lines.
+	w.save("a_spec.lua", spec("one", `server:exec("version")`))
+	w.expect("the earlier run 1, now that its log is scanned")
+	w.expect(idle)
+	scanFailed := slices.ContainsFunc(w.result(3).Findings, func(f evidence.Finding) bool { return f.Failed })
+	if w.result(1).Passed || !w.result(2).Passed || w.result(3).Passed || scanFailed {
+		t.Fatalf("want only the second run to pass, and only the first scan to fail:\n%s", w.text())
+	}
+
+	w.save("a_spec.lua", spec("one", `server:exec("say", "lost")`))
+	w.expect("run 4: 1 test passed")
+	w.killGame()
+	w.expect("were not flushed")
+	w.expect("FAILED")
+	w.end("q", 1)
+}
+
 func TestWatchOpensAPrompt(t *testing.T) {
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", "")})
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", "")}, "")
 	w.next("PASSED")
 	w.send("p")
 	w.expect("\n> ")
@@ -285,7 +316,7 @@ func TestWatchStaysLevel(t *testing.T) {
 	// Each run expects a long text, so whatever kept its expectations would show.
 	const runs, ballastKiB = 25, 200
 	body := fmt.Sprintf(`require("vt.evidence").expect_log("unity-exception", ("x"):rep(%d), "ballast"); server:exec("version")`, ballastKiB<<10)
-	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", body)}, "-v")
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", body)}, "", "-v")
 	self, err := gopsutil.NewProcess(int32(w.cmd.Process.Pid))
 	w.must(err)
 	type use struct{ connections, goroutines, files, heapKiB int }

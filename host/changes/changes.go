@@ -21,12 +21,26 @@ import (
 	"vtlua/host/assembly"
 )
 
-const (
-	// Within this of its time a file may change again and keep that time: FAT counts in 2 s.
-	coarseClock = 2 * time.Second
-	// Looking takes at most about this fraction of the time, however large the tree.
-	restFactor = 10
-)
+// Within coarseClock of its time a file may change again and keep that time: FAT counts in 2 s.
+const coarseClock = 2 * time.Second
+
+// pace spaces out a chore by its cost, so that a large tree takes no more of the
+// processor than a small one.
+type pace struct {
+	next time.Time
+	cost time.Duration // the last time
+}
+
+func (p *pace) due() bool { return !time.Now().Before(p.next) }
+
+func (p *pace) do(leastRest time.Duration, chore func()) {
+	const restFactor = 50
+	began := time.Now()
+	chore()
+	// One slow turn says little: the machine was busy, or a large file was read.
+	cost := time.Since(began)
+	p.next, p.cost = time.Now().Add(max(leastRest, restFactor*min(cost, p.cost))), cost
+}
 
 // File is one file as it was found.
 type File struct {
@@ -47,25 +61,27 @@ type Watcher struct {
 	list  func() []string
 	quiet time.Duration
 
-	listed, adopted    []string
-	seen, taken        Files
-	moved              time.Time // when seen last changed
-	nextList, nextLook time.Time
+	listed, adopted  []string
+	seen, taken      Files
+	moved            time.Time // when seen last changed
+	differs          bool      // seen has changed since it was taken
+	listing, looking pace
 }
 
 // Watch takes the files as they are now. They are at rest once they have stayed
 // the same for quiet.
 func Watch(quiet time.Duration, list func() []string) *Watcher {
-	w := &Watcher{list: list, quiet: quiet}
+	w := &Watcher{list: list, quiet: quiet, taken: Files{}}
 	w.look()
-	w.taken, w.moved = maps.Clone(w.seen), time.Time{}
+	w.Take()
+	w.moved = time.Time{}
 	return w
 }
 
 // Poll looks again, unless it has only just done so, and reports whether the
 // files are at rest.
 func (w *Watcher) Poll() bool {
-	if time.Now().Before(w.nextLook) {
+	if !w.looking.due() {
 		return w.moved.IsZero()
 	}
 	began := time.Now()
@@ -75,15 +91,25 @@ func (w *Watcher) Poll() bool {
 	return w.moved.IsZero()
 }
 
-// Compare gives the files as they were last taken, and as they are now.
-func (w *Watcher) Compare() (before, now Files) { return w.taken, w.seen }
+// Compare gives the files as they were last taken and as they are now, or
+// nothing if none has changed.
+func (w *Watcher) Compare() (before, now Files) {
+	if !w.differs {
+		return nil, nil
+	}
+	return w.taken, w.seen
+}
 
 // Take makes the files as they are now those that later ones are compared with.
-func (w *Watcher) Take() { w.taken = maps.Clone(w.seen) }
+func (w *Watcher) Take() {
+	if w.differs {
+		w.taken, w.differs = maps.Clone(w.seen), false
+	}
+}
 
 // Refresh looks now.
 func (w *Watcher) Refresh() {
-	w.nextList = time.Time{}
+	w.listing.next = time.Time{}
 	w.look()
 }
 
@@ -92,7 +118,7 @@ func (w *Watcher) Reset(keep string) {
 	kept, known := w.taken[keep]
 	w.taken = nil
 	w.Refresh()
-	if w.Take(); known {
+	if w.taken, w.differs = maps.Clone(w.seen), true; known {
 		w.taken[keep] = kept
 	}
 }
@@ -112,11 +138,14 @@ func (w *Watcher) Adopt(paths []string, since time.Time) {
 }
 
 func (w *Watcher) look() {
-	if began := time.Now(); !began.Before(w.nextList) {
-		w.listed = w.list()
-		w.nextList = time.Now().Add(restFactor * time.Since(began))
+	if w.listing.due() {
+		w.listing.do(w.quiet/3, func() { w.listed = w.list() })
 	}
-	began, now := time.Now(), make(Files, len(w.seen))
+	w.looking.do(w.quiet/3, w.inspectAll)
+}
+
+func (w *Watcher) inspectAll() {
+	now := make(Files, len(w.seen))
 	// An old listing may have been made in the middle of a save by rename.
 	for _, path := range slices.Concat(w.listed, w.adopted, slices.Collect(maps.Keys(w.taken))) {
 		if _, done := now[path]; !done {
@@ -126,10 +155,9 @@ func (w *Watcher) look() {
 		}
 	}
 	if !maps.EqualFunc(now, w.seen, func(a, b File) bool { return a.Sum == b.Sum && a.Time.Equal(b.Time) }) {
-		w.moved = time.Now()
+		w.moved, w.differs = time.Now(), true
 	}
-	// One slow read of a large DLL must not hold up the next look for long.
-	w.seen, w.nextLook = now, time.Now().Add(min(restFactor*time.Since(began), time.Second))
+	w.seen = now
 }
 
 func inspect(path string, known File) (file File, found bool) {

@@ -26,6 +26,8 @@ func Native(text string) string {
 type Log struct {
 	Unity    io.Writer
 	Interval time.Duration
+	// Stalled, if it is set and true, keeps the timer from flushing.
+	Stalled func() bool
 
 	mu        sync.Mutex
 	disk      *os.File
@@ -83,7 +85,11 @@ func (l *Log) write(level, unity, disk string) {
 		return
 	}
 	if l.pending.Len() == 0 {
-		time.AfterFunc(l.Interval-time.Since(l.opened)%l.Interval, l.Flush)
+		time.AfterFunc(l.Interval-time.Since(l.opened)%l.Interval, func() {
+			if l.Stalled == nil || !l.Stalled() {
+				l.Flush()
+			}
+		})
 	}
 	l.pending.WriteString(Native(disk + "\n"))
 }

@@ -76,6 +76,7 @@ func (g *game) prepare() (err error) {
 		}
 	}
 	g.log = &bepinex.Log{Unity: os.Stdout, Interval: max(g.takes(2), 3*time.Millisecond)}
+	g.log.Stalled = func() bool { return g.faults.Has("no-flush") }
 	if path := g.unityLog(); path != "-" {
 		_ = os.MkdirAll(filepath.Dir(path), 0o755) // a failure shows in Create
 		if g.log.Unity, err = os.Create(path); err != nil {
