@@ -115,6 +115,7 @@ func (w *watch) restage(ctx context.Context, changed []string) {
 func (w *watch) dismiss() {
 	w.env.Games.Dismiss()
 	w.env.Booter.Release()
+	_ = w.env.Run.Verdict(nil) // nor is it a test's error that one game took another with it
 }
 
 // press reports whether the key ends the watch.

@@ -220,6 +220,14 @@ func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
 	w.end("q", 2)
 }
 
+func TestWatchOutlivesAServerThatTakesItsClientAlong(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("both", ""), "vtlua.lua": `return { mod = "bin/Marker.dll", sessions = { both = { server = {}, client = {} } } }`}, "")
+	w.next("PASSED")
+	w.killGame()
+	w.expect("the next run boots anew")
+	w.end("q", 0)
+}
+
 func TestWatchTakesTheSessionThatIsUpFirst(t *testing.T) {
 	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", ""), "b_spec.lua": spec("two", "")}, "")
 	w.next("PASSED  2 tests")

@@ -87,6 +87,8 @@ func (m *Member) stopOwned(ctx context.Context, b *Boot) error {
 		return err
 	case outcome.Stopped.Outcome == process.Killed && m.Server != nil && m.Server.Crossplay:
 		return fault.New(fault.Failed, "the crossplay server was %s, and its lobby may fail later joins for hours", b.stopped).WithFix("raise quit_seconds")
+	case b.dismissed:
+		return nil
 	case fault.Fatal(unflushed) && m.session.games.claim(unflushed):
 		return unflushed
 	case b.failed.Load() || fault.Fatal(unflushed):
@@ -116,6 +118,11 @@ func (b *Boot) awaitLastEcho(ctx context.Context) (err error) {
 		return nil
 	}
 	mark := b.Actor.Marked()
+	if n := len(b.waiting); b.dismissed && n == 0 {
+		return nil
+	} else if b.dismissed {
+		mark = b.waiting[n-1].mark
+	}
 	if err := b.Actor.Err(); err != nil {
 		return err
 	}
