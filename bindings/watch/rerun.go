@@ -70,11 +70,9 @@ func (w *watch) record(ctx context.Context, r *rerun, fresh bool, body func() er
 	}
 	defer leave()
 	r.report = e.Run.Report()
-	if fresh {
+	if w.resume(ctx); fresh {
 		e.Booter.Release()
 		w.forgetInputs()
-	} else if err := e.Games.Resume(ctx); ctx.Err() == nil {
-		w.dropLost(err)
 	}
 	err = body()
 	w.closeStrays()

@@ -73,7 +73,7 @@ func Run(ctx context.Context, e *bindings.Env, o Options) error {
 		}
 	}
 	w.settleAll(ctx)
-	w.dropLost(e.Games.Lost())
+	w.resume(ctx)
 	w.conclude()
 	return w.broken
 }
@@ -125,12 +125,10 @@ func (w *watch) press(ctx context.Context, key key) bool {
 		return true
 	case world:
 		if w.inputs.files.Refresh(); len(w.inputs.take()) > 0 {
-			w.env.Games.Dismiss()
+			w.dismiss()
 		}
 		if w.load() {
 			w.rerun(ctx, w.tests.takeAll(), "a fresh world", true)
-		} else {
-			w.dismiss()
 		}
 	case prompt:
 		w.prompt(ctx)
@@ -175,6 +173,15 @@ func (w *watch) forgetInputs() {
 
 // up names the session that is booted, or is "".
 func (w *watch) up() string { return w.env.Booter.UpName() }
+
+// resume checks the games after an idle time, in which one may have frozen or been played by hand.
+func (w *watch) resume(ctx context.Context) {
+	if ctx.Err() == nil {
+		if err := w.env.Games.Resume(ctx); ctx.Err() == nil {
+			w.dropLost(err)
+		}
+	}
+}
 
 // dropLost tears down the games if err says that one was lost while idle.
 func (w *watch) dropLost(err error) {
