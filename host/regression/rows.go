@@ -85,7 +85,7 @@ var incidental = sync.OnceValue(func() *regexp.Regexp {
 		`\b(client|server)-[a-z2-7]{8}\b`,                 // a profile's
 		`\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b`, // a GUID or an MD5
 		`\b0x[0-9a-f]+|\b[0-9a-f]{8,}\b`,                  // an address or an id
-		`(-|\b)\d+([.,:T/-]-?\d+)*( ?[AP]M\b)?`,             // a number, a time or a date; not the end of a name such as wood_pole2
+		`(-|\b)\d+([.,:T/-]-?\d+)*( ?[AP]M\b)?`,           // a number, a time or a date; not the end of a name such as wood_pole2
 		`_\d{5,}`,                                         // a Steam id
 	}, "|"))
 })
