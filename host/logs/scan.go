@@ -133,12 +133,19 @@ type scanner struct {
 	hits     []hit
 	tries    []int
 	memories []struct{ line, frame memory } // by pattern
+
+	buffer  []byte
+	framing []framing // by pattern
 }
+
+// framing is whether the buffer holds any text that a pattern's frame needs. A
+// log that repeats one exception rarely does, which spares reading its frames.
+type framing struct{ searched, possible bool }
 
 func newScanner(r *Rules, o Options, result *Result) *scanner {
 	return &scanner{
 		tally: newTally(r, o, result), number: o.From.Line, offset: o.From.Offset,
-		memories: make([]struct{ line, frame memory }, len(r.patterns)),
+		memories: make([]struct{ line, frame memory }, len(r.patterns)), framing: make([]framing, len(r.patterns)),
 	}
 }
 
@@ -204,6 +211,8 @@ func clipFrames(text []byte) (clipped []byte) {
 
 // lines judges the lines of buffer[:end]; the rest serves as their frames.
 func (s *scanner) lines(buffer []byte, end int) error {
+	s.buffer = buffer
+	clear(s.framing)
 	for start := 0; start < end; {
 		stop := min(start+blockBytes, end)
 		_, rest := cutLine(buffer[stop-1 : end])
@@ -272,6 +281,12 @@ func (s *scanner) matches(i int, at *place) bool {
 	p, memory := &s.rules.patterns[i], &s.memories[i]
 	if p.frame == nil {
 		return memory.line.match(p.line, at.text)
+	}
+	if !s.framing[i].searched {
+		s.framing[i] = framing{true, p.frame.mayMatchIn(s.buffer)}
+	}
+	if !s.framing[i].possible {
+		return false
 	}
 	frames := framesAt(at.after)
 	if !p.frame.mayMatchIn(frames) || !memory.line.match(p.line, at.text) {
