@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"time"
 
 	"vtlua/host/fault"
@@ -38,6 +39,17 @@ func (w *walker) fail(path string, err error) {
 	}
 }
 
+// within puts a field's path in front of its own decoder's problem. An index
+// continues the path, as in plugins[2].
+func within(path string, err error) error {
+	e := *fault.From(err)
+	if !strings.HasPrefix(e.Where, "[") {
+		return fault.At(path, err)
+	}
+	e.Where = path + e.Where
+	return &e
+}
+
 func (w *walker) fill(path string, value any, target reflect.Value) {
 	if value == nil {
 		return
@@ -47,7 +59,9 @@ func (w *walker) fill(path string, value any, target reflect.Value) {
 		return
 	}
 	if d, ok := target.Addr().Interface().(Decoder); ok {
-		w.fail(path, d.Decode(value))
+		for _, err := range fault.Split(d.Decode(value)) {
+			w.fail("", within(path, err))
+		}
 		return
 	}
 	if target.Type() == reflect.TypeFor[Object]() {

@@ -34,8 +34,12 @@ func newRunPage(p *page, result *evidence.Result) *runPage {
 
 func (p *runPage) write() {
 	p.failures()
-	if shown := findingViews(p.result.Findings); len(shown) > 0 {
-		p.section("findings", findingsView{"Log findings", shown, len(p.result.Findings) - len(shown)})
+	// A clean game logs dozens of warnings, which stay folded beside a failure too.
+	for _, failed := range []bool{true, false} {
+		findings := slices.DeleteFunc(slices.Clone(p.result.Findings), func(f evidence.Finding) bool { return f.Failed != failed })
+		if shown := findingViews(findings); len(shown) > 0 {
+			p.section("findings", findingsView{map[bool]string{true: "Log findings", false: "Log warnings"}[failed], shown, len(findings) - len(shown)})
+		}
 	}
 	p.timeline()
 	p.facts()
