@@ -105,9 +105,19 @@ func (r *Regression) compare(expectFix []string, run func(*build) (*evidence.Res
 	if c.Passed = verdict == nil; !c.Passed {
 		c.Reason = verdict.Error()
 	} else if err := failures(parent, before, func(s evidence.StepResult) bool { return !isRow(before)(s) || outcomeOf(s) == report.Errored }); err != nil {
-		c.Reason = err.Error() // the table does not show it
+		c.Reason = headlines(err) // the table does not show it
 	}
 	return c, verdict, nil
+}
+
+// headlines leaves out the details and fixes, which nobody needs for an old build.
+func headlines(err error) string {
+	var lines []string
+	for _, one := range fault.Split(err) {
+		first, _, _ := strings.Cut(one.Error(), "\n")
+		lines = append(lines, first)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func armOf(b *build, result *evidence.Result) report.Arm {
