@@ -15,7 +15,7 @@ func TestOnlyARunningHolderIsLive(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer lock.Release()
+	defer func() { _ = lock.Release() }()
 	j, err := lock.Begin(t.TempDir(), run)
 	if err != nil {
 		t.Fatal(err)
