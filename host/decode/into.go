@@ -90,7 +90,11 @@ func (w *walker) fill(path string, value any, target reflect.Value) {
 		}
 		target.Set(reflect.MakeSlice(target.Type(), len(list), len(list)))
 		for i, item := range list {
-			w.fill(fmt.Sprintf("%s[%d]", path, i+1), item, target.Index(i))
+			place := fmt.Sprintf("%s[%d]", path, i+1)
+			if item == nil && target.Type().Elem().Kind() != reflect.Interface {
+				w.fail(place, fault.New(fault.Invalid, "is null").WithFix("remove it from the list"))
+			}
+			w.fill(place, item, target.Index(i))
 		}
 	default:
 		w.fail(path, scalar(value, target))
@@ -177,13 +181,13 @@ func scalar(value any, target reflect.Value) error {
 	case target.CanFloat():
 		target.SetFloat(number)
 	default:
-		whole := int64(number)
+		whole, fits := int64(number), math.Abs(number) < 1<<63
 		if exact, ok := value.(json.Number); ok {
 			if n, err := exact.Int64(); err == nil {
-				whole = n
+				whole, fits = n, true
 			}
 		}
-		if float64(whole) != number || target.OverflowInt(whole) {
+		if !fits || float64(whole) != number || target.OverflowInt(whole) {
 			return fault.New(fault.Invalid, "must be a whole number, not %v", number)
 		}
 		target.SetInt(whole)

@@ -21,7 +21,8 @@ func JSON(text []byte) (any, error) {
 	}
 	// Only a whole-text pass gives a syntax error its true offset.
 	var syntax *json.SyntaxError
-	if !json.Valid(text) && errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) {
+	if !json.Valid(text) && errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) &&
+		!strings.Contains(syntax.Error(), "max depth") { // ours is lower, and next names it
 		err := fault.New(fault.Invalid, "not valid JSON: %v", syntax)
 		if strings.Contains(syntax.Error(), "escape") {
 			err = err.WithFix(`a backslash starts an escape in JSON: write a path as "C:/Games/Valheim", or double each backslash`)
