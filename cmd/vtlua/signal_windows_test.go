@@ -1,8 +1,11 @@
 package main
 
 import (
+	"os"
 	"os/exec"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -19,4 +22,12 @@ func pressCtrlC(cmd *exec.Cmd) error {
 	helper := exec.Command(binary(), "--send-console-event", strconv.Itoa(cmd.Process.Pid), strconv.Itoa(windows.CTRL_BREAK_EVENT))
 	helper.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS}
 	return helper.Run()
+}
+
+// Wine starts its desktop for the first program that asks, with that program's
+// output files, and holds those as long as it runs. It must not be a game.
+func init() {
+	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "-test.") }) {
+		windows.GetDesktopWindow()
+	}
 }
