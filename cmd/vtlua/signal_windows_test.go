@@ -13,13 +13,14 @@ import (
 
 // inOwnTerminal lets pressCtrlC reach the command and not the tests.
 func inOwnTerminal(cmd *exec.Cmd) {
+	// A CI runner may have disabled Ctrl+C, and children inherit that.
+	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler").Call(0, 0)
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }
 
-// pressCtrlC signals every process of the command's console. It sends
-// Ctrl+Break, which Go takes alike, since a CI runner may have disabled Ctrl+C.
+// pressCtrlC signals every process of the command's console.
 func pressCtrlC(cmd *exec.Cmd) error {
-	helper := exec.Command(binary(), "--send-console-event", strconv.Itoa(cmd.Process.Pid), strconv.Itoa(windows.CTRL_BREAK_EVENT))
+	helper := exec.Command(binary(), "--send-console-event", strconv.Itoa(cmd.Process.Pid), strconv.Itoa(windows.CTRL_C_EVENT))
 	helper.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS}
 	return helper.Run()
 }
