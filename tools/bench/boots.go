@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"sync"
@@ -50,24 +51,30 @@ func bootRows(b *bench) ([]row, error) {
 		shown(limit)+": the slower boot and the join, plus 5%", ours <= limit)}, err
 }
 
-// watchRows times the verdict of a cold run, and then of each save.
+// watchRows times the verdict of a cold run, and then of each save. The scan of
+// the log follows a verdict, once the game has flushed it.
 func watchRows(b *bench) ([]row, error) {
-	const file, verdict = "five_spec.lua", "1 test passed"
+	const file, verdict = "five_spec.lua", ": 1 test passed"
 	r := b.rig(b.timing)
 	text, err := os.ReadFile(filepath.Join(r.project, file))
 	r.fail(err)
 	watch := r.start(b.binary, "test", "--sim", "--watch", file)
 	watch.await(verdict)
 	cold := time.Since(watch.began)
-	warm := medians(9, func() time.Duration {
-		time.Sleep(1100 * time.Millisecond) // the author types, and the log's flush comes round to another moment
-		text = append(text, "-- an edit\n"...)
-		saved := time.Now()
+	watch.await("PASSED")
+	var saved time.Time
+	took := medians(9, func() time.Duration {
+		time.Sleep(rand.N(2 * time.Second)) // a save falls anywhere between two flushes
+		text, saved = append(text, "-- an edit\n"...), time.Now()
 		r.write(file, string(text))
 		watch.await(verdict)
 		return time.Since(saved)
-	})[0]
+	}, func() time.Duration {
+		watch.await("PASSED")
+		return time.Since(saved)
+	})
 	watch.stop()
-	return []row{versus("From saving a test of five commands to its verdict, under `--watch`", warm, cold, "a cold run",
-		"30x, under 1 s", warm < time.Second && cold >= 30*warm)}, r.close()
+	warm := versus("From saving a test of five commands to its verdict, under `--watch`", took[0], cold, "a cold run",
+		"30x, under 1 s", took[0] < time.Second && cold >= 30*took[0])
+	return []row{warm.also(shown(took[1]) + " with the log scan")}, r.close()
 }

@@ -30,11 +30,13 @@ func faster(work string, ours, theirs time.Duration, baseline string, ratio floa
 	return versus(work, ours, theirs, baseline, fmt.Sprint(ratio, "x"), theirs.Seconds() >= ratio*ours.Seconds())
 }
 
-// withPeak adds the memory that vtlua needed to its time.
-func (r row) withPeak(mb float64) row {
-	r.cells[1] += fmt.Sprintf(", %.0f MB", mb)
+// also adds a second figure to vtlua's time.
+func (r row) also(figure string) row {
+	r.cells[1] += ", " + figure
 	return r
 }
+
+func (r row) withPeak(mb float64) row { return r.also(fmt.Sprintf("%.0f MB", mb)) }
 
 func scaled(work string, usual, large time.Duration) row {
 	return row{scaleHeader, []string{work, shown(usual), shown(large), times(large, usual)}}
