@@ -32,7 +32,9 @@ func catchInterrupts() *interrupts {
 		for i.passOn(<-signals) {
 		}
 		endWork(fault.New(fault.Interrupted, "interrupted"))
-		<-signals
+		// `timeout` and a closing terminal signal twice, which is nobody's impatience.
+		for <-signals != os.Interrupt {
+		}
 		endCleanup(fault.New(fault.Interrupted, "interrupted again, so the games were killed").WithFix("run vtlua recover"))
 	}()
 	return i
