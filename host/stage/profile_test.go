@@ -175,19 +175,24 @@ func TestU6AReadOnlyGameFileKeepsItsMode(t *testing.T) {
 func TestSourceVerdicts(t *testing.T) {
 	for name, c := range map[string]struct {
 		writes  files
+		system  machine.OS
 		playing bool
 		verdict Verdict
 	}{
-		"the game drops a file":       {files{"game/preloader.log": "x"}, false, Restored},
-		"the author's build deploys":  {files{"game/BepInEx/plugins/Mod.dll": "x"}, false, Unchanged},
-		"Steam updates":               {files{"game/valheim.exe": "newer", "game/new.dll": "x"}, false, SourceFailed},
-		"the user has played":         {files{"game/BepInEx/LogOutput.log": "x"}, false, SourceFailed},
-		"the user's own game is open": {files{"game/notes.txt": "x"}, true, SourceFailed},
+		"the preloader crashes":       {files{"game/preloader_1.log": "x"}, machine.Linux, false, Restored},
+		"not the profile's preloader": {files{"game/preloader_1.log": "x"}, machine.Windows, false, SourceFailed},
+		"the author's build deploys":  {files{"game/BepInEx/plugins/Mod.dll": "x"}, machine.Windows, false, Unchanged},
+		"Steam updates":               {files{"game/valheim.exe": "newer", "game/new.dll": "x"}, machine.Windows, false, SourceFailed},
+		"Steam only adds an assembly": {files{"game/valheim_Data/Managed/assembly_new.dll": "x"}, machine.Linux, false, SourceFailed},
+		"the user has played":         {files{"game/BepInEx/LogOutput.log": "x"}, machine.Linux, false, SourceFailed},
+		"the user's own game is open": {files{"game/preloader_1.log": "x"}, machine.Linux, true, SourceFailed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			_, a := r.open()
-			p := must(a.Profile(ctx, r.spec()))
+			spec := r.spec()
+			spec.Install.OS = c.system
+			p := must(a.Profile(ctx, spec))
 			game := r.start(a, p.Dir, script{AtStart: c.writes})
 			outcome, err := p.Undo(ctx)
 			r.refused(err, "the client is not proven to have stopped")
@@ -202,7 +207,7 @@ func TestSourceVerdicts(t *testing.T) {
 				t.Errorf("the install is %q, %v", outcome.Source, err)
 			}
 			if c.verdict == Restored {
-				c.writes = files{"game/preloader.log": "(missing)", "out/source-changes/added/preloader.log": "x"}
+				c.writes = files{"game/preloader_1.log": "(missing)", "out/source-changes/added/preloader_1.log": "x"}
 			}
 			r.expect(c.writes)
 		})

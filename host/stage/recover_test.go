@@ -49,7 +49,7 @@ func (r *rig) killGames() {
 var keptOfPlay = files{
 	"out/character/after/Hero.fch": "cheated", "out/character-2/fresh.fch": "new", "out/user-files/after/recent": "localhost",
 	"out/host-world/Meadow/_main.1.db2": "saved", "out/plugin-files/screenshots/Meadow/a.png": "picture",
-	"out/source-changes/added/crashes/dump": "dump", "out/game-0.log": "joined with [redacted]",
+	"out/game-0.log": "joined with [redacted]",
 	"out/runtime-changes/BepInEx/config/mod.cfg": "password = [redacted]",
 }
 

@@ -23,7 +23,7 @@ type Verdict string
 // The verdicts. SourceFailed and Unknown come with an error.
 const (
 	Unchanged     Verdict = "unchanged"
-	Restored      Verdict = "restored with a warning" // added files were moved into the evidence
+	Restored      Verdict = "restored with a warning" // the preloader's crash logs were moved into the evidence
 	SourceFailed  Verdict = "failed"                  // it differs, and is not repaired
 	Unknown       Verdict = "unknown"                 // the game is not proven to have stopped
 	NotApplicable Verdict = "not applicable"          // it ran in place
@@ -119,14 +119,18 @@ func (m *madeProfile) checkSource(ctx context.Context, u *undoing, before listin
 }
 
 // gameAdded reports whether the changes can only be files that this run's game
-// added. A Steam update also changes files. The user's own game still runs, or
-// has written its loader's log.
+// added. Steam, a mod manager or the user may add any file at any moment, so
+// that leaves the crash logs that BepInEx's preloader writes beside the
+// executable, where that is the install's own.
 func (m *madeProfile) gameAdded(ctx context.Context, u *undoing, c changes, now listing) bool {
 	until := u.ownedUntil(m.Role)
 	games, err := u.machine.Host.Games(ctx)
-	return err == nil && len(c.Changed)+len(c.Removed) == 0 &&
+	return err == nil && m.Linked == nil && len(c.Changed)+len(c.Removed) == 0 &&
 		!slices.ContainsFunc(games, func(g machine.Game) bool { return within(g.Executable, m.Install) }) &&
-		!slices.ContainsFunc(c.Added, func(name string) bool { return now[name].Time > until || under(name, "BepInEx/LogOutput.log") })
+		!slices.ContainsFunc(c.Added, func(name string) bool {
+			crashLog, _ := path.Match("preloader_*.log", path.Base(name))
+			return !crashLog || now[name].Time > until
+		})
 }
 
 // keepChanges lists what the game changed in the profile, and keeps the small

@@ -265,7 +265,6 @@ func (r *rig) play() *Stager {
 		AtStart: files{
 			"home/user/serverlist_local/recent": "localhost", "home/user/characters_local/fresh.fch": "new",
 			"home/user/valheimCLI/screenshots/Meadow/a.png": "picture", "home/user/worlds_local/Meadow/_main.1.db2": "saved",
-			"game/crashes/dump": "dump",
 		},
 		AtQuit: files{"home/user/characters_local/Hero.fch": "cheated", "home/user/characters_local/Hero_backup_auto-1.fch": "honest"},
 	})
