@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
+	"unicode"
 
 	"vtlua/host/decode"
 	"vtlua/host/fault"
@@ -83,11 +85,18 @@ func (m *Machine) runtime(env Environment) string {
 		return usual
 	}
 	for _, dir := range append([]string{usual}, besideInstall(resolved(env.Install), env.Name)...) {
-		if !overlap(dir, env.Install) && canLink(env.Install, nearestExisting(dir)) {
+		// Under a path with an accent, as in many a user's name, Mono on Windows
+		// throws "Illegal byte sequence" at the first Harmony patch.
+		breaksMono := m.OS == Windows && !isASCII(dir) && isASCII(env.Install)
+		if !breaksMono && !overlap(dir, env.Install) && canLink(env.Install, nearestExisting(dir)) {
 			return dir
 		}
 	}
 	return usual
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // besideInstall lists the places on an install's volume that its user can

@@ -231,6 +231,18 @@ func TestProfilesStayOnTheInstallsVolume(t *testing.T) {
 	}
 }
 
+func TestAWindowsProfileAvoidsAnAccentInTheUsersName(t *testing.T) {
+	root := resolved(t.TempDir())
+	if !isASCII(root) {
+		t.Skip("the temporary folder has an accent itself")
+	}
+	client := fixture.Write(t, filepath.Join(root, "steamapps/common/Valheim"), fixture.Game("windows client"))
+	m := &Machine{OS: Windows, Data: filepath.Join(root, "Zoë"), Overrides: Overrides{Game: client}}
+	if got := environment(t, m, Client).Runtime; got != filepath.Join(root, "vtlua-runs/local-client") {
+		t.Error(got)
+	}
+}
+
 func TestCloudFolders(t *testing.T) {
 	m, _ := computer(t, fixture.Gone)
 	if m.SteamUserData() != "" || len(m.CloudCharacters()) != 0 {
