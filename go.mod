@@ -2,6 +2,13 @@ module vtlua
 
 go 1.26.0
 
+// People move a Steam game to another drive and leave a junction. With these,
+// Go takes a junction for a link, and resolves it to a path with a drive letter.
+godebug (
+	winreadlinkvolume=0
+	winsymlink=0
+)
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/alecthomas/kong v1.17.0
