@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"vtlua/host/decode"
 	"vtlua/host/digest"
@@ -194,7 +195,8 @@ func replace(dir string, fill func(fresh string) error) error {
 	if err := moveIfPresent(dir, old); err != nil {
 		return unwritable(err)
 	}
-	if err := os.Rename(fresh, dir); err != nil {
+	// Windows renames no folder while a virus scanner reads a new DLL in it.
+	if err := robustio.Rename(fresh, dir); err != nil {
 		return unwritable(errors.Join(err, moveIfPresent(old, dir)))
 	}
 	_ = os.RemoveAll(old) // or else the next call does
@@ -202,10 +204,10 @@ func replace(dir string, fill func(fresh string) error) error {
 }
 
 func moveIfPresent(from, to string) error {
-	if err := os.Rename(from, to); !errors.Is(err, os.ErrNotExist) {
-		return err
+	if _, err := os.Lstat(from); errors.Is(err, os.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return robustio.Rename(from, to)
 }
 
 func unwritable(err error) error {
