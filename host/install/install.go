@@ -17,9 +17,12 @@ import (
 	"vtlua/host/machine"
 )
 
+// PackVersion is the one version of BepInExPack_Valheim that `vtlua setup` stores.
+const PackVersion = "5.4.2351"
+
 // The fixes for the two pieces that a game needs beside its own files.
 const (
-	GetLoader = "run `vtlua setup --loader FILE|URL` with BepInExPack_Valheim, from https://thunderstore.io/c/valheim/p/denikson/BepInExPack_Valheim/"
+	GetLoader = "run `vtlua setup --loader https://thunderstore.io/package/download/denikson/BepInExPack_Valheim/" + PackVersion + "/`, or give that zip's path"
 	GetCLI    = "run `vtlua setup --cli FILE|URL` with a valheimcli-bundle zip, from https://github.com/tvongaza/valheimCLI/releases"
 )
 

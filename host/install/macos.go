@@ -29,7 +29,7 @@ func (l Loader) CheckSlice(game *Install, architecture string) error {
 	return errors.Join(problems...)
 }
 
-const nativeFix = "set a client's architecture to \"x64\" to run under Rosetta, or store a native loader (github.com/Relokk1/valheim-native-arm64) with `vtlua setup --loader`"
+const nativeFix = "set a client's architecture to \"x64\" to run under Rosetta, or name a native loader (github.com/Relokk1/valheim-native-arm64) as loaderPackage in environments.json"
 
 // Library is the full path of the Doorstop library that a macOS launch as
 // architecture inserts.

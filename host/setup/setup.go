@@ -26,11 +26,8 @@ import (
 )
 
 const (
-	packVersion = "5.4.2351"
-	packName    = "BepInExPack_Valheim " + packVersion
-	packURL     = "https://thunderstore.io/package/download/denikson/BepInExPack_Valheim/" + packVersion + "/"
-	packSHA256  = "bce631497976a93977ceb08e166712e6c31d15244956f89f17df092a9b62e29f"
-	getPack     = "run `vtlua setup --loader " + packURL + "`, or give that zip's path"
+	packName   = "BepInExPack_Valheim " + install.PackVersion
+	packSHA256 = "bce631497976a93977ceb08e166712e6c31d15244956f89f17df092a9b62e29f"
 
 	cliFile = "valheimCLI.dll"
 
@@ -84,7 +81,7 @@ const preloader = "BepInEx/core/BepInEx.Preloader.dll"
 
 var (
 	cli    = kind{"ValheimCLI", machine.CLIDir, install.ManifestFile, install.GetCLI, verifyCLI}
-	loader = kind{"loader", machine.LoaderDir, preloader, getPack, verifyLoader}
+	loader = kind{"loader", machine.LoaderDir, preloader, install.GetLoader, verifyLoader}
 )
 
 // CLI stores a ValheimCLI bundle from a file or URL, once it agrees with its own manifest.
@@ -145,7 +142,7 @@ func (s Store) store(ctx context.Context, k kind, source, wantSHA256 string) (Pi
 	}
 	if err == nil && wantSHA256 != "" && record.SHA256 != wantSHA256 {
 		err = fault.New(fault.Invalid, "this is not denikson's %s: its SHA256 is %s, not %s", packName, record.SHA256, wantSHA256).
-			WithFix("%s. For any other loader, set loaderPackage in environments.json", getPack)
+			WithFix("%s. For any other loader, set loaderPackage in environments.json", install.GetLoader)
 	}
 	if err != nil {
 		return Piece{}, fault.At(record.Source, k.withFix(err))

@@ -128,7 +128,7 @@ func TestThePackIsStoredFromItsRootAndOnlyWithItsHash(t *testing.T) {
 	raw := zipOf("icon.png", "", "BepInExPack_Valheim/", "", "BepInExPack_Valheim/"+preloader, "", `BepInExPack_Valheim\winhttp.dll`, "")
 	s := Store{Data: filepath.Join(t.TempDir(), "data")}
 	_, err := s.Loader(t.Context(), saved(t, raw))
-	wantError(t, err, "not denikson's BepInExPack_Valheim 5.4.2351", sum(raw), packURL, "loaderPackage")
+	wantError(t, err, "not denikson's BepInExPack_Valheim 5.4.2351", sum(raw), "thunderstore.io/package/download/denikson/BepInExPack_Valheim/5.4.2351/", "loaderPackage")
 	wantFiles(t, s)
 	s.PackSHA256 = sum(raw)
 	if p, err := s.Loader(t.Context(), saved(t, raw)); err != nil || s.Status()[1] != p {
@@ -247,7 +247,7 @@ func TestTwoSetupsAtOnce(t *testing.T) {
 }
 
 func TestStatusSaysWhatIsMissingOrDamaged(t *testing.T) {
-	wantError(t, withCLI(t).Status()[1].Problem, "not stored", packURL)
+	wantError(t, withCLI(t).Status()[1].Problem, "not stored", "thunderstore.io/package/download/denikson/BepInExPack_Valheim/5.4.2351/")
 	for want, change := range map[string][2]string{
 		"and its manifest says": {cliFile, "other"}, "missing or damaged": {recordFile, "{"}, "a newer vtlua": {recordFile, `{"schema":2}`},
 	} {
