@@ -98,6 +98,20 @@ func TestCLIConfigIsReadAsBepInExReadsIt(t *testing.T) {
 		"turns ValheimCLI's server off", "listen on port 5555, and the plan's port is 5700", "AllowOnServerClients = true")
 }
 
+func TestAConfigThatHidesLogLinesIsRefused(t *testing.T) {
+	const hides = "keeps lines out of BepInEx's log ... LogLevels = Fatal, Error, Warning, Message, Info"
+	for text, want := range map[string][]string{
+		fixture.Gone:                      nil,
+		"[Logging.Disk]\nLogLevels = All": nil,
+		"[Logging.Console]\nEnabled = false\nLogLevels = None\n[Logging.Disk]\nLogLevels = Fatal, Error, Warning, Message, Info": nil,
+		"[Logging.Disk]\nEnabled = false":                   {hides},
+		"[Logging.Disk]\nLogLevels = Fatal, Error, Warning": {hides},
+		"[Logging.Disk]\nLogLevels = Message, Info":         {hides},
+	} {
+		fixture.Problems(t, Loader(fixture.Dir(t, files{configDir + "/BepInEx.cfg": text})).CheckLog(), want...)
+	}
+}
+
 func FuzzSettings(f *testing.F) {
 	f.Add(fixture.Ini)
 	f.Add(ini3 + "[Server]\nPort = 5\n[\n=\n]")

@@ -161,7 +161,7 @@ func (n needs) checkStaged(ctx context.Context, m *machine.Machine, files Files)
 		err = config.Check(n.port, n.joins)
 	}
 	pins := n.effective(plugins, files.Game)
-	return errors.Join(n.checkPlugins(ctx, m, files, plugins, pins), files.Loader.CheckStanding(pins, files.World), err)
+	return errors.Join(n.checkPlugins(ctx, m, files, plugins, pins), files.Loader.CheckStanding(pins, files.World), files.Loader.CheckLog(), err)
 }
 
 // checkUnstaged judges the profile that staging would make: the install's
