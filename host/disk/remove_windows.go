@@ -15,8 +15,8 @@ import (
 // name. Go may clear a read-only attribute to delete a file, and a hard link
 // shares its attributes with the install's file.
 func RemoveAll(path string) error {
-	// Unity's crash handler and virus scanners let go a moment late.
-	for deadline := time.Now().Add(5 * time.Second); ; time.Sleep(50 * time.Millisecond) {
+	// Virus scanners let go a moment late, and Unity's crash handler only once it has written its dump.
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(50 * time.Millisecond) {
 		err := removeAll(path)
 		busy := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_DIR_NOT_EMPTY)
 		if !busy || time.Now().After(deadline) {
@@ -33,7 +33,12 @@ func removeAll(path string) error {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular() && info.Mode()&0o200 == 0:
-		return unlinkReadOnly(path)
+		return unlink(path)
+	case info.Mode().IsRegular():
+		if err := os.Remove(path); !errors.Is(err, windows.ERROR_ACCESS_DENIED) || unlink(path) != nil {
+			return err
+		}
+		return nil
 	case info.IsDir(): // a junction or a link is none
 		entries, err := os.ReadDir(path)
 		for i := 0; err == nil && i < len(entries); i++ {
@@ -46,7 +51,9 @@ func removeAll(path string) error {
 	return os.Remove(path)
 }
 
-func unlinkReadOnly(path string) error {
+// unlink removes a name even of a read-only file. Unlike DeleteFile it does not
+// ask for the check that refuses every link to a running program or loaded DLL.
+func unlink(path string) error {
 	wide, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return err
@@ -59,7 +66,7 @@ func unlinkReadOnly(path string) error {
 		err = windows.SetFileInformationByHandle(handle, windows.FileDispositionInfoEx, (*byte)(unsafe.Pointer(&flags)), uint32(unsafe.Sizeof(flags)))
 	}
 	if err != nil {
-		return &os.PathError{Op: "remove the read-only file", Path: path, Err: err}
+		return &os.PathError{Op: "remove", Path: path, Err: err}
 	}
 	return nil
 }
