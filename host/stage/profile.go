@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"vtlua/host/digest"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/install"
 	"vtlua/host/journal"
@@ -197,7 +198,7 @@ func (p *Profile) generate(files ...File) error {
 	for _, file := range files {
 		file.Role = RoleConfig
 		p.Files = slices.DeleteFunc(p.Files, func(s Staged) bool { return s.Path == file.Target })
-		_ = os.Remove(filepath.Join(p.Dir, file.Target)) // put reports one that stays
+		_ = disk.RemoveAll(filepath.Join(p.Dir, file.Target)) // put reports one that stays
 		if err := p.put(file); err != nil {
 			return err
 		}

@@ -51,7 +51,7 @@ func (a *Actor) guardUserFiles(ctx context.Context) error {
 			return nil, err
 		}
 		for _, name := range slices.Sorted(maps.Keys(in.Files)) {
-			if err := os.Remove(filepath.Join(in.Folder, name)); err != nil {
+			if err := disk.RemoveAll(filepath.Join(in.Folder, name)); err != nil {
 				return e, fault.From(err)
 			}
 			journal.Point()
