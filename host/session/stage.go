@@ -9,6 +9,7 @@ import (
 
 	"vtlua/host/evidence"
 	"vtlua/host/install"
+	"vtlua/host/machine"
 	"vtlua/host/plan"
 	"vtlua/host/saves"
 )
@@ -31,7 +32,12 @@ func (m *Member) checkMachine(ctx context.Context) error {
 			ours = append(ours, *p.PID)
 		}
 	}
-	running := install.CheckRunning(ctx, m.machine, m.Client != nil, "", ours...)
+	// Windows removes no link to a file that another server has open, so the profile would stay.
+	shared := ""
+	if m.Server != nil && m.game.OS == machine.Windows {
+		shared = m.game.Dir
+	}
+	running := install.CheckRunning(ctx, m.machine, m.Client != nil, shared, ours...)
 	if m.session.spec.StageOnly {
 		return running
 	}
