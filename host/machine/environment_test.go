@@ -161,7 +161,7 @@ func TestEnvironmentsFileRefusals(t *testing.T) {
 
 func TestDeepEnvironmentsFileIsRefused(t *testing.T) {
 	m, _ := computer(t, strings.Repeat("[", 1<<20))
-	if _, err := m.Environment(t.Context(), Client); err == nil || !strings.Contains(err.Error(), "depth") {
+	if _, err := m.Environment(t.Context(), Client); err == nil || !strings.Contains(err.Error(), "nests deeper") {
 		t.Error(err)
 	}
 }
