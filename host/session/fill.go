@@ -101,7 +101,7 @@ func (r *resolved) fillClient(ctx context.Context, world stage.World, server *re
 	case h.Create != nil:
 		r.world = stage.World{Name: h.Create.Name, Seed: h.Create.Seed}
 	case h.World.Source != "":
-		r.world = stage.World{Fixture: saves.PinnedDirectory(h.World), UID: h.WorldUID}
+		r.world = stage.World{Fixture: h.World, UID: h.WorldUID}
 	default: // the session's world, which has had its own checks
 		r.world, valid.HostWorld.Create = world, &plan.SeededWorld{Name: "world", Seed: "seed"}
 	}

@@ -96,7 +96,7 @@ func (m *Member) stageWorld(ctx context.Context) (err error) {
 		}
 	case m.Server != nil:
 		if m.files.World, err = m.Server.CheckWorld(ctx); err == nil {
-			m.saves, err = m.effects.CopySaveFolder(ctx, saves.PinnedDirectory(m.Server.World))
+			m.saves, err = m.effects.CopySaveFolder(ctx, m.Server.World)
 		}
 	case m.Client.HostWorld != nil:
 		if m.hosted, err = m.effects.HostWorld(ctx, m.world, string(m.Client.HostWorld.SaveDirectory)); err == nil {

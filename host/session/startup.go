@@ -54,7 +54,8 @@ func (m *Member) inKeptLog(b *Boot, err error) error {
 // awaitStart waits for BepInEx, for ValheimCLI, and for the menu or the server's
 // world. Each wait ends with the process, and at a log line that dooms the start.
 func (m *Member) awaitStart(ctx, life context.Context, b *Boot) error {
-	limit, loaderLimit, state := seconds(0), time.Minute, wire.MainMenu
+	var limit time.Duration
+	loaderLimit, state := time.Minute, wire.MainMenu
 	if m.Server != nil {
 		limit, state = seconds(m.Server.StartupSeconds), wire.InWorldNoPlayer
 	} else {
