@@ -66,7 +66,7 @@ func unlink(path string) error {
 		err = windows.SetFileInformationByHandle(handle, windows.FileDispositionInfoEx, (*byte)(unsafe.Pointer(&flags)), uint32(unsafe.Sizeof(flags)))
 	}
 	if err != nil {
-		return &os.PathError{Op: "remove", Path: path, Err: err}
+		return &os.PathError{Op: "remove the read-only file", Path: path, Err: err}
 	}
 	return nil
 }
