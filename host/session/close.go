@@ -43,6 +43,38 @@ func (m *Member) Close(ctx context.Context) error {
 		problems = append(problems, m.undo(ctx, "move the hosted world from the client's local worlds into the evidence", m.hosted.Effect,
 			func(o stage.Outcome, _ error) { m.report().Provenance("hostWorldEvidence", o.Kept) }))
 	}
+	// Windows deletes no link to a file that runs, so profiles of one install go with the last of their games.
+	if heir := m.twin(); heir != nil {
+		if m.character != nil {
+			problems = append(problems, m.undo(ctx, "put the client's character back", m.character.Effect, func(stage.Outcome, error) {}))
+		}
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		heir.inherited = append(append(heir.inherited, m), m.inherited...)
+		return errors.Join(problems...)
+	}
+	g.mu.Lock()
+	all := append([]*Member{m}, m.inherited...)
+	g.mu.Unlock()
+	for _, closed := range all {
+		problems = append(problems, closed.retire(ctx))
+	}
+	return errors.Join(problems...)
+}
+
+// twin is another open game with a profile of the same install, or nil.
+func (m *Member) twin() *Member {
+	for _, other := range m.session.games.Members() {
+		if other != m && m.Staged != nil && other.Staged != nil && other.game.Dir == m.game.Dir {
+			return other
+		}
+	}
+	return nil
+}
+
+// retire removes the profile, and undoes the rest.
+func (m *Member) retire(ctx context.Context) error {
+	var problems []error
 	if m.Staged != nil {
 		problems = append(problems, m.undo(ctx, "remove the disposable install", m.Staged.Effect, func(o stage.Outcome, err error) {
 			state := "removed"

@@ -33,6 +33,7 @@ type Member struct {
 	saves     string // a server's save folder
 	hosted    *stage.HostedWorld
 	character *stage.Character
+	inherited []*Member // closed, and retired with this one; guarded by the games' mutex
 
 	life   sync.Mutex // held while a boot stops, and while the member closes
 	boot   *Boot

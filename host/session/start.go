@@ -54,6 +54,8 @@ func (m *Member) start(ctx, waits context.Context) error {
 			m.report().Plugins(m.Name(), m.pins.Plugins())
 			return nil
 		}
+		// A request that we cut short makes the plugin log an error, which is not the game's.
+		b.dismissed = fault.Is(err, fault.Interrupted)
 		if fault.Fatal(err) && (b.Actor == nil || !errors.Is(b.Actor.Err(), err)) {
 			g.Run.Fatal(err)
 		}
