@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -25,7 +26,7 @@ func Load(path string) (map[string]game.Behaviour, error) {
 	if err != nil {
 		return nil, oneLine(err)
 	}
-	results, err := call(v.L, chunk)
+	results, err := load(v.L, chunk)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +37,7 @@ func Load(path string) (map[string]game.Behaviour, error) {
 	behaviours := map[string]game.Behaviour{}
 	for guid, function := range functions {
 		behaviours[guid] = func(m *game.Mod) error {
-			_, err := call(v.L, function, module(m))
+			_, err := load(v.L, function, module(m))
 			return err
 		}
 	}
@@ -61,14 +62,28 @@ func oneLine(err error) error {
 	return nil
 }
 
+// load is call with a deadline: a loop here would hold the boot for minutes, and
+// nothing would name its line.
+func load(L *lua.LState, function *lua.LFunction, args ...any) ([]lua.LValue, error) {
+	const limit = 10 * time.Second
+	ctx, cancel := context.WithTimeoutCause(context.Background(), limit, fault.New(fault.Invalid, "did not return within %v", limit))
+	defer cancel()
+	return callWithin(ctx, L, function, args)
+}
+
 // call runs a script's function, from the game or from within another of them.
+// One that never returns freezes the game, as a mod's would.
 func call(L *lua.LState, function *lua.LFunction, args ...any) ([]lua.LValue, error) {
+	return callWithin(context.Background(), L, function, args)
+}
+
+func callWithin(ctx context.Context, L *lua.LState, function *lua.LFunction, args []any) ([]lua.LValue, error) {
 	v := vm.Of(L)
 	values := make([]lua.LValue, len(args))
 	for i, arg := range args {
 		values[i] = vm.Value(v.L, arg)
 	}
-	results, err := v.Call(context.Background(), function, values...)
+	results, err := v.Call(ctx, function, values...)
 	return results, oneLine(err)
 }
 

@@ -94,8 +94,7 @@ func basePrint(L *lua.LState) int {
 		line.add(ToString(L, value))
 	}
 	line.add("\n")
-	_, err := Of(L).options.Stdout.Write(line.bytes)
-	Check(L, err)
+	put(L, &file{writer: Of(L).options.Stdout}, line.bytes)
 	return 0
 }
 

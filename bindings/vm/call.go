@@ -141,7 +141,7 @@ func (v *VM) protect(ctx context.Context, fn lua.LValue, args []lua.LValue, hand
 // kind; a failed assertion is fault.Assertion, and the rest fault.Script.
 func (v *VM) Call(ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 	if v.running == nil {
-		defer func() { v.limits.abort = nil }()
+		defer v.limits.reset()
 	}
 	err := fault.Ended(ctx)
 	if err != nil {

@@ -148,8 +148,7 @@ func fileWrite(L *lua.LState, f *file) int {
 	for i := range L.GetTop() {
 		out.add(checkString(L, i+1))
 	}
-	_, err := f.writer.Write(out.bytes)
-	Check(L, err) // few scripts look at the result, and lost evidence must not pass
+	put(L, f, out.bytes)
 	return ioResult(L, nil)
 }
 

@@ -1,11 +1,15 @@
 package vm
 
 import (
+	"bytes"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"vtlua/host/decode"
 	"vtlua/host/fault"
 )
 
@@ -13,11 +17,16 @@ import (
 const MaxMemory = 1 << 30
 
 const (
-	maxFrames    = 16384     // nested calls on one thread
-	maxThreads   = 200       // nested protected calls and coroutines
-	maxRegisters = 1 << 19   // values on one thread's stack
-	maxGoStack   = 200 << 20 // Go kills the process at five times this
-	maxValues    = 2_000_000 // in one conversion from Lua
+	maxFrames    = 16384            // nested calls on one thread
+	maxThreads   = 200              // nested protected calls and coroutines
+	maxRegisters = 1 << 19          // values on one thread's stack
+	maxGoStack   = 200 << 20        // Go kills the process at five times this
+	maxValues    = decode.MaxValues // in one conversion from Lua, and in one list
+
+	// What one outermost call, such as a test, may put out.
+	maxPrintedBytes = 64 << 20
+	maxPrintedLines = 1_000_000
+	maxWrittenBytes = 1 << 30
 
 	// A check costs about as much as twenty instructions.
 	instructionsPerCheck = 512
@@ -32,9 +41,58 @@ type limits struct {
 	instructions int
 	reserved     int
 	samples      []metrics.Sample
+	// heap is the last measure, and inherited the last one of an earlier outermost call.
+	heap, inherited int
 	// abort ends the outermost call, whatever catches it on the way.
 	abort error
+	// printed and written count within the outermost call.
+	printed, printedLines, written int
 }
+
+// reset ends an outermost call.
+func (l *limits) reset() {
+	l.abort, l.inherited = nil, l.heap
+	l.printed, l.printedLines, l.written = 0, 0, 0
+}
+
+// exceeded ends the outermost call, whatever would catch the error.
+func exceeded(L *lua.LState, format string, args ...any) {
+	Of(L).limits.abort = fault.New(fault.Script, format, args...).WithFix("look for a loop that never ends")
+	Poll(L)
+}
+
+// put writes a script's output to a file, which is the terminal if it has no closer.
+func put(L *lua.LState, f *file, text []byte) {
+	l := &Of(L).limits
+	if f.closer != nil {
+		if l.written += len(text); l.written > maxWrittenBytes {
+			exceeded(L, "too much output: a test or script may write %d MiB to files", maxWrittenBytes>>20)
+		}
+	} else {
+		l.printed += len(text)
+		if l.printedLines += bytes.Count(text, []byte("\n")); l.printed > maxPrintedBytes || l.printedLines > maxPrintedLines {
+			exceeded(L, "too much output: a test or script may print %d MiB and %d lines", maxPrintedBytes>>20, maxPrintedLines)
+		}
+	}
+	_, err := f.writer.Write(text)
+	Check(L, err) // few scripts look at the result, and lost evidence must not pass
+}
+
+// listLength is length for what appends. A list that grows for ever would reach
+// the limit of memory too, but a quarter of a minute later.
+func listLength(L *lua.LState, table *lua.LTable) int {
+	n := length(table)
+	if n > maxValues {
+		exceeded(L, "not enough memory: a list may hold %d items", maxValues)
+	}
+	return n
+}
+
+// collectLess spares a heap on its way to the limit a collection at each doubling.
+var collectLess = sync.OnceFunc(func() {
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(MaxMemory * 3 / 2)
+})
 
 // usage measures the whole process: Go cannot tell a script's objects from the
 // host's, which are few.
@@ -43,23 +101,27 @@ func (l *limits) usage() (heap, stacks int) {
 		l.samples = []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	}
 	metrics.Read(l.samples)
-	return int(l.samples[0].Value.Uint64()), int(l.samples[1].Value.Uint64())
+	l.heap = int(l.samples[0].Value.Uint64())
+	return l.heap, int(l.samples[1].Value.Uint64())
 }
 
 // checkMemory aborts unless there is room for more bytes.
 func (v *VM) checkMemory(more int) {
 	limit := v.options.Memory
 	heap, stacks := v.limits.usage()
+	if heap > MaxMemory/4 {
+		collectLess()
+	}
 	// The margin keeps a script just below the limit from collecting at every check.
 	if v.limits.abort != nil || more <= limit && heap+more <= limit+limit/8 && stacks <= maxGoStack {
 		return
 	}
 	// Spare threads, and the library's pool of frames until a second collection,
-	// still point to what earlier calls used.
+	// still point to what earlier calls used. A collection of a full heap takes seconds.
 	v.idle = nil
 	for range 2 {
 		runtime.GC()
-		if heap, stacks = v.limits.usage(); more <= limit-heap {
+		if heap, stacks = v.limits.usage(); more <= limit-heap || v.limits.inherited < limit/8 {
 			break
 		}
 	}

@@ -2,6 +2,7 @@ package vm_test
 
 import (
 	"context"
+	"io"
 	"strings"
 	"testing"
 
@@ -82,4 +83,44 @@ func TestPcallCannotHideAPanic(t *testing.T) {
 		fails(t, v, source, fault.Failed, "a.lua:1: internal error: bug")
 	}
 	passes(t, v, "return 1")
+}
+
+func TestOutputLimits(t *testing.T) {
+	v := open(t, vm.Options{Create: func(string) (io.WriteCloser, error) { return discard{}, nil }})
+	for source, want := range map[string]string{
+		"local s = ('x'):rep(2^20) while true do pcall(print, s) end":                            "may print 64 MiB and 1000000 lines",
+		"local s = ('\\n'):rep(2^10) while true do io.stderr:write(s) end":                       "may print 64 MiB and 1000000 lines",
+		"local f, s = io.open('a', 'w'), ('x'):rep(2^16) while true do pcall(f.write, f, s) end": "may write 1024 MiB to files",
+	} {
+		fails(t, v, source, fault.Script, "a.lua:1: too much output: a test or script "+want)
+		passes(t, v, "print('the next test starts from nothing') io.open('b', 'w'):write('x')")
+	}
+}
+
+type discard struct{}
+
+func (discard) Write(p []byte) (int, error) { return len(p), nil }
+func (discard) Close() error                { return nil }
+
+func TestALongListIsRefused(t *testing.T) {
+	v := open(t, vm.Options{})
+	// Finding a length visits only a few items, so this list need not hold the others.
+	passes(t, v, "t = {} for i = 1, 2^18 do t[i] = i end for i = 1, 4 do t[(2^18 - 1) * 2^i] = i end")
+	for _, source := range []string{"t[#t + 1] = 1", "pcall(table.insert, t, 1)"} {
+		fails(t, v, source, fault.Script, "a.lua:1: not enough memory: a list may hold 2000000 items")
+	}
+}
+
+func TestABackslashNeverVanishes(t *testing.T) {
+	v := open(t, vm.Options{})
+	for source, want := range map[string]string{
+		`return "C:\Users\me"`:              `a.lua:1: \U in a string: a single backslash`,
+		"-- it's\r\nreturn 'bin\\Release'":  `a.lua:2: \R in`,
+		`x = t[a[1]] --[[ " ]] .. "\\\d+"`:  `a.lua:1: \d in`,
+		`x = [=[ ]] " ]=] .. "libs\Éa.dll"`: `a.lua:1: \É in`,
+		"x = 'open\ny = [[\\q]]":            "a.lua:1: unterminated string",
+	} {
+		fails(t, v, source, fault.Syntax, want)
+	}
+	passes(t, v, "assert([[C:\\Users]] == 'C:\\\\Users' and '\\'\\65\\\r\n' == \"'A\\n\") --[==[\n ]] '\\q' ]==] -- '\\q'")
 }

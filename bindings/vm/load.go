@@ -34,7 +34,7 @@ func (v *VM) Sources() []string { return v.sources }
 // LoadString compiles source. Its error is a fault.Syntax.
 func (v *VM) LoadString(name, source string) (*lua.LFunction, error) {
 	if v.running == nil {
-		defer func() { v.limits.abort = nil }()
+		defer v.limits.reset()
 	}
 	if source = strings.TrimPrefix(source, "\uFEFF"); strings.HasPrefix(source, "#!") {
 		source = "--" + source

@@ -80,7 +80,7 @@ func lengthOperator(L *lua.LState) int {
 	case lua.LString:
 		return push(L, lua.LNumber(len(value)))
 	case *lua.LTable:
-		return push(L, lua.LNumber(length(value)))
+		return push(L, lua.LNumber(listLength(L, value)))
 	}
 	L.RaiseError("attempt to get length of a %s value", L.Get(1).Type())
 	return 0

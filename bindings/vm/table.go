@@ -73,7 +73,7 @@ func tableConcat(L *lua.LState) int {
 
 func tableInsert(L *lua.LState) int {
 	table := L.CheckTable(1)
-	end := length(table) + 1
+	end := listLength(L, table) + 1
 	at := end
 	if L.GetTop() == 3 {
 		at = checkInt(L, 2)

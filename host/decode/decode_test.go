@@ -103,6 +103,15 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestTheNumberOfValuesIsLimited(t *testing.T) {
+	if _, err := decode.JSON([]byte("[" + strings.Repeat("0,", decode.MaxValues) + "0]")); err == nil || !strings.Contains(err.Error(), "more than 2000000 values") {
+		t.Error(err)
+	}
+	if _, err := decode.JSON([]byte(`"\"` + strings.Repeat(",", decode.MaxValues) + `"`)); err != nil {
+		t.Errorf("commas in a string are no values: %v", err)
+	}
+}
+
 func nested(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 
 func TestPathsTakeEitherSeparator(t *testing.T) {

@@ -14,10 +14,17 @@ import (
 // MaxDepth is how deeply JSON and Lua tables may nest.
 const MaxDepth = 200
 
+// MaxValues is how many values they may hold. A table takes a hundred times the
+// memory of its "{}", so the size of a text is no bound.
+const MaxValues = 2_000_000
+
 // JSON reads one JSON text as a plain value. An error names the line.
 func JSON(text []byte) (any, error) {
 	if len(text) > MaxTextBytes {
 		return nil, tooLarge()
+	}
+	if countValues(text) > MaxValues {
+		return nil, fault.New(fault.Invalid, "JSON holds more than %d values", MaxValues)
 	}
 	// Only a whole-text pass gives a syntax error its true offset.
 	var syntax *json.SyntaxError
@@ -33,6 +40,25 @@ func JSON(text []byte) (any, error) {
 	decoder.UseNumber()
 	value, err := next(decoder, 1)
 	return value, atLine(text, decoder.InputOffset(), err)
+}
+
+// countValues counts the whole, one after each comma, and the first in each list or object.
+func countValues(text []byte) int {
+	count, quoted, opened := 1, false, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quoted && c == '\\':
+			i++
+		case quoted:
+			quoted = c != '"'
+		case c > ' ':
+			if c == ',' || opened && c != ']' && c != '}' {
+				count++
+			}
+			quoted, opened = c == '"', c == '[' || c == '{'
+		}
+	}
+	return count
 }
 
 // JSONFile reads a file as Text does, then as JSON.

@@ -270,6 +270,19 @@ func TestOnlyASignOutDuringTheRunExplainsAnExit(t *testing.T) {
 	}
 }
 
+func FuzzInventory(f *testing.F) {
+	f.Add([]byte(`{"hosts": {"a": {"kind": "local"}}, "environments": [{"name": "pc", "roles": ["client"], "host": "a", "cliPort": 5700},]} // end`))
+	file := filepath.Join(f.TempDir(), "environments.json")
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if err := os.WriteFile(file, text, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := readInventory(file); err != nil && !strings.HasPrefix(err.Error(), file) {
+			t.Errorf("the file is not named: %v", err)
+		}
+	})
+}
+
 func FuzzVDF(f *testing.F) {
 	f.Add(`"a" { "path" "x" // "path" "y"`, `D:\Steam "é" {//}`)
 	f.Fuzz(func(t *testing.T, before, path string) {

@@ -31,6 +31,9 @@ var ErrUnfinished = errors.New("the text ends too early")
 // Chunk compiles source. Its error is a fault.Syntax at "name:line". The parser
 // calls check as it goes, and gives up on its error.
 func Chunk(name, source string, operators map[string]lua.LValue, check func() error) (proto *lua.FunctionProto, err error) {
+	if err := checkEscapes(name, source); err != nil {
+		return nil, err
+	}
 	if err := checkNesting(source); err != nil {
 		return nil, syntaxError(name, source, err)
 	}
@@ -104,6 +107,9 @@ var foreign = [][2]string{
 	{"++", "write x = x + 1"},
 	{"//", "start a comment with --, and divide with math.floor(a / b)"},
 	{"!", "write 'not'"},
+	{"“", `write straight quotes: "`},
+	{"‘", "write straight quotes: '"},
+	{"\u00a0", "that is a no-break space, as copied from a web page; type a space"},
 }
 
 func syntaxError(name, source string, err error) error {
