@@ -58,6 +58,7 @@ type Trip struct {
 	Lines   []string
 	Class   string // the C# client's error code; "" when it would say Ok
 	Err     error
+	Read    bool // the command changes nothing
 }
 
 // Actor is a connected game.

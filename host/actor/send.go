@@ -131,7 +131,7 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 		return nil, err
 	}
 	a.journal.marked = time.Time{}
-	t := Trip{Command: c.text, Started: time.Now()}
+	t := Trip{Command: c.text, Started: time.Now(), Read: c.is(readOnly)}
 	t.Lines, t.Err = conn.Command(ctx, c.text, c.timeout)
 	t.Took = time.Since(t.Started)
 	a.pool.Put(conn)

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +19,8 @@ type Command struct {
 	// Routine marks what would only crowd a step's last commands, such as a pin
 	// check that held. The trace has it all the same.
 	Routine bool
+	// Read marks a command that changes nothing, and so may be one of many polls.
+	Read bool
 }
 
 // Reply is the game's answer as the trace holds it.
@@ -36,6 +39,21 @@ type Exchange struct {
 	Answer  string // the reply's lines, or the error
 	Ok      bool
 	Seconds float64
+	Times   int // how many polls it stands for, of which it is the last; else 1
+	read    bool
+}
+
+// appendExchange lets a poll replace the same one since the last mutation, so
+// that a long wait does not push out the command that it waits for.
+func appendExchange(tail []*Exchange, e Exchange) []*Exchange {
+	for i := len(tail) - 1; e.read && i >= 0 && tail[i].read; i-- {
+		if tail[i].Actor == e.Actor && tail[i].Command == e.Command {
+			e.Times += tail[i].Times
+			tail = slices.Concat(tail[:i], tail[i+1:]) // a copy, since results share the old one
+			break
+		}
+	}
+	return appendTail(tail, &e, tailCommands)
 }
 
 // Trace is the file of one actor's commands.
@@ -74,7 +92,7 @@ func (t *Trace) Record(command Command) {
 		UTC:     time.Now().UTC().Format("2006-01-02T15:04:05.0000000Z"),
 		Command: command.Text, Seconds: seconds(command.Duration),
 	}
-	exchange := &Exchange{Actor: t.actor, Command: r.excerpt(command.Text), Seconds: line.Seconds}
+	exchange := &Exchange{Actor: t.actor, Command: r.excerpt(command.Text), Seconds: line.Seconds, Times: 1, read: command.Read}
 	if command.Reply != nil {
 		line.Reply = withoutAccounts(command.Text, *command.Reply)
 		exchange.Ok, exchange.Answer = line.Reply.Ok, line.Reply.Message
@@ -96,7 +114,7 @@ func (t *Trace) Record(command Command) {
 		line.Step = step.result.Name
 		if !command.Routine {
 			step.result.CommandCount++
-			step.result.Commands = appendTail(step.result.Commands, exchange, tailCommands)
+			step.result.Commands = appendExchange(step.result.Commands, *exchange)
 		}
 	}
 	r.mu.Unlock()

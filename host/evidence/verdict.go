@@ -17,6 +17,14 @@ const (
 	exitRefused = 3
 )
 
+// The names of steps that only carry an error into the result.
+const (
+	// RunnerFailed holds a failure outside any step.
+	RunnerFailed = "runner failed"
+	// BeforeScenario, with a step's name, gives that step's uncaught refusal its phase.
+	BeforeScenario = "before the scenario of "
+)
+
 // exitCode is what a failure in a phase calls for.
 func exitCode(phase Phase, err error) int {
 	code := 0
@@ -141,7 +149,7 @@ func (r *Report) Finish(err error) *Result {
 	}
 	for _, one := range fault.Split(err) {
 		if phase, unrecorded := r.unrecorded(one); unrecorded {
-			_ = r.Begin(phase, "runner failed", StepOptions{}).End(one)
+			_ = r.Begin(phase, RunnerFailed, StepOptions{}).End(one)
 		}
 	}
 	r.closeFiles()

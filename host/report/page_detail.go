@@ -73,9 +73,10 @@ func (d *details) of(steps failure) rendered {
 	if d.text > detailBudget {
 		return `<p class="more">See the command traces and logs.</p>`
 	}
-	view := detailView{Earlier: steps[0].CommandCount - len(commands), Findings: findingViews(findings)}
+	view := detailView{Earlier: steps[0].CommandCount, Findings: findingViews(findings)}
 	for _, command := range commands {
-		shown := commandView{*command, duration(command.Seconds)}
+		view.Earlier -= command.Times
+		shown := commandView{*command, duration(command.Seconds) + times(command)}
 		shown.Actor, shown.Command, shown.Answer = oneLine(shown.Actor), oneLine(shown.Command), Sanitize(shown.Answer)
 		view.Commands = append(view.Commands, shown)
 	}

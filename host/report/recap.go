@@ -13,6 +13,7 @@ import (
 const (
 	recapCommands    = 5
 	recapAnswerLines = 4
+	recapAnswerBytes = 160 // of a line
 	recapLogLines    = 10
 	recapShared      = 5
 	recapFindings    = 10
@@ -69,8 +70,13 @@ func (t *Terminal) failure(number int, f failure) {
 	} else if cause.Phase != evidence.Scenario {
 		title += "  " + t.paint(dim, "("+strings.ToLower(string(cause.Phase))+")")
 	}
+	text := errorText(cause.Error)
+	if cause.Name == evidence.RunnerFailed { // which says nothing, so the error is the heading
+		title, text, _ = strings.Cut(text, "\n")
+		title = t.paint(red, fmt.Sprintf("%d) %s", number, title))
+	}
 	t.screen.line("\n" + title)
-	t.indented("   ", errorText(cause.Error))
+	t.indented("   ", text)
 
 	if len(cause.Commands) > 0 {
 		t.screen.line(t.paint(dim, "   last commands:"))
@@ -106,7 +112,7 @@ func (t *Terminal) indented(indent, text string) {
 }
 
 func (t *Terminal) exchange(indent string, e *evidence.Exchange) {
-	t.screen.line(indent + t.paint(dim, oneLine(e.Actor)+" >") + " " + oneLine(e.Command))
+	t.screen.line(indent + t.paint(dim, oneLine(e.Actor)+" >") + " " + oneLine(e.Command) + t.paint(dim, times(e)))
 	if e.Answer == "" {
 		return
 	}
@@ -119,8 +125,15 @@ func (t *Terminal) exchange(indent string, e *evidence.Exchange) {
 		lines = append(lines[:recapAnswerLines-1], "...")
 	}
 	for _, line := range lines {
-		t.screen.line(indent + "  " + t.paint(c, oneLine(line)))
+		t.screen.line(indent + "  " + t.paint(c, oneLine(clip(line, recapAnswerBytes))))
 	}
+}
+
+func times(e *evidence.Exchange) string {
+	if e.Times < 2 {
+		return ""
+	}
+	return fmt.Sprintf("  (%d times)", e.Times)
 }
 
 func (t *Terminal) finding(finding evidence.Finding) {

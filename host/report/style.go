@@ -34,7 +34,7 @@ func isTerminal(w io.Writer) bool {
 }
 
 func (s style) paint(c colour, text string) string {
-	if !s.coloured || c == "" {
+	if !s.coloured || c == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"

@@ -36,6 +36,7 @@ func totals(result *evidence.Result) string {
 	var passed, failed, skipped, inner, others int
 	for _, step := range result.Steps {
 		switch {
+		case onlyMarksPhase(&step):
 		case !counted(step):
 			if !step.Passed && step.Phase == evidence.Scenario {
 				inner++
@@ -65,6 +66,11 @@ func totals(result *evidence.Result) string {
 	return text + " in " + duration(result.Seconds)
 }
 
+// onlyMarksPhase reports a step whose error the test or script around it has too.
+func onlyMarksPhase(step *evidence.StepResult) bool {
+	return step.Phase != evidence.Scenario && strings.HasPrefix(step.Name, evidence.BeforeScenario)
+}
+
 // failure is one error, and the steps that it failed. The first is the cause.
 type failure []*evidence.StepResult
 
@@ -80,7 +86,7 @@ func failures(result *evidence.Result) []failure {
 	byText := map[string]int{} // an error → its first failure
 	for i := range result.Steps {
 		step := &result.Steps[i]
-		if step.Passed {
+		if step.Passed || onlyMarksPhase(step) {
 			continue
 		}
 		at, shared := byText[step.Error]

@@ -191,6 +191,9 @@ func (t *Terminal) progressed(event evidence.Event) {
 }
 
 func (t *Terminal) ended(step *evidence.StepResult) {
+	if step.Name == evidence.RunnerFailed || onlyMarksPhase(step) {
+		return // nothing ran under these names, and the recap has their errors
+	}
 	parent := t.find(step.Parent)
 	minor := step.Phase != evidence.Scenario || parent != nil && (parent.step.Test || parent.step.Parent != 0)
 	if minor && step.Passed && !step.Test && !step.Boot && !t.verbose {

@@ -33,9 +33,9 @@ func (g *Games) WriteEvidence(name string, ofTest bool, value any) (string, erro
 	if g.Round != "" {
 		name = g.Round + "-" + name
 	} else if ofTest && g.current != nil {
-		const longest = 60 // so that the name keeps its end
-		test := []rune(g.current.Name)
-		name = string(test[:min(len(test), longest)]) + "-" + name
+		const longest = 60 // bytes, so that the name keeps its end
+		test := g.current.Name
+		name = strings.ToValidUTF8(test[:min(len(test), longest)], "") + "-" + name
 	}
 	path, err := report.WriteJSON(evidence.Name(strings.TrimSuffix(name, ".json")+".json"), value)
 	if err != nil {
@@ -49,7 +49,7 @@ func (m *Member) record(b *Boot, t actor.Trip) {
 	if report := m.report(); b.traced != report {
 		b.trace, b.traced = report.Trace(m.Name(), b.traceName), report
 	}
-	c := evidence.Command{Text: t.Command, Err: t.Err, Duration: t.Took}
+	c := evidence.Command{Text: t.Command, Err: t.Err, Duration: t.Took, Read: t.Read}
 	if t.Err == nil {
 		c.Reply = &evidence.Reply{Ok: t.Class == "", ErrorCode: t.Class, Message: strings.Join(t.Lines[:min(1, len(t.Lines))], ""), Output: t.Lines}
 		c.Routine = c.Reply.Ok && (strings.HasPrefix(t.Command, "cli_expect") || strings.HasPrefix(t.Command, "cli_screenshot") || t.Command == "cli_extensions")

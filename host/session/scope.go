@@ -65,7 +65,7 @@ func (g *Games) Within(ctx context.Context, described Scope, body func(context.C
 		}
 	} else {
 		if phase, ok := fault.From(err).Data[phaseKey].(string); ok {
-			_ = report.Begin(evidence.Phase(phase), "before the scenario of "+s.Name, evidence.StepOptions{Session: s.Session}).End(err)
+			_ = report.Begin(evidence.Phase(phase), evidence.BeforeScenario+s.Name, evidence.StepOptions{Session: s.Session}).End(err)
 		}
 		if s.step == nil {
 			s.step = report.Begin(evidence.Scenario, s.Name, s.StepOptions)
