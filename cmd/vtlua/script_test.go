@@ -14,7 +14,10 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
+	"vtlua/host/decode"
 	"vtlua/host/evidence"
 	"vtlua/host/machine"
 )
@@ -28,6 +31,8 @@ import (
 //	                   $CLIENT, $SERVER, $USERDATA and $DATA
 //	untouched          require that those files are as remembered, and no game runs
 //	nowhere TEXT DIR   require that no file under DIR holds TEXT
+//	spelled NAME       set $NAME to what the last output spells after "spelled:", without its spaces
+//	resave ENC FILE... save the files again with CRLF and a byte order mark, as utf-8 or utf-16
 //	marker             put the marker example's DLL and sim.lua here
 //	probe              put a project here whose mod has commands for testing, with support.lua
 //	operator NAME ARG  start `vtlua sim ARG...` until the script ends, and set $NAME to its
@@ -94,6 +99,22 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 			}
 			return err
 		}))
+	},
+	"spelled": func(ts *testscript.TestScript, _ bool, args []string) {
+		_, rest, found := strings.Cut(ts.ReadFile("stdout"), "spelled:")
+		letters, _, _ := strings.Cut(rest, "\n")
+		if ts.Setenv(args[0], strings.Join(strings.Fields(letters), "")); !found || ts.Getenv(args[0]) == "" {
+			ts.Fatalf("nothing was spelled")
+		}
+	},
+	"resave": func(ts *testscript.TestScript, _ bool, args []string) {
+		as := map[string]encoding.Encoding{"utf-8": unicode.UTF8BOM, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}[args[0]]
+		for _, name := range args[1:] {
+			text, err := decode.TextFile(ts.MkAbs(name))
+			ts.Check(err)
+			saved, err := as.NewEncoder().String(strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(string(text)))
+			ts.Check(errors.Join(err, os.WriteFile(ts.MkAbs(name), []byte(saved), 0o666)))
+		}
 	},
 	"marker": func(ts *testscript.TestScript, _ bool, _ []string) {
 		for _, name := range []string{"builds/candidate/Marker.dll", "sim.lua"} {

@@ -38,7 +38,7 @@ func Name(text string) string {
 	}
 	name = strings.TrimLeft(strings.TrimRight(name, ". "), " ")
 	if name == "" || isDevice(name) {
-		return "_" + name
+		return Name("_" + name)
 	}
 	return name
 }

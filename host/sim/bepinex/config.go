@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"vtlua/host/decode"
 )
 
 // Key names a setting.
@@ -48,7 +50,7 @@ func (c *Config) Reload() {
 	if stamp == c.stamp {
 		return
 	}
-	text, _ := os.ReadFile(c.Path)
+	text, _ := decode.TextFile(c.Path) // .NET too follows a byte order mark
 	c.stamp, c.written = stamp, parseConfig(string(text))
 	for key, setting := range c.Settings {
 		setting.take(c.written, key)
@@ -57,7 +59,7 @@ func (c *Config) Reload() {
 
 func parseConfig(text string) map[Key]string {
 	values, section := map[Key]string{}, ""
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") {
 			section = line[1 : len(line)-1]
