@@ -53,7 +53,7 @@ func (m *Member) inKeptLog(b *Boot, err error) error {
 
 // awaitStart waits for BepInEx, for ValheimCLI, and for the menu or the server's
 // world. Each wait ends with the process, and at a log line that dooms the start.
-func (m *Member) awaitStart(ctx, life context.Context, b *Boot) error {
+func (m *Member) awaitStart(ctx, life context.Context, b *Boot) (err error) {
 	var limit time.Duration
 	loaderLimit, state := time.Minute, wire.MainMenu
 	if m.Server != nil {
@@ -63,7 +63,11 @@ func (m *Member) awaitStart(ctx, life context.Context, b *Boot) error {
 	}
 	began := time.Now()
 	watched, stopWatching := m.watchLogs(ctx, b)
-	defer stopWatching() //nolint:errcheck // an earlier error is being returned
+	defer func() { // the wait that such a line ends may have rewrapped it
+		if doom := stopWatching(); doom != nil && !fault.Fatal(err) {
+			err = doom
+		}
+	}()
 	starting, cancel := actor.Within(watched, limit, "the %s did not start", m.Name())
 	defer cancel()
 	if err := m.awaitPlugin(starting, life, b, began.Add(min(limit, loaderLimit))); err != nil {
