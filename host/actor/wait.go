@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"vtlua/host/fault"
+	"vtlua/host/wire"
 )
 
 // Within gives ctx a deadline whose error says what did not happen in time.
@@ -54,6 +55,20 @@ func (a *Actor) Pause(ctx context.Context, d time.Duration) error {
 
 type patientKey struct{}
 
+// LongestStall is how long a world's generation may block the game thread. It
+// takes about a minute.
+const LongestStall = 10 * time.Minute
+
+// Stalled reports whether the game thread is blocked, and is an error once that
+// has lasted longer than any world takes.
+func (a *Actor) Stalled(status wire.Fields) (bool, error) {
+	idle := idleFor(status)
+	if idle > LongestStall {
+		return true, fault.New(fault.Timeout, "the %s hangs in the phase %s: the game thread has been frozen for %.0f s", a.opts.Name, status["phase"], idle.Seconds())
+	}
+	return idle >= frozenAfter, nil
+}
+
 // Patient marks a wait for a world to load, which blocks the game thread for
 // long. Under it a read that expired before it started is sent again, once the
 // game draws frames again.
@@ -63,7 +78,11 @@ func Patient(ctx context.Context) context.Context { return context.WithValue(ctx
 func (a *Actor) awaitFrames(ctx context.Context) (stalled bool, err error) {
 	err = a.Poll(ctx, 250*time.Millisecond, func(ctx context.Context) error {
 		status, err := a.Status(ctx)
-		if idle := idleFor(status); err == nil && (idle < 0 || idle >= frozenAfter) {
+		if err != nil {
+			return err
+		}
+		blocked, err := a.Stalled(status)
+		if err == nil && (blocked || idleFor(status) < 0) {
 			stalled = true
 			return fault.New(fault.Incomplete, "the game is busy in the phase %s", status["phase"])
 		}

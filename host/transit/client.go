@@ -101,7 +101,7 @@ func (c Client) settle(ctx context.Context, uid string, protect, spawned bool) e
 		return state.WorldReady && (state.LocalPlayer || !spawned), nil
 	})
 	if err == nil {
-		err = c.Actor.PinWorld(actor.Patient(ctx), uid)
+		err = c.pin(ctx, uid)
 	}
 	if err == nil && (protect || c.Actor.Owned()) {
 		err = ensureAccess(ctx, c.Actor, protect)
@@ -110,6 +110,13 @@ func (c Client) settle(ctx context.Context, uid string, protect, spawned bool) e
 		err = c.Player.Protect(ctx, c.Plan.Targetable)
 	}
 	return err
+}
+
+// pin proves the pins after a transition, whose new scene may block the game thread.
+func (c Client) pin(ctx context.Context, uid string) error {
+	ctx, cancel := actor.Within(actor.Patient(ctx), seconds(c.Plan.JoinSeconds), "the client did not confirm its pins")
+	defer cancel()
+	return c.Actor.PinWorld(ctx, uid)
 }
 
 // await polls the session's state, within the plan's time for a join.
@@ -143,7 +150,7 @@ func (c Client) Leave(ctx context.Context) error {
 		return err
 	}
 	c.Player.Forget()
-	return c.Actor.PinMenu(actor.Patient(ctx))
+	return c.pin(ctx, "")
 }
 
 func (c Client) transition(ctx context.Context, capability, source string, limit int, args ...any) error {

@@ -12,10 +12,6 @@ import (
 	"vtlua/host/wire"
 )
 
-// generationTime bounds the generation of a world, which takes about a minute
-// and blocks the game thread. It does not count against any other deadline.
-const generationTime = 10 * time.Minute
-
 // Progress hears how far the world's generation is, from 0 to 1.
 type Progress func(fraction float64)
 
@@ -26,7 +22,7 @@ func AwaitServer(ctx context.Context, a *actor.Actor, limit time.Duration, progr
 }
 
 // awaitGenerated reads only STATUS, which needs no game thread, and calls
-// inspect whenever the thread is free.
+// inspect whenever the thread is free. The generation does not count against limit.
 func awaitGenerated(ctx context.Context, a *actor.Actor, limit time.Duration, progress Progress, inspect func(context.Context) error) error {
 	began := time.Now()
 	last, generating := began, time.Duration(0)
@@ -35,8 +31,11 @@ func awaitGenerated(ctx context.Context, a *actor.Actor, limit time.Duration, pr
 		if err != nil || status.True("locationsGenerated") && !status.True("shuttingDown") && (status.True("listening") || !a.Dedicated()) {
 			return err
 		}
-		idle, _ := status.Number("mainThreadIdleMs")
-		busy := status["phase"] == "generating_locations" || idle >= 2000
+		stalled, err := a.Stalled(status)
+		if err != nil {
+			return err
+		}
+		busy := stalled || status["phase"] == "generating_locations"
 		if busy {
 			generating += time.Since(last)
 		}
@@ -45,8 +44,8 @@ func awaitGenerated(ctx context.Context, a *actor.Actor, limit time.Duration, pr
 			progress(fraction)
 		}
 		switch {
-		case generating > generationTime:
-			return fault.New(fault.Timeout, "the %s did not generate its world within %v; the game thread has been frozen for %.0f s", a.Name(), generationTime, idle/1000)
+		case generating > actor.LongestStall:
+			return fault.New(fault.Timeout, "the %s did not generate its world within %v", a.Name(), actor.LongestStall)
 		case time.Since(began)-generating > limit:
 			return fault.New(fault.Timeout, "the %s did not open its world within %v s: its phase is %s", a.Name(), limit.Round(time.Second).Seconds(), status["phase"])
 		case !busy:

@@ -30,6 +30,9 @@ func (g *game) around(due faults.List, after bool) {
 func (g *game) inject(f faults.Fault) {
 	switch f.Name {
 	case "freeze":
+		if f.Value == "long" {
+			g.age()
+		}
 		time.Sleep(f.Duration(24 * time.Hour))
 	case "crash":
 		g.crash(int(f.Number(1)))
@@ -52,6 +55,14 @@ func (g *game) inject(f faults.Fault) {
 		g.writeIntoInstall(cmp.Or(f.Value, g.install.Data+"/boot.config"))
 	case "add-to-install":
 		g.writeIntoInstall(cmp.Or(f.Value, "added-by-a-mod.txt"))
+	}
+}
+
+// age lets an hour pass at once for a game thread that is about to block.
+func (g *game) age() {
+	g.update(func(s *status) { s.lastFrame = time.Now().Add(-time.Hour) })
+	if g.cli != nil {
+		close(g.cli.Overdue)
 	}
 }
 

@@ -146,7 +146,7 @@ func (g *game) startCLI(m *Mod) {
 	if f, ok := g.faults.Holds("no-console"); ok {
 		g.unavailable = int(f.Number(1))
 	}
-	g.cli = &socket.Server{Game: g, Faults: g.faults, Polling: g.polling}
+	g.cli = &socket.Server{Game: g, Faults: g.faults, Polling: g.polling, Overdue: make(chan struct{})}
 	if enabled {
 		g.cli.Listen(port)
 	}

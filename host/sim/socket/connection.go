@@ -205,6 +205,7 @@ func (c *connection) await(r *Request, timeout time.Duration) []string {
 	select {
 	case <-r.done:
 	case <-expiry.C:
+	case <-c.Overdue:
 	case <-c.gone:
 	}
 	if c.Polling {

@@ -34,6 +34,7 @@ type Server struct {
 	Game    Game
 	Faults  *faults.Set
 	Polling bool
+	Overdue chan struct{} // once it is closed, every command times out at once
 
 	subscribers sync.Map // of *connection
 }
