@@ -167,7 +167,8 @@ func (a *Actor) Status(ctx context.Context) (wire.Fields, error) {
 // frozenAfter is the age of the last frame at which the game counts as frozen.
 const frozenAfter = 2 * time.Second
 
-func idleFor(status wire.Fields) time.Duration {
+// IdleFor is the age of the last frame, in a STATUS.
+func IdleFor(status wire.Fields) time.Duration {
 	ms, _ := status.Number("mainThreadIdleMs")
 	return time.Duration(ms) * time.Millisecond
 }
@@ -182,8 +183,8 @@ func (a *Actor) explain(err error, last string, frozen time.Duration) error {
 	if last != "" {
 		e.Message += ": " + last
 	}
-	if status, err := a.Status(context.Background()); err == nil && idleFor(status) >= frozen && !strings.Contains(e.Message, "has been frozen") {
-		e.Message += fmt.Sprintf("; the game thread has been frozen for %.1f s", idleFor(status).Seconds())
+	if status, err := a.Status(context.Background()); err == nil && IdleFor(status) >= frozen && !strings.Contains(e.Message, "has been frozen") {
+		e.Message += fmt.Sprintf("; the game thread has been frozen for %.1f s", IdleFor(status).Seconds())
 		if busy := status["busy"]; busy != "" && busy != "none" {
 			e.Message += " (busy: " + busy + ")"
 		}

@@ -62,7 +62,7 @@ const LongestStall = 10 * time.Minute
 // Stalled reports whether the game thread is blocked, and is an error once that
 // has lasted longer than any world takes.
 func (a *Actor) Stalled(status wire.Fields) (bool, error) {
-	idle := idleFor(status)
+	idle := IdleFor(status)
 	if idle > LongestStall {
 		return true, fault.New(fault.Timeout, "the %s hangs in the phase %s: the game thread has been frozen for %.0f s", a.opts.Name, status["phase"], idle.Seconds())
 	}
@@ -82,7 +82,7 @@ func (a *Actor) awaitFrames(ctx context.Context) (stalled bool, err error) {
 			return err
 		}
 		blocked, err := a.Stalled(status)
-		if err == nil && (blocked || idleFor(status) < 0) {
+		if err == nil && (blocked || IdleFor(status) < 0) {
 			stalled = true
 			return fault.New(fault.Incomplete, "the game is busy in the phase %s", status["phase"])
 		}

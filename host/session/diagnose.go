@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/actor"
 	"vtlua/host/fault"
 	"vtlua/host/logs"
 	"vtlua/host/wire"
@@ -29,6 +30,7 @@ func (m *Member) diagnose(ctx context.Context, b *Boot) {
 		state.Running, state.ExitCode = false, &code
 	} else if b.Actor != nil {
 		state.Status, _ = b.Actor.Status(ctx) // null says that it did not answer
+		b.game.Frozen(actor.IdleFor(state.Status))
 		if idle := state.Status["mainThreadIdleMs"]; idle != "" {
 			m.report().Provenance(m.Name()+"MainThreadStallMs", idle)
 			m.report().Provenance(m.Name()+"BusyNote", state.Status["busy"])

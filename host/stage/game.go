@@ -38,6 +38,16 @@ type Game struct {
 	Stdout, Stderr string // the files that it writes to while it runs
 }
 
+// Frozen says that the game has drawn no frame for this long. It can quit only
+// in a frame, so one that has been frozen for all its time to quit gets no more.
+func (g *Game) Frozen(idle time.Duration) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if l := g.intent.(*launched); idle >= max(l.Quit, process.QuitTimeout(l.Role)) {
+		l.Quit = 0
+	}
+}
+
 // Start launches the game, after setting aside the user's server lists, which
 // it would write to. An actor may start again once its game is stopped.
 func (a *Actor) Start(ctx context.Context, start Start) (*Game, error) {
