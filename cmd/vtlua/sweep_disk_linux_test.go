@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,7 +30,9 @@ func (r *trial) troubled(cause, cleanRecord string) string {
 	if passed := err == nil && result.Passed; passed != (code == 0) {
 		r.t.Errorf("the exit code is %d, and the result passed: %v (%v)", code, passed, err)
 	}
-	if named := strings.Contains(r.read("terminal"), cause); named != (code != 0) || code == 2 {
+	// A diagnostic may mention a write that the verdict does not rest on.
+	output := regexp.MustCompile(`.* level=debug .*`).ReplaceAllString(r.read("terminal"), "")
+	if named := strings.Contains(output, cause); named != (code != 0) || code == 2 {
 		r.t.Errorf("the exit code is %d, and the output says %q: %v", code, cause, named)
 	}
 	if games := r.games(); len(games) > 0 {
