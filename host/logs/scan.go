@@ -258,10 +258,14 @@ func (s *scanner) line(text, after []byte) {
 	if len(s.tries) > 1 {
 		slices.Sort(s.tries)
 	}
+	owner := s.header
+	if h.level == noLevel && s.options.Twin != nil {
+		owner = header{} // in Unity's log, the engine's line follows whichever plugin spoke last
+	}
 	for _, i := range s.tries {
 		if s.matches(i, &here) {
 			matched, s.matched = true, true
-			s.count(i, &here, s.header, s.record.text)
+			s.count(i, &here, owner, s.record.text)
 		}
 	}
 	if !matched && h.level == noLevel && s.header.level < warningLevel && isException(text) {

@@ -287,3 +287,15 @@ func plain(value lua.LValue) any {
 	}
 	return object
 }
+
+func TestUnitysOwnLineIsNotBlamedOnThePluginBeforeIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "Player.log")
+	text := "[Info   :valheimCLI] CLI client connected\nThe referenced script on this Behaviour is missing!\n"
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	found := compile(t, nil).Scan(t.Context(), path, Options{Twin: &Result{}}).Findings
+	if len(found) != 1 || found[0].Source != "" {
+		t.Errorf("found %s, want one finding without a source", asJSON(found))
+	}
+}
