@@ -1,9 +1,12 @@
 package transit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"vtlua/host/actor"
 	"vtlua/host/fault"
@@ -71,17 +74,37 @@ func (c Client) Host(ctx context.Context, name, uid string, protect bool, progre
 	if want := fmt.Sprintf("; open=true, public=False, crossplay=%s, backend=%s, passwordSet=False", shown, backend); !strings.HasSuffix(line, want) {
 		return fault.New(fault.Refused, "the client hosts otherwise than it was asked to: %s", line)
 	}
-	err = awaitGenerated(actor.Patient(ctx), c.Actor, seconds(c.Plan.JoinSeconds), progress, func(ctx context.Context) error {
-		state, err := read(ctx, c.Actor)
-		if err != nil {
-			return err
-		}
-		return state.doomed(c.Actor, uid)
-	})
-	if err != nil {
+	if err := c.awaitHosted(ctx, uid, progress); err != nil {
 		return err
 	}
 	return c.settle(ctx, uid, protect, true)
+}
+
+// awaitHosted waits out the world's generation. Only the game thread can tell a
+// load error or a wrong world, and may block for minutes with that question
+// open, so it is asked beside the wait, whose deadlines alone count.
+func (c Client) awaitHosted(ctx context.Context, uid string, progress Progress) error {
+	ctx, cancel := context.WithCancelCause(actor.Patient(ctx))
+	defer cancel(nil)
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(1)
+	inspect := func() error {
+		state, err := read(ctx, c.Actor)
+		if err == nil {
+			return state.doomed(c.Actor, uid)
+		} else if fault.Is(err, fault.Timeout, fault.Incomplete) {
+			return nil
+		}
+		return err
+	}
+	err := awaitGenerated(ctx, c.Actor, seconds(c.Plan.JoinSeconds), progress, func(context.Context) error {
+		reads.TryGo(inspect)
+		return nil
+	})
+	if err != nil {
+		cancel(err)
+	}
+	return cmp.Or(reads.Wait(), err)
 }
 
 // WaitForWorld waits until a client that someone sends into the world is ready
