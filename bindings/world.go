@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/bindings/vm"
+	"vtlua/host/actor"
 	"vtlua/host/decode"
 	"vtlua/host/fault"
 	"vtlua/host/placement"
@@ -49,7 +50,13 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		var a *Handle
 		options := world.DefaultUnresolved()
 		vm.Args(L, "unresolved_prefabs(client, options)", &a, vm.Optional(&options))
-		return vm.Result(L)(world.UnresolvedPrefabs(vm.Context(L), a.Actor(L), options))
+		var server *actor.Actor
+		if joined := a.Member(L).Joined; joined != nil {
+			if boot, closed := joined.Boot(); closed == nil {
+				server = boot.Actor
+			}
+		}
+		return vm.Result(L)(world.UnresolvedPrefabs(vm.Context(L), a.Actor(L), server, options))
 	},
 	"ground": func(L *lua.LState) int {
 		var a *Handle

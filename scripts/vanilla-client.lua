@@ -42,7 +42,8 @@ local function knows_every_prefab(place)
   local unresolved, lines = world.unresolved_prefabs(game.client), {}
   evidence.write("vanilla-client-" .. place, unresolved)
   for i, prefab in ipairs(unresolved) do
-    lines[i] = ("hash %d, %d of it, one at %.0f,%.0f"):format(prefab.hash, prefab.count, prefab.x, prefab.z)
+    local called = prefab.prefab or ("hash %d"):format(prefab.hash)
+    lines[i] = ("%s, %d of it, one at %.0f,%.0f"):format(called, prefab.count, prefab.x, prefab.z)
   end
   assert.is_true(#unresolved == 0, "the client lacks prefabs: " .. table.concat(lines, "; "))
 end

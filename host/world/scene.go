@@ -11,6 +11,7 @@ import (
 	"vtlua/host/fault"
 	"vtlua/host/placement"
 	"vtlua/host/reading"
+	"vtlua/host/saves"
 )
 
 // SceneOptions select from what a client has loaded.
@@ -102,13 +103,15 @@ func DefaultUnresolved() UnresolvedOptions { return UnresolvedOptions{64, time.M
 // Unresolved is a prefab that the client lacks, with the first object of it.
 type Unresolved struct {
 	Hash    int32
+	Prefab  *string `json:"-"` // nil unless the server knows it
 	Count   int
 	X, Y, Z float64
 }
 
 // UnresolvedPrefabs lists the prefabs of nearby objects that the client cannot
-// show. Having scanned no object proves nothing, so it waits for some.
-func UnresolvedPrefabs(ctx context.Context, a *actor.Actor, opts UnresolvedOptions) (list []Unresolved, err error) {
+// show. Having scanned no object proves nothing, so it waits for some. The
+// server, if there is one, supplies the names.
+func UnresolvedPrefabs(ctx context.Context, a, server *actor.Actor, opts UnresolvedOptions) (list []Unresolved, err error) {
 	if err := errors.Join(reading.Client(a, "unresolved_prefabs"), checkRadius(opts.Radius, 0.1, 256)); err != nil {
 		return nil, err
 	}
@@ -123,7 +126,29 @@ func UnresolvedPrefabs(ctx context.Context, a *actor.Actor, opts UnresolvedOptio
 		}
 		return err
 	})
-	return list, err
+	if err != nil || server == nil {
+		return list, err
+	}
+	return list, nameUnresolved(ctx, server, list)
+}
+
+// nameUnresolved hashes the names of the server's objects around each prefab's
+// first one, which may have moved a little by now.
+func nameUnresolved(ctx context.Context, server *actor.Actor, list []Unresolved) error {
+	names := map[int32]*string{}
+	for i, u := range list {
+		if names[u.Hash] == nil {
+			objects, err := Objects(ctx, server, placement.Point{X: u.X, Z: u.Z}, SavedRadius, "")
+			if err != nil {
+				return err
+			}
+			for _, o := range objects {
+				names[saves.StableHash(o.Prefab)] = &o.Prefab
+			}
+		}
+		list[i].Prefab = names[u.Hash]
+	}
+	return nil
 }
 
 // await polls a read until it is complete. One that stays incomplete for the

@@ -69,6 +69,7 @@ function world.prefabs(client, point, options) end
 
 ---@class vt.Unresolved
 ---@field hash integer of the prefab's name
+---@field prefab? string the name, if the server that the client joined knows it
 ---@field count integer objects of it
 ---@field x number of the first one
 ---@field y number
