@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,15 +29,18 @@ const transitionTime = 130
 // CreateCharacter has the game make the plan's character, as a local file.
 func (c Client) CreateCharacter(ctx context.Context) error {
 	var line string
-	// The menu's preview player, which a new character is made from, comes a little after the menu.
-	ctx, cancel := actor.Within(ctx, seconds(c.Plan.JoinSeconds), "the client did not create its character")
-	defer cancel()
+	// The plugin makes it from the figure at the menu's campfire, which comes a little after the
+	// menu, and refuses before it writes anything. The deadline must not cut an attempt short.
+	deadline := time.Now().Add(seconds(c.Plan.JoinSeconds))
 	err := c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) (err error) {
 		line, err = c.Actor.Line(ctx, "OK: Created and selected character ", "cli_create_character", c.Plan.Character, "--local", actor.Own)
-		if fault.Is(err, fault.Refused) && strings.Contains(err.Error(), "is not available") {
+		switch {
+		case !fault.Is(err, fault.Refused) || !strings.Contains(err.Error(), "is not available"):
+			return err
+		case time.Now().Before(deadline):
 			return fault.New(fault.Incomplete, "%s", fault.From(err).Message)
 		}
-		return err
+		return fault.From(err).WithFix("ValheimCLI makes a character from the one that the menu shows; if you have none, create one in the game first")
 	})
 	if err == nil && !strings.HasSuffix(line, "(Local)") {
 		return fault.New(fault.Refused, "the game did not create a local character: %s", line)
