@@ -40,9 +40,9 @@ func (c Client) CreateCharacter(ctx context.Context) error {
 		case time.Now().Before(deadline):
 			return fault.New(fault.Incomplete, "%s", fault.From(err).Message)
 		}
-		return fault.From(err).WithFix("ValheimCLI makes a character from the one that the menu shows; if you have none, create one in the game first")
+		return fault.From(err).WithFix("an older ValheimCLI copies the character that the menu shows: update it, or create one in the game first")
 	})
-	if err == nil && !strings.HasSuffix(line, "(Local)") {
+	if err == nil && !strings.Contains(line, "' (Local)") {
 		return fault.New(fault.Refused, "the game did not create a local character: %s", line)
 	}
 	return err

@@ -87,3 +87,12 @@ func TestS5AnOpenReadNeitherHidesNorFailsTheGeneration(t *testing.T) {
 		t.Errorf("got %v and the progress %v, want no error and 0.5", err, seen)
 	}
 }
+
+func TestACreatedCharacterMustBeLocal(t *testing.T) {
+	for tail, local := range map[string]bool{"(Local) intro=on": true, "(Local)": true, "(Cloud) intro=on": false} {
+		c := scripted(t, 0, nil, func(string) string { return "OK: Created and selected character 'tester' " + tail })
+		if err := c.CreateCharacter(t.Context()); (err == nil) != local {
+			t.Errorf("%s gave %v", tail, err)
+		}
+	}
+}

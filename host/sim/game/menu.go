@@ -113,7 +113,7 @@ func createCharacter(c *call) {
 	}
 	c.selected = character
 	c.effect("create-character %s", name)
-	c.print("OK: Created and selected character '%s' (%s)", name, c.source())
+	c.print("OK: Created and selected character '%s' (%s) intro=on", name, c.source())
 }
 
 func createWorld(c *call) {
