@@ -312,6 +312,7 @@ func TestWatchOpensAPrompt(t *testing.T) {
 	w.expect("\n> ")
 	w.send("/say boom error\r")
 	w.expect("OK: said")
+	w.expect("> ") // until then the terminal would take Ctrl-D itself
 	w.send("\x04")
 	w.expect(idle)
 	w.send("a")
