@@ -17,7 +17,6 @@ import (
 	psutil "github.com/shirou/gopsutil/v4/process"
 
 	"vtlua/host/evidence"
-	"vtlua/host/logs"
 	"vtlua/host/machine"
 )
 
@@ -120,13 +119,15 @@ func (r *trial) gate() string { return "GATE=" + r.path("gate") }
 
 func (r *trial) openGate() { r.must(os.WriteFile(r.path("gate"), nil, 0o666)) }
 
-// await blocks until a line of the file holds text.
+// await blocks until the file holds text.
 func (r *trial) await(file, text string) {
 	r.t.Helper()
-	lines := logs.Follow(r.path(file))
-	defer lines.Close()
-	if _, err := lines.Wait(r.ctx, lines.Start(), func(line logs.Line) bool { return strings.Contains(line.Text, text) }); err != nil {
-		r.t.Fatalf("no %q in the %s: %v", text, file, err)
+	for !strings.Contains(r.read(file), text) {
+		select {
+		case <-time.After(2 * time.Millisecond):
+		case <-r.ctx.Done():
+			r.t.Fatalf("no %q in the %s", text, file)
+		}
 	}
 }
 

@@ -28,9 +28,14 @@ func (m *Member) Restart(ctx context.Context) error {
 		return err
 	}
 	m.life.Lock()
+	old := m.boot
 	err := m.stop(m.session.games.Run.CleanupContext())
 	m.life.Unlock()
 	if err != nil {
+		return err
+	}
+	// A game that crashed or drifted as it was being stopped ends the test here.
+	if err := old.Actor.Err(); fault.Fatal(err) {
 		return err
 	}
 	if err = m.start(ctx, ctx); err != nil {
