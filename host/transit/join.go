@@ -98,6 +98,13 @@ func (c Client) attempt(ctx context.Context, target Target) (status string, err 
 	default:
 		joined, err = c.joinAddress(ctx, target)
 	}
+	if joined && err == nil {
+		// A server that checks its players' mods may throw one out just after admitting it.
+		err = c.await(ctx, "the client's world did not become ready", target.UID, func(state reading) (bool, error) {
+			joined = state.WorldReady
+			return joined || state.atMenu(), nil
+		})
+	}
 	if joined || err != nil {
 		return "", err
 	}
