@@ -33,8 +33,9 @@ type Options struct {
 	Dedicated bool
 	Timeout   time.Duration // of a command that names none; 0 is 30 s
 
-	Plugins  string // the plugin pins, as key=value words
-	Standing string // the path of our own standing expectations file, if one was staged
+	Plugins   string // the plugin pins, as key=value words
+	Described string // pins of the world besides its UID, likewise
+	Standing  string // the path of our own standing expectations file, if one was staged
 
 	Character string // the only character that may be played
 	Hosts     string // the only world that may be hosted

@@ -111,7 +111,7 @@ func (a *Actor) check(ctx context.Context, extra string) error {
 		epoch := a.epoch()
 		text := "cli_expect --strict " + a.opts.Plugins
 		if p.world != "" {
-			text += " worlduid=" + p.world
+			text += " " + strings.TrimSpace(a.opts.Described+" worlduid="+p.world)
 		}
 		reply, err := a.ask(ctx, text+extra)
 		if err != nil {
@@ -219,6 +219,8 @@ var mismatchFixes = []struct{ problem, fix string }{
 	{"md5 ", "restart the game with the pinned build"},
 	{"written after", "restart the game, so that it loads the file as it is now"},
 	{"worlduid: ", "load the pinned world, or correct the UID"},
+	{"world: ", "load the pinned world, or correct the name"},
+	{"seed: ", "load the pinned world, or correct the seed"},
 }
 
 func (a *Actor) mismatch(ctx context.Context, reply *Reply) error {

@@ -61,6 +61,15 @@ func (p Pins) Plugins() Pins {
 	return plugins
 }
 
+// Described is the pins of the world's name and seed, as key=value words.
+func (p Pins) Described() string {
+	described := p.With(nil)
+	maps.DeleteFunc(described, func(key, value string) bool {
+		return !strings.EqualFold(key, "seed") && (!strings.EqualFold(key, "world") || strings.EqualFold(value, "any"))
+	})
+	return strings.Join(described.pairs(), " ")
+}
+
 // Command is the strict check of the pins.
 func (p Pins) Command() string {
 	return strings.Join(append([]string{"cli_expect", "--strict"}, p.pairs()...), " ")

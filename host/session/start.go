@@ -69,7 +69,7 @@ func (m *Member) connect(ctx, life context.Context, b *Boot) error {
 		Run:     m.session.games.Run, Secrets: m.session.games.Run.Secrets, Trace: func(t actor.Trip) { m.record(b, t) }, OnWorld: m.publish}
 	host := ""
 	if m.Server != nil {
-		host, o.Timeout = m.Server.Host, seconds(m.Server.CommandSeconds)
+		host, o.Timeout, o.Described = m.Server.Host, seconds(m.Server.CommandSeconds), m.Server.Pins.Described()
 	} else {
 		host, o.Character, o.Hosts = m.Client.Host, m.Client.Character, m.files.World.Name
 	}
