@@ -41,9 +41,15 @@ var traitTable = map[trait]string{
 		cli_trader_items_nearest cli_pick_nearest cli_interact_nearest cli_rpc_use_nearest cli_interact_nearest_trader
 		cli_close_store cli_hold_attack cli_damage_nearest_character cli_rpc_damage_nearest_character
 		cli_rpc_damage_burst_nearest_character cli_send_chat_rpc cli_bed_say cli_env cli_mist cli_freefly_pose
-		cli_freefly_release cli_set_camera_shake cli_screenshot cli_screenshot_path64 cli_capture cli_world_dump`,
-	exempt:    `help cli_manifest cli_world cli_expect cli_connection_status cli_build cli_self_unload cli_await_plugin`,
-	localised: `cli_teleport cli_spawn_at cli_spawn_near cli_spawn_frozen cli_set_tod`,
+		cli_freefly_release cli_set_camera_shake cli_screenshot cli_screenshot_path64 cli_capture cli_world_dump
+		cli_destroy_prefabs_at cli_rock_hit cli_clutter cli_hud cli_camera_arc cli_camera_path cli_camera_stop cli_camera_status`,
+	exempt: `help cli_manifest cli_world cli_expect cli_connection_status cli_build cli_self_unload cli_await_plugin`,
+	localised: `cli_teleport cli_spawn_at cli_spawn_near cli_spawn_frozen cli_set_tod cli_zone_ready cli_clear_view
+		cli_interact_nearest cli_pick_nearest cli_rpc_use_nearest cli_trader_items_nearest cli_interact_nearest_trader
+		cli_destroy_nearby_characters cli_set_nearby_character_health cli_freeze_nearest_character
+		cli_aim_at cli_aim_at_nearest_character cli_fire_current_weapon cli_hold_attack cli_damage_nearest_character
+		cli_rpc_damage_nearest_character cli_rpc_damage_burst_nearest_character cli_piece_health cli_piece_set_health
+		cli_apply_magic_effect cli_zdo_resend_destroyed cli_walk cli_set_camera_shake cli_freefly_pose cli_map_zoom cli_map_center`,
 	enters: `valheim.session/join connect cli_connect cli_connect_direct cli_connect_steam_user cli_connect_playfab_user
 		cli_start_host_world cli_start_local_world`,
 	leaves:      `valheim.session/leave cli_logout_save`,
@@ -69,8 +75,8 @@ var forbidden = []struct{ names, because, fix string }{
 		"use a project session, which has a fresh character"},
 	{"cli_create_world", "writes a world among the user's own, or overwrites one",
 		"name the world in vtlua.lua or in the plan's host_world"},
-	{"cli_screenshot cli_screenshot_path64 cli_capture cli_world_dump cli_biome_map cli_bc_screenshot", "writes a file outside the evidence",
-		"call evidence.screenshot(client, name)"},
+	{"cli_screenshot cli_screenshot_path64 cli_capture cli_world_dump cli_biome_map cli_bc_screenshot valheim.observe/review-clip-frames",
+		"writes a file outside the evidence", "call evidence.screenshot(client, name)"},
 	{"bind unbind resetbinds alias", "changes the user's own settings", "send the command itself"},
 	{"quit exit cli_self_unload", "ends the game or its plugin", "call :close()"},
 }
