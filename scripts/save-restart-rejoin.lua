@@ -8,16 +8,13 @@ if client and not client.world_uid then game:rejoin() end
 
 local site, witness = placement.find_site(server), "wood_pole2"
 
----@param count integer
-local function await_poles(count)
-  vt.eventually(function() assert.equal(count, #world.objects(server, site, { radius = 4, prefab = witness })) end)
-end
+local function poles() return #world.objects(server, site, { radius = 4, prefab = witness }) end
 
 evidence.step("a pole is placed", function()
   if client then placement.arrive(client, { x = site.x + 3, z = site.z }) end
-  await_poles(0)
+  assert.equal(0, poles())
   world.spawn(server, witness, site)
-  await_poles(1)
+  vt.eventually(function() assert.equal(1, poles()) end)
 end)
 
 evidence.step("the world is saved, and served by a new process", function()
@@ -26,7 +23,7 @@ evidence.step("the world is saved, and served by a new process", function()
   assert.equal(uid, server.world_uid)
 end)
 
-evidence.step("the pole is still there", function() await_poles(1) end)
+evidence.step("the pole is still there", function() assert.equal(1, poles()) end)
 
 if client then
   evidence.step("the player is back, and sees it", function()

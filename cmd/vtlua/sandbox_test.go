@@ -5,12 +5,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -31,6 +33,9 @@ func TestMain(m *testing.M) {
 	if sim.IsGame() {
 		main()
 	}
+	// These tests spend about half their time waiting for other processes.
+	testing.Init()
+	_ = flag.Set("test.parallel", fmt.Sprint(2*runtime.GOMAXPROCS(0))) // the command line still overrides it
 	testscript.Main(m, map[string]func(){"vtlua": main})
 }
 
@@ -61,8 +66,8 @@ type sandbox struct {
 var sandboxes atomic.Int32
 
 func sandboxIn(dir string) *sandbox {
-	// Ports below the ephemeral range, apart from other sandboxes and mostly from other test processes.
-	ports := 10000 + 20*((os.Getpid()*97+int(sandboxes.Add(1)))%1000)
+	// Ports between the simulator's usual ones and the ephemeral range, apart from other sandboxes.
+	ports := 22000 + 20*((os.Getpid()*97+int(sandboxes.Add(1)))%500)
 	return &sandbox{Dir: dir, Env: []string{
 		"VTLUA_HOME=" + filepath.Join(dir, ".home"), "VTLUA_SIM_RECORD=" + filepath.Join(dir, "record"),
 		"VTLUA_SIM_BINARY=" + binary(), fmt.Sprint("VTLUA_SIM_PORTS=", ports),

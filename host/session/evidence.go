@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -12,13 +13,14 @@ import (
 
 // Screenshot saves the client's screen into the evidence, and returns its path.
 func (m *Member) Screenshot(ctx context.Context, name string) (string, error) {
+	report := m.report()
 	c, err := m.Transit()
-	if err != nil {
+	// On a full disk the game would fail without a word, and the wait run its course.
+	if err := cmp.Or(err, report.Err()); err != nil {
 		return "", err
 	}
 	ctx, cancel := actor.Within(ctx, 30*time.Second, "the client wrote no screenshot")
 	defer cancel()
-	report := m.report()
 	path := report.Reserve(evidence.Name(name) + ".png")
 	if err := world.Screenshot(ctx, c.Actor, path); err != nil {
 		return "", err

@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"sort"
+	"strings"
 	"sync"
 
 	"vtlua/host/actor"
 	"vtlua/host/evidence"
 	"vtlua/host/logs"
 )
+
+// connectionLine starts what ValheimCLI logs of each of our connections.
+const connectionLine = "[Info   :valheimCLI] CLI client "
 
 // chapter is the part of a boot's log that was written during one scope.
 type chapter struct {
@@ -181,7 +186,7 @@ func (s *slice) scan(ctx context.Context, end logs.Position) {
 	for _, span := range spans {
 		if span.scope != nil && span.step != nil {
 			lines, _ := actor.LogText(b.log, span.from, span.to) // only an excerpt for people; the scan reads the whole
-			span.step.Log(m.Name(), lines...)
+			span.step.Log(m.Name(), slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, connectionLine) })...)
 		}
 	}
 	files := []struct{ role, live, kept string }{

@@ -101,7 +101,7 @@ const portsPerMachine = 20
 
 // firstPort keeps machines apart, and below the ports that systems give to outgoing connections.
 func firstPort(root string) (int, error) {
-	const variable, lowest, machines = "VTLUA_SIM_PORTS", 10000, 1100
+	const variable, lowest, machines = "VTLUA_SIM_PORTS", 10000, 600
 	text := os.Getenv(variable)
 	if text == "" {
 		return lowest + int(crc32.ChecksumIEEE([]byte(root))%machines)*portsPerMachine, nil
