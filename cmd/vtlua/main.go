@@ -61,6 +61,10 @@ func execute(args []string) error {
 	var line commandLine
 	parser := kong.Must(&line, kong.Name("vtlua"), kong.Description("Test Valheim mods in the game, in Lua."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	if len(args) == 0 {
+		parser.Exit = func(int) { os.Exit(2) }
+		args = []string{"--help"}
+	}
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		return fault.New(fault.Usage, "%w", err).WithFix("vtlua --help lists the commands, and vtlua COMMAND --help their flags")

@@ -173,6 +173,12 @@ func IdleFor(status wire.Fields) time.Duration {
 	return time.Duration(ms) * time.Millisecond
 }
 
+const frozenFor = "the game thread has been frozen for"
+
+// Frozen reports whether err says that a game's thread is frozen. It goes by the
+// text, which is all that is left of an error that a script has reworded.
+func Frozen(err error) bool { return err != nil && strings.Contains(err.Error(), frozenFor) }
+
 // explain adds to a timeout what the wait last saw, and whether the game has
 // drawn no frame for at least the given time.
 func (a *Actor) explain(err error, last string, frozen time.Duration) error {
@@ -183,8 +189,8 @@ func (a *Actor) explain(err error, last string, frozen time.Duration) error {
 	if last != "" {
 		e.Message += ": " + last
 	}
-	if status, err := a.Status(context.Background()); err == nil && IdleFor(status) >= frozen && !strings.Contains(e.Message, "has been frozen") {
-		e.Message += fmt.Sprintf("; the game thread has been frozen for %.1f s", IdleFor(status).Seconds())
+	if status, err := a.Status(context.Background()); err == nil && IdleFor(status) >= frozen && !Frozen(&e) {
+		e.Message += fmt.Sprintf("; %s %.1f s", frozenFor, IdleFor(status).Seconds())
 		if busy := status["busy"]; busy != "" && busy != "none" {
 			e.Message += " (busy: " + busy + ")"
 		}

@@ -64,7 +64,7 @@ const LongestStall = 10 * time.Minute
 func (a *Actor) Stalled(status wire.Fields) (bool, error) {
 	idle := IdleFor(status)
 	if idle > LongestStall {
-		return true, fault.New(fault.Timeout, "the %s hangs in the phase %s: the game thread has been frozen for %.0f s", a.opts.Name, status["phase"], idle.Seconds())
+		return true, fault.New(fault.Timeout, "the %s hangs in the phase %s: %s %.0f s", a.opts.Name, status["phase"], frozenFor, idle.Seconds())
 	}
 	return idle >= frozenAfter, nil
 }

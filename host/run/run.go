@@ -39,6 +39,7 @@ type Run struct {
 	InPlace bool
 
 	opts    Options
+	top     *evidence.Report
 	report  atomic.Pointer[evidence.Report]
 	polling atomic.Int32
 	watchdog
@@ -59,7 +60,9 @@ func Start(opts Options) (*Run, error) {
 	}
 	r := &Run{opts: opts, Secrets: opts.Evidence.Secrets, Machine: sync.OnceValues(opts.Machine), InPlace: opts.InPlace}
 	r.stuck = make(chan error, 1)
-	return r, r.open(opts.Evidence)
+	err := r.open(opts.Evidence)
+	r.top = r.Report()
+	return r, err
 }
 
 func (r *Run) open(options evidence.Options) error {
@@ -182,5 +185,8 @@ func (r *Run) Finish(err error) *evidence.Result {
 	if r.stager != nil {
 		_ = r.Step(evidence.Cleanup, "release the user's folder as it was", evidence.StepOptions{}, func() error { return r.stager.Close(r.opts.Cleanup) })
 	}
-	return r.Report().Finish(r.Verdict(err))
+	if err = r.Verdict(err); r.Report() != r.top { // the watchdog gave up on a script inside Nest
+		r.Report().Finish(err)
+	}
+	return r.top.Finish(err)
 }

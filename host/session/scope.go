@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"vtlua/host/actor"
@@ -105,7 +104,7 @@ func (g *Games) Measure(ctx context.Context, name string, body func(context.Cont
 func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
 	if ctx.Err() == nil {
 		// A freeze that has failed the test is not waited out and reported again.
-		checking, frozen := ctx, err != nil && strings.Contains(err.Error(), "has been frozen")
+		checking, frozen := ctx, actor.Frozen(err)
 		checked := g.eachLive(func(_ *Member, b *Boot) error {
 			if frozen {
 				var cancel context.CancelFunc

@@ -124,6 +124,9 @@ func (m *Member) attach(ctx context.Context, b *Boot) error {
 	}
 	// Its log can be followed where its files are this machine's.
 	location, err := a.Location(ctx)
+	if actor.Code(err) != "" {
+		return nil // only wait_log needs the answer, and says so itself
+	}
 	for dir := location; err == nil && exists(location) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if strings.EqualFold(filepath.Base(dir), "BepInEx") {
 			b.log = logs.Follow(filepath.Join(dir, "LogOutput.log"))
