@@ -154,10 +154,12 @@ func (f sweptFault) judge(t *testing.T, c sent, code int, failures, after string
 			t.Errorf("the outcome is unknown, and the result does not say so")
 		}
 	}
+	// A kick takes a moment, and nothing can see one that lands after the last check.
+	checkedAfterKick := regexp.MustCompile(`(?s)client 1 effect left ErrorKicked.*client 1 command `).MatchString(after)
 	switch {
 	case f.cause == "" && code != 0:
 		t.Errorf("a harmless fault failed the run")
-	case code == 0 && f.cause != "" && !f.harmless, code == 0 && strings.Contains(after, "effect leave ErrorKicked"):
+	case code == 0 && f.cause != "" && !f.harmless, code == 0 && checkedAfterKick:
 		t.Errorf("the run passed")
 	case code == 0:
 	case code != 1 && code != 3, want != 0 && code != want:

@@ -61,6 +61,14 @@ func (a *Actor) World() string { return a.pins.world }
 // Check proves the pins now, with a trip of its own.
 func (a *Actor) Check(ctx context.Context) error { return a.checkWith(ctx, "") }
 
+// CheckIfMoved is Check if the state has changed since the pins last held.
+func (a *Actor) CheckIfMoved(ctx context.Context) error {
+	if a.epoch() == a.pins.epoch {
+		return nil
+	}
+	return a.Check(ctx)
+}
+
 func (a *Actor) checkWith(ctx context.Context, extra string) error {
 	if err := a.Err(); err != nil {
 		return err

@@ -143,7 +143,11 @@ func (b *Boot) awaitLastEcho(ctx context.Context) (err error) {
 	if _, err = mark.Find(ctx, b.log); err != nil {
 		return errors.Join(err, b.Actor.Err())
 	}
-	return nil
+	if b.dismissed || b.failed.Load() {
+		return nil
+	}
+	// A kick that the last test caused may have been on its way at that test's end.
+	return b.Actor.CheckIfMoved(ctx)
 }
 
 func (m *Member) noteStop(how string) {

@@ -162,6 +162,7 @@ func (g *game) leave(status string) {
 	g.logOut()
 	g.roundTrip(message{Kind: goodbye}, func() {
 		g.endSession(false)
+		g.effect("left %s", status)
 		g.status = status
 		g.later(3, g.showMenu)
 	})
