@@ -1,5 +1,5 @@
-// Package disk holds the two file operations that the standard library lacks
-// for undoing a run: a removal that is safe for hard links, and a folder's sync.
+// Package disk holds the file operations that the standard library lacks: a
+// removal that is safe for hard links, a folder's sync, and a test for a folder.
 package disk
 
 import "os"
@@ -11,4 +11,10 @@ func SyncDir(dir string) {
 		_ = file.Sync()
 		file.Close()
 	}
+}
+
+// IsDir reports whether path is a folder, or a link to one.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

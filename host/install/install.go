@@ -13,6 +13,7 @@ import (
 
 	"vtlua/host/assembly"
 	"vtlua/host/decode"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
 )
@@ -57,7 +58,7 @@ func Open(dir string) (*Install, error) {
 		return nil, err
 	}
 	const choose = "name the folder that Steam opens under Manage, Browse local files"
-	if !isDir(dir) {
+	if !disk.IsDir(dir) {
 		return nil, refuse(dir, "is not a folder").WithFix(choose)
 	}
 	found := machine.Layouts(dir)
@@ -129,11 +130,6 @@ func refuse(where, format string, args ...any) *fault.Error {
 	err := fault.New(fault.Refused, format, args...)
 	err.Where = where
 	return err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func isFile(path string) bool {

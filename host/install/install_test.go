@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/internal/fixture"
 	"vtlua/host/machine"
@@ -31,7 +32,7 @@ func TestTheFilesDecideRoleAndSystem(t *testing.T) {
 		"windows server": "valheim_server", "linux server": "valheim_server", "macos server": "valheim",
 	} {
 		game := open(t, build, fixture.Loader())
-		if got := fmt.Sprint(game.OS, " ", game.Role); got != build || game.Process() != process || !isFile(game.Executable) || !isDir(game.Managed) {
+		if got := fmt.Sprint(game.OS, " ", game.Role); got != build || game.Process() != process || !isFile(game.Executable) || !disk.IsDir(game.Managed) {
 			t.Errorf("%s opened as %+v, process %s", build, game, game.Process())
 		}
 		fixture.Problems(t, game.Require(game.Role, game.OS))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/disk"
 	"vtlua/host/machine"
 )
 
@@ -40,7 +41,7 @@ func (l Loader) Check(game *Install, architecture string) error {
 		}
 	}
 	var problems []error
-	if isDir(l.path(coreDir + "/core")) {
+	if disk.IsDir(l.path(coreDir + "/core")) {
 		problems = append(problems, refuse(l.path(coreDir+"/core"), "is a copy of BepInEx's core inside itself, on which the preloader dies before it logs").
 			WithFix("remove the inner folder"))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"vtlua/host/digest"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
 )
@@ -125,7 +126,7 @@ func managedFolder(root string) (string, error) {
 }
 
 func loaderPin(root string) (string, error) {
-	if !isDir(filepath.Join(root, coreDir)) {
+	if !disk.IsDir(filepath.Join(root, coreDir)) {
 		return "", refuse(root, "has no %s, so its loader cannot be pinned", coreDir).WithFix(GetLoader)
 	}
 	files, err := machine.LoaderFiles(root)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"vtlua/host/disk"
 	"vtlua/host/internal/fixture"
 )
 
@@ -56,7 +57,7 @@ func TestObservePinsWhatBepInExLoads(t *testing.T) {
 func TestLinkedPluginFoldersAreFollowedOnce(t *testing.T) {
 	loader := installed(t, files{"plugins/readme.txt": ""}).Loader
 	build := fixture.Dir(t, files{"Plain.dll": fixture.Plain})
-	if err := os.Symlink(build, loader.path(pluginsDir+"/mine")); err != nil || !isDir(loader.path(pluginsDir+"/mine")) {
+	if err := os.Symlink(build, loader.path(pluginsDir+"/mine")); err != nil || !disk.IsDir(loader.path(pluginsDir+"/mine")) {
 		t.Skip("this user cannot make links:", err)
 	}
 	fixture.Must(t, os.Symlink(loader.path(pluginsDir), filepath.Join(build, "loop")))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 )
 
@@ -78,7 +79,7 @@ const assessTimeout = time.Minute
 // intact one.
 func macAdmit(ctx context.Context, install string, run tool) error {
 	bundle := filepath.Join(install, spelledIn(install, "Valheim.app"))
-	if !isDir(bundle) {
+	if !disk.IsDir(bundle) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, assessTimeout, fault.New(fault.Timeout, "macOS did not assess %s within %v", bundle, assessTimeout))

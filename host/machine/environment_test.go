@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"vtlua/host/disk"
 	"vtlua/host/internal/fixture"
 )
 
@@ -64,7 +65,7 @@ func environment(t *testing.T, m *Machine, role Role) Environment {
 func TestSteamThenSetupThenFlags(t *testing.T) {
 	m, client := computer(t, fixture.Gone)
 	want := Environment{Name: "local-client", Role: Client, Install: client, Runtime: m.path("data/runs/local-client"), Architecture: X64}
-	if got := environment(t, m, Client); got != want || isDir(m.Data) {
+	if got := environment(t, m, Client); got != want || disk.IsDir(m.Data) {
 		t.Errorf("%+v", got)
 	}
 	fixture.Write(t, m.Data, files{"loader/BepInEx/core/BepInEx.dll": "", "cli/valheimCLI.dll": ""})
@@ -222,7 +223,7 @@ func TestProfilesStayOnTheInstallsVolume(t *testing.T) {
 	if m.Data = "/dev/vtlua"; LocalOS() == Windows {
 		return
 	}
-	if got := environment(t, m, Client).Runtime; got != beside || isDir(filepath.Join(library, "vtlua-runs")) {
+	if got := environment(t, m, Client).Runtime; got != beside || disk.IsDir(filepath.Join(library, "vtlua-runs")) {
 		t.Error("with the data folder on another volume:", got)
 	}
 	m.OS = MacOS

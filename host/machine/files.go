@@ -90,8 +90,3 @@ func nearestExisting(path string) string {
 		path = filepath.Dir(path)
 	}
 }
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}

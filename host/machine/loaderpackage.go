@@ -9,6 +9,7 @@ import (
 
 	"vtlua/host/decode"
 	"vtlua/host/digest"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 )
 
@@ -35,7 +36,7 @@ func verifiedPackage(path string) (string, error) {
 	if manifest.Root != "" {
 		root = manifest.Root.In(root)
 	}
-	if found.refuse(!isDir(root), "root", "give the unpacked pack's folder, relative to this file", "%s is not a folder", root); len(found) == 0 {
+	if found.refuse(!disk.IsDir(root), "root", "give the unpacked pack's folder, relative to this file", "%s is not a folder", root); len(found) == 0 {
 		found = checkPackageFiles(root, manifest.Files)
 	}
 	return root, fault.At(path, errors.Join(found...))

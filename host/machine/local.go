@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 )
 
@@ -28,7 +29,7 @@ func Local() (*Machine, error) {
 	if f.data, err = Home(); err != nil {
 		return nil, err
 	}
-	if f.steam = cmp.Or(f.steam, registeredSteam()); !isDir(f.steam) {
+	if f.steam = cmp.Or(f.steam, registeredSteam()); !disk.IsDir(f.steam) {
 		f.steam = ""
 	}
 	return &Machine{

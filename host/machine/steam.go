@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"vtlua/host/decode"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 )
 
@@ -99,7 +100,7 @@ func (m *Machine) steamInstall(role Role) (string, error) {
 // SteamUserData is the folder of Steam's accounts, or "" when there is none, in
 // which case the cloud saves cannot be known.
 func (m *Machine) SteamUserData() string {
-	if dir := filepath.Join(m.Steam, "userdata"); m.Steam != "" && isDir(dir) {
+	if dir := filepath.Join(m.Steam, "userdata"); m.Steam != "" && disk.IsDir(dir) {
 		return dir
 	}
 	return ""
@@ -118,7 +119,7 @@ func (m *Machine) cloud(kind string) []string {
 	for _, account := range accounts {
 		dirs = append(dirs, filepath.Join(userData, account.Name(), Client.appID(), "remote", kind))
 	}
-	return slices.DeleteFunc(dirs, func(dir string) bool { return !isDir(dir) })
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !disk.IsDir(dir) })
 }
 
 // ExplainExit says why a client that started at since quit without a word, if

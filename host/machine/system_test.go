@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"vtlua/host/disk"
 	"vtlua/host/internal/fixture"
 )
 
@@ -38,7 +39,7 @@ func TestLocalFollowsVTLUAHomeAndCreatesNothing(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
 	t.Setenv("VTLUA_HOME", dir)
 	m, err := Local()
-	if err != nil || m.Data != dir || isDir(dir) || m.FirstCLIPort != 5688 || m.FirstGamePort != 2486 {
+	if err != nil || m.Data != dir || disk.IsDir(dir) || m.FirstCLIPort != 5688 || m.FirstGamePort != 2486 {
 		t.Error(m, err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"vtlua/host/decode"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
 )
@@ -65,7 +66,7 @@ func find(m *machine.Machine, value string) (*Profile, error) {
 			places += "\n    " + p.Dir + " (" + p.manager + ")"
 		}
 		return nil, fault.New(fault.Invalid, "%d profiles are named %s:%s", len(named), value, places).WithFix("give the folder of the one that you mean")
-	case isDir(value):
+	case disk.IsDir(value):
 		return open(Profile{Dir: value})
 	case len(all) == 0:
 		return nil, fault.New(fault.Invalid, "found no Valheim profile of r2modman, Thunderstore Mod Manager or Gale under %s", m.ModManagers).WithFix(giveFolder)
@@ -98,7 +99,7 @@ func open(p Profile) (*Profile, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !isDir(dir):
+	case !disk.IsDir(dir):
 		return nil, fault.New(fault.Invalid, "%s is no folder", dir).WithFix(giveFolder)
 	case descend(dir, "BepInEx") == "" && p.manager != "":
 		return nil, fault.New(fault.Invalid, "the %s profile %s has no mods", p.manager, p.Name).WithFix("install them in %s, or choose another profile", p.manager)
@@ -128,14 +129,9 @@ func descend(dir string, names ...string) string {
 func folders(dir string) (names []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if e.IsDir() || isDir(filepath.Join(dir, e.Name())) {
+		if e.IsDir() || disk.IsDir(filepath.Join(dir, e.Name())) {
 			names = append(names, e.Name())
 		}
 	}
 	return names
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

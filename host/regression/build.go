@@ -6,13 +6,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"vtlua/host/assembly"
 	"vtlua/host/digest"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
 	"vtlua/host/session"
@@ -30,15 +30,10 @@ type build struct {
 	versions string
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // hashTree is a file's hashes, or the SHA256 of a folder's listing. A folder of
 // one file counts as that file, so that its name cannot pass for a change.
 func hashTree(path string) (digest.Sums, error) {
-	if !isDir(path) {
+	if !disk.IsDir(path) {
 		return digest.Both(path)
 	}
 	names, err := machine.Files(path, ".")

@@ -7,6 +7,7 @@ import (
 
 	"vtlua/host/assembly"
 	"vtlua/host/decode"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/machine"
 	"vtlua/host/project"
@@ -87,7 +88,9 @@ func OfProject(g *session.Games, p *project.Project, given Builds) (*Regression,
 	// Other plugins and the mod's own code may look for it by name, so that must not differ.
 	names := []string{decode.Path(*p.Mod).In(p.Dir), builds[1].Path, builds[0].Path}
 	for _, b := range builds {
-		alike := func(path string) bool { return path != "" && isFileName(filepath.Base(path), ".dll") != isDir(b.Path) }
+		alike := func(path string) bool {
+			return path != "" && isFileName(filepath.Base(path), ".dll") != disk.IsDir(b.Path)
+		}
 		if i := slices.IndexFunc(names, alike); i >= 0 {
 			b.InstallAs = filepath.Base(names[i])
 		}
@@ -129,7 +132,7 @@ func (s swapped) spec(m *machine.Machine, b *build, name string) (session.Spec, 
 func (s swapped) check(ctx context.Context, m *machine.Machine, builds []*build) error {
 	var found problems
 	for _, b := range builds {
-		if !isDir(b.Path) {
+		if !disk.IsDir(b.Path) {
 			_, err := assembly.Read(b.Path)
 			found.add(b.Label, err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"vtlua/host/assembly"
 	"vtlua/host/digest"
+	"vtlua/host/disk"
 	"vtlua/host/fault"
 	"vtlua/host/install"
 	"vtlua/host/machine"
@@ -54,7 +55,7 @@ func (r *resolved) readMods(ctx context.Context) ([]assembly.DLL, error) {
 	}
 	if r.game != nil {
 		set.Managed, set.Process = r.game.Managed, r.game.Process()
-		if core := filepath.Join(string(r.loader()), "BepInEx", "core"); isDir(core) {
+		if core := filepath.Join(string(r.loader()), "BepInEx", "core"); disk.IsDir(core) {
 			set.Core = core
 		}
 		if cli, _, err := r.cli(ctx); err == nil {

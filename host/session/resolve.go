@@ -38,11 +38,6 @@ func randomHex(digits int) string {
 	return hex.EncodeToString(raw)
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // resolve fills in a spec. Ports in taken are promised to games that may not
 // listen yet.
 func resolve(ctx context.Context, m *machine.Machine, spec Spec, inPlace bool, taken []int) (server, client *resolved, err error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"vtlua/host/assembly"
+	"vtlua/host/disk"
 	"vtlua/host/logs"
 	"vtlua/host/machine"
 	"vtlua/host/plan"
@@ -122,7 +123,7 @@ func (m *Mods) files() (files []stage.File) {
 		folder := []string{stage.Plugins, stage.Patchers, stage.Configs}[i]
 		for _, in := range list {
 			target := path.Join(folder, in.name())
-			if folder == stage.Configs && isDir(in.Path) {
+			if folder == stage.Configs && disk.IsDir(in.Path) {
 				target = folder
 			}
 			files = append(files, stage.File{Role: in.Role, Source: in.Path, Target: target, SHA256: in.SHA256})
