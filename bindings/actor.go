@@ -8,12 +8,12 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/actor"
-	"vtlua/host/decode"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/console"
+	"vtlua/host/game/transit"
 	"vtlua/host/session"
-	"vtlua/host/transit"
+	"vtlua/lua/vm"
 )
 
 // Handle is a client or a server in a script's hands. It finds its game at each
@@ -35,7 +35,7 @@ func (h *Handle) Boot(L *lua.LState) *session.Boot {
 }
 
 // Actor is the running game's pinned connection.
-func (h *Handle) Actor(L *lua.LState) *actor.Actor { return h.Boot(L).Actor }
+func (h *Handle) Actor(L *lua.LState) *console.Actor { return h.Boot(L).Actor }
 
 // Client is the running game with its player and plan; it raises for a dedicated server.
 func (h *Handle) Client(L *lua.LState) transit.Client {
@@ -57,7 +57,7 @@ func commandArgs(L *lua.LState, method string) (command string, args []any) {
 			if err = decode.Into(value, &options); err == nil && options.Timeout == nil {
 				break
 			} else if err == nil {
-				value = actor.Timeout(*options.Timeout)
+				value = console.Timeout(*options.Timeout)
 			} else {
 				err = fault.From(err).WithFix("a last table holds only timeout; pass each word, such as point.x, as an argument of its own")
 			}
@@ -70,7 +70,7 @@ func commandArgs(L *lua.LState, method string) (command string, args []any) {
 
 type actorMethod = func(*lua.LState, *Handle) int
 
-func sender(name string, send func(*actor.Actor, context.Context, string, ...any) (*actor.Reply, error)) actorMethod {
+func sender(name string, send func(*console.Actor, context.Context, string, ...any) (*console.Reply, error)) actorMethod {
 	return func(L *lua.LState, h *Handle) int {
 		command, args := commandArgs(L, name)
 		reply, err := send(h.Actor(L), vm.Context(L), command, args...)
@@ -80,7 +80,7 @@ func sender(name string, send func(*actor.Actor, context.Context, string, ...any
 }
 
 // reader is a method without arguments that returns one value of the actor's.
-func reader[T any](name string, read func(*actor.Actor, context.Context) (T, error)) actorMethod {
+func reader[T any](name string, read func(*console.Actor, context.Context) (T, error)) actorMethod {
 	return func(L *lua.LState, h *Handle) int {
 		vm.Args(L, name+"()")
 		return vm.Result(L)(read(h.Actor(L), vm.Context(L)))
@@ -140,8 +140,8 @@ var actorClass = &vm.Class[*Handle]{
 		},
 	},
 	Methods: map[string]actorMethod{
-		"exec": sender("exec", (*actor.Actor).Exec),
-		"try":  sender("try", (*actor.Actor).Try),
+		"exec": sender("exec", (*console.Actor).Exec),
+		"try":  sender("try", (*console.Actor).Try),
 		"invoke": func(L *lua.LState, h *Handle) int {
 			capability, args := commandArgs(L, "invoke")
 			return vm.Result(L)(h.Actor(L).Invoke(vm.Context(L), capability, args...))
@@ -150,9 +150,9 @@ var actorClass = &vm.Class[*Handle]{
 			capability, args := commandArgs(L, "observe")
 			return vm.Result(L)(h.Actor(L).Observe(vm.Context(L), capability, args...))
 		},
-		"state":        reader("state", (*actor.Actor).State),
-		"plugins":      reader("plugins", (*actor.Actor).Plugins),
-		"capabilities": reader("capabilities", (*actor.Actor).Capabilities),
+		"state":        reader("state", (*console.Actor).State),
+		"plugins":      reader("plugins", (*console.Actor).Plugins),
+		"capabilities": reader("capabilities", (*console.Actor).Capabilities),
 		"process": func(L *lua.LState, h *Handle) int {
 			vm.Args(L, "process()")
 			return vm.Return(L, h.Member(L).Process())

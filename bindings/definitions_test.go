@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"vtlua/bindings/vm"
+	"vtlua/lua/vm"
 	"vtlua/stdlib/reference"
 )
 

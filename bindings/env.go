@@ -8,13 +8,13 @@ import (
 	"io"
 	"path/filepath"
 
-	"vtlua/bindings/assertions"
-	"vtlua/bindings/runner"
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
-	"vtlua/host/project"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
 	"vtlua/host/run"
 	"vtlua/host/session"
+	"vtlua/lua/assertions"
+	"vtlua/lua/runner"
+	"vtlua/lua/vm"
 )
 
 // Env is what the modules of one interpreter see of the run.

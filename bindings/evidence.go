@@ -3,11 +3,11 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/runner"
-	"vtlua/bindings/vm"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/logs"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
+	"vtlua/host/run/evidence"
+	"vtlua/lua/runner"
+	"vtlua/lua/vm"
 )
 
 func (e *Env) evidenceModule() *vm.Module {

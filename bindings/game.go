@@ -3,10 +3,10 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
-	"vtlua/host/project"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 // game is a project's session by name. It stays valid when the session boots anew.

@@ -5,10 +5,10 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
-	"vtlua/host/placement"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/placement"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 // via is the option that says who teleports: an actor, or false for the client.

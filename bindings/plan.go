@@ -3,9 +3,9 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/plan"
+	"vtlua/host/config/plan"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 type clientPlan struct {

@@ -9,10 +9,10 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
-	"vtlua/host/project"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 // LoadProject runs a vtlua.lua, and reads what it returns.

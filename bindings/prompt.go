@@ -3,8 +3,8 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 // OutsideTests is the same run and games for a prompt, which may open while a

@@ -3,12 +3,12 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/decode"
-	"vtlua/host/evidence"
+	"vtlua/host/base/decode"
 	"vtlua/host/regression"
 	"vtlua/host/rounds"
+	"vtlua/host/run/evidence"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 func (e *Env) regressionModule() *vm.Module {

@@ -3,21 +3,21 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/actor"
+	"vtlua/host/game/console"
+	"vtlua/lua/vm"
 )
 
-var replyClass = &vm.Class[*actor.Reply]{
+var replyClass = &vm.Class[*console.Reply]{
 	Name:   "reply",
-	String: (*actor.Reply).Text,
-	Properties: map[string]func(*lua.LState, *actor.Reply) any{
-		"accepted": func(_ *lua.LState, r *actor.Reply) any { return r.Accepted },
-		"code":     func(_ *lua.LState, r *actor.Reply) any { return orNil(r.Code) },
-		"lines":    func(_ *lua.LState, r *actor.Reply) any { return r.Lines },
-		"text":     func(_ *lua.LState, r *actor.Reply) any { return r.Text() },
+	String: (*console.Reply).Text,
+	Properties: map[string]func(*lua.LState, *console.Reply) any{
+		"accepted": func(_ *lua.LState, r *console.Reply) any { return r.Accepted },
+		"code":     func(_ *lua.LState, r *console.Reply) any { return orNil(r.Code) },
+		"lines":    func(_ *lua.LState, r *console.Reply) any { return r.Lines },
+		"text":     func(_ *lua.LState, r *console.Reply) any { return r.Text() },
 	},
-	Methods: map[string]func(*lua.LState, *actor.Reply) int{
-		"line": func(L *lua.LState, r *actor.Reply) int {
+	Methods: map[string]func(*lua.LState, *console.Reply) int{
+		"line": func(L *lua.LState, r *console.Reply) int {
 			var prefix string
 			vm.Args(L, "line(prefix)", &prefix)
 			if line, ok := r.Line(prefix); ok {
@@ -25,12 +25,12 @@ var replyClass = &vm.Class[*actor.Reply]{
 			}
 			return vm.Return(L, lua.LNil)
 		},
-		"expect": func(L *lua.LState, r *actor.Reply) int {
+		"expect": func(L *lua.LState, r *console.Reply) int {
 			var prefix string
 			vm.Args(L, "expect(prefix)", &prefix)
 			return vm.Result(L)(r.Expect(prefix))
 		},
-		"fields": func(L *lua.LState, r *actor.Reply) int {
+		"fields": func(L *lua.LState, r *console.Reply) int {
 			var prefix string
 			vm.Args(L, "fields(prefix)", &prefix)
 			return vm.Result(L)(r.Fields(prefix))

@@ -5,11 +5,11 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
-	"vtlua/host/placement"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/placement"
 	"vtlua/host/rounds"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 func (e *Env) rounds(L *lua.LState) int {

@@ -3,12 +3,12 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/decode"
-	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/plan"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/machine/install"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 func (e *Env) sessionModule() *vm.Module {

@@ -6,11 +6,11 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/runner"
-	"vtlua/bindings/vm"
-	"vtlua/host/evidence"
-	"vtlua/host/project"
+	"vtlua/host/config/project"
+	"vtlua/host/run/evidence"
 	"vtlua/host/session"
+	"vtlua/lua/runner"
+	"vtlua/lua/vm"
 )
 
 // Suite is one pass over test files, in an interpreter of its own.

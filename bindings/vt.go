@@ -5,9 +5,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/session"
+	"vtlua/lua/vm"
 )
 
 func (e *Env) vtModule() *vm.Module {

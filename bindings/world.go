@@ -3,12 +3,12 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/bindings/vm"
-	"vtlua/host/actor"
-	"vtlua/host/decode"
-	"vtlua/host/fault"
-	"vtlua/host/placement"
-	"vtlua/host/world"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/console"
+	"vtlua/host/game/placement"
+	"vtlua/host/game/world"
+	"vtlua/lua/vm"
 )
 
 // prefixList is one string, or a list of them.
@@ -50,7 +50,7 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		var a *Handle
 		options := world.DefaultUnresolved()
 		vm.Args(L, "unresolved_prefabs(client, options)", &a, vm.Optional(&options))
-		var server *actor.Actor
+		var server *console.Actor
 		if joined := a.Member(L).Joined; joined != nil {
 			if boot, closed := joined.Boot(); closed == nil {
 				server = boot.Actor

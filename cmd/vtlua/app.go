@@ -8,14 +8,14 @@ import (
 
 	"github.com/sirupsen/logrus"
 
+	"vtlua/app/scaffold"
 	"vtlua/bindings"
-	"vtlua/host/evidence"
+	"vtlua/host/base/secret"
+	"vtlua/host/config/project"
 	"vtlua/host/machine"
-	"vtlua/host/project"
-	"vtlua/host/report"
 	"vtlua/host/run"
-	"vtlua/host/scaffold"
-	"vtlua/host/secret"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 	"vtlua/host/sim"
 	"vtlua/stdlib"
 )

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"vtlua/bindings"
-	"vtlua/host/project"
+	"vtlua/host/config/project"
 )
 
 type bakeCommand struct {

@@ -10,16 +10,16 @@ import (
 	"strings"
 
 	"vtlua/bindings"
-	"vtlua/bindings/runner"
-	"vtlua/host/decode"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/config/project"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
-	"vtlua/host/project"
 	"vtlua/host/regression"
-	"vtlua/host/report"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 	"vtlua/host/session"
+	"vtlua/lua/runner"
 )
 
 type checkCommand struct {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
+	"vtlua/host/run/evidence"
 )
 
 // unaffected stands for a test that the parent's defects do not concern.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"vtlua/bindings/runner"
-	"vtlua/host/decode"
-	"vtlua/host/fault"
-	"vtlua/host/report"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/run/report"
+	"vtlua/lua/runner"
 )
 
 // failedFiles remembers, beside the project and wherever the evidence goes,

@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
+	"vtlua/app/repl"
 	"vtlua/bindings"
-	"vtlua/bindings/repl"
-	"vtlua/bindings/runner"
+	"vtlua/lua/runner"
 )
 
 // hold returns what opens a prompt at the first failure of a pass over the tests.

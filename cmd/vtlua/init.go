@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 
-	"vtlua/bindings/runner"
-	"vtlua/host/report"
-	"vtlua/host/scaffold"
+	"vtlua/app/scaffold"
+	"vtlua/host/run/report"
+	"vtlua/lua/runner"
 	"vtlua/stdlib"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"vtlua/host/inspect"
+	"vtlua/app/inspect"
 )
 
 type inspectCommand struct {

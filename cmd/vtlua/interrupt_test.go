@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/evidence"
-	"vtlua/host/logs"
+	"vtlua/host/formats/logs"
+	"vtlua/host/run/evidence"
 )
 
 // heldRun is a run that has both games up, and goes on until it is ended.

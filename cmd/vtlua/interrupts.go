@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // interrupts are the two stages of Ctrl-C.

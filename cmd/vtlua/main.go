@@ -12,12 +12,12 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/sirupsen/logrus"
 
-	"vtlua/bindings/simmod"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/process"
-	"vtlua/host/report"
+	"vtlua/host/base/fault"
+	"vtlua/host/machine/process"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 	"vtlua/host/sim"
+	"vtlua/lua/simmod"
 )
 
 type commandLine struct {

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/wire"
+	"vtlua/host/game/wire"
 )
 
 // awaitingLine is how the editor turns on bracketed paste, once the terminal is raw.

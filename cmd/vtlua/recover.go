@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"vtlua/host/report"
+	"vtlua/host/run/report"
 	"vtlua/host/stage"
 )
 

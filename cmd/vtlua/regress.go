@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"vtlua/bindings"
-	"vtlua/host/decode"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/project"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
 	"vtlua/host/regression"
-	"vtlua/host/report"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 )
 
 type regressCommand struct {

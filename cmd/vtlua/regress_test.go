@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"vtlua/host/digest"
-	"vtlua/host/saves"
+	"vtlua/host/base/digest"
+	"vtlua/host/formats/saves"
 )
 
 // The commands of testdata/script/regress:

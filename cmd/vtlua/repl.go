@@ -5,11 +5,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"vtlua/app/repl"
 	"vtlua/bindings"
-	"vtlua/bindings/repl"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
 	"vtlua/host/machine"
-	"vtlua/host/project"
 	"vtlua/host/session"
 )
 

@@ -8,9 +8,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/bindings"
-	"vtlua/bindings/vm"
-	"vtlua/host/fault"
-	"vtlua/host/project"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
+	"vtlua/lua/vm"
 	"vtlua/scripts"
 )
 

@@ -22,7 +22,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"vtlua/host/machine"
-	"vtlua/host/process"
+	"vtlua/host/machine/process"
 	"vtlua/host/sim"
 )
 

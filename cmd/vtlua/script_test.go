@@ -17,9 +17,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"vtlua/host/decode"
-	"vtlua/host/evidence"
+	"vtlua/host/base/decode"
 	"vtlua/host/machine"
+	"vtlua/host/run/evidence"
 )
 
 // TestScript runs each testdata/script/<topic>/<behaviour>.txtar in a sandbox.

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/term"
 
-	"vtlua/host/report"
-	"vtlua/host/setup"
+	"vtlua/host/machine/setup"
+	"vtlua/host/run/report"
 )
 
 type setupCommand struct {

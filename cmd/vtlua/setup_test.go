@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/install"
 	"vtlua/host/machine"
+	"vtlua/host/machine/install"
 )
 
 func TestADownloadedBundleMakesAMachineReady(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"vtlua/host/config/project"
 	"vtlua/host/machine"
-	"vtlua/host/project"
 	"vtlua/host/sim"
 )
 

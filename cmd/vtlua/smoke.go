@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"vtlua/app/scaffold"
 	"vtlua/bindings"
-	"vtlua/host/evidence"
-	"vtlua/host/project"
-	"vtlua/host/scaffold"
+	"vtlua/host/config/project"
+	"vtlua/host/run/evidence"
 	"vtlua/scripts"
 )
 

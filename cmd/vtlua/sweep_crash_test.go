@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"vtlua/host/evidence"
-	"vtlua/host/process"
+	"vtlua/host/machine/process"
+	"vtlua/host/run/evidence"
 )
 
 // crashPoints reads how many points a process says that it passed.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"vtlua/host/evidence"
+	"vtlua/host/run/evidence"
 )
 
 // mount puts a file system over dir until the trial ends.

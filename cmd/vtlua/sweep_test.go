@@ -16,8 +16,8 @@ import (
 
 	psutil "github.com/shirou/gopsutil/v4/process"
 
-	"vtlua/host/evidence"
 	"vtlua/host/machine"
+	"vtlua/host/run/evidence"
 )
 
 // A sweep plays one scenario again and again, with trouble at each place in turn.

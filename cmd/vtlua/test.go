@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 
 	"vtlua/bindings"
-	"vtlua/bindings/runner"
-	"vtlua/host/fault"
-	"vtlua/host/project"
-	"vtlua/host/report"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
+	"vtlua/host/config/project"
 	"vtlua/host/run"
-	"vtlua/host/secret"
+	"vtlua/host/run/report"
+	"vtlua/lua/runner"
 )
 
 // Selection says which tests run.

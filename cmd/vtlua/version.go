@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"vtlua/host/digest"
+	"vtlua/host/base/digest"
 )
 
 // version is set by the release build.

@@ -4,10 +4,10 @@ import (
 	"os"
 	"sync"
 
+	"vtlua/app/repl"
+	"vtlua/app/watch"
 	"vtlua/bindings"
-	"vtlua/bindings/repl"
-	"vtlua/bindings/watch"
-	"vtlua/host/project"
+	"vtlua/host/config/project"
 )
 
 // watch reads the project itself, since a broken one must not end it.

@@ -16,7 +16,7 @@ import (
 
 	gopsutil "github.com/shirou/gopsutil/v4/process"
 
-	"vtlua/host/evidence"
+	"vtlua/host/run/evidence"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
 )
 
 // This file judges what each system reports, and so is tested on all of them.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"vtlua/host/decode"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
 )
 
 // What `vtlua setup` stores under Machine.Data.

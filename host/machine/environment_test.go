@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/disk"
-	"vtlua/host/internal/fixture"
+	"vtlua/host/base/disk"
+	"vtlua/internal/fixture"
 )
 
 // onlyUnder admits the installs in one folder.

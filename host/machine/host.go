@@ -7,7 +7,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // localHost asks the running system. Desktop and Admit are in each system's file.

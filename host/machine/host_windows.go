@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 func (localHost) Desktop(context.Context) error {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"vtlua/host/decode"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
 )
 
 const environmentsFile = "environments.json"

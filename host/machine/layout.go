@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // Layout is where one of the game's six builds keeps its files, relative to the

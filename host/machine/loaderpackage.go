@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/decode"
-	"vtlua/host/digest"
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
 )
 
 // verifiedPackage reads a loader package's manifest and returns its root, once

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
 )
 
 // Home is vtlua's data folder: VTLUA_HOME, or else "vtlua" where this system

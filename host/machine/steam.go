@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"vtlua/host/decode"
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
 )
 
 // appID is the role's number on Steam.

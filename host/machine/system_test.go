@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"vtlua/host/disk"
-	"vtlua/host/internal/fixture"
+	"vtlua/host/base/disk"
+	"vtlua/internal/fixture"
 )
 
 type files = fixture.Files

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/assembly"
-	"vtlua/host/digest"
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
 	"vtlua/host/session"
 )
@@ -58,7 +58,7 @@ func (b *build) identify(ctx context.Context) {
 		return
 	}
 	b.hashes, _ = hashTree(b.Path)
-	dlls, _ := assembly.Check(ctx, assembly.Set{Plugins: []assembly.File{b.File}})
+	dlls, _ := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{b.File}})
 	var guids, versions []string
 	for _, dll := range dlls {
 		for _, p := range dll.Plugins {

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vtlua/host/decode"
-	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/logs"
-	"vtlua/host/plan"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
+	"vtlua/host/machine/install"
 )
 
 // Inputs is a validated regression.json: one owned client that hosts one world.

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/assembly"
-	"vtlua/host/install"
-	"vtlua/host/plan"
-	"vtlua/host/saves"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/bepinex"
+	"vtlua/host/formats/saves"
+	"vtlua/host/game/transit"
+	"vtlua/host/machine/install"
 	"vtlua/host/session"
 	"vtlua/host/stage"
-	"vtlua/host/transit"
 )
 
 const manifestName = "run-manifest.json"
@@ -119,7 +119,7 @@ func (m *Manifest) addFiles(profile *stage.Profile) {
 }
 
 func (f *manifestFile) describe(dll string) {
-	if read, err := assembly.Read(dll); err == nil {
+	if read, err := bepinex.Read(dll); err == nil {
 		f.Assembly = &read.Name
 		for _, p := range read.Plugins {
 			f.Plugins = append(f.Plugins, fmt.Sprint(p.GUID, " ", p.Version))

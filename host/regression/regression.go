@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
+	"vtlua/host/run/evidence"
 	"vtlua/host/session"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/report"
+	"vtlua/host/base/fault"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 )
 
 // outcomeOf tells a test that found the fault from one that never got to judge.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/decode"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
 	"vtlua/host/session"
 )
 

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"strings"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/plan"
-	"vtlua/host/report"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
 	"vtlua/host/rounds"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 	"vtlua/host/session"
 )
 

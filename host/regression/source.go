@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"vtlua/host/assembly"
-	"vtlua/host/decode"
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
+	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
-	"vtlua/host/project"
 	"vtlua/host/session"
 )
 
@@ -83,7 +83,7 @@ func OfProject(g *session.Games, p *project.Project, given Builds) (*Regression,
 		if err != nil {
 			return nil, err
 		}
-		builds = append(builds, &build{name: arm[0], Input: session.Input{Role: roleMod, File: assembly.File{Label: "--" + arm[0], Shown: arm[1], Path: path, Plugin: true}}})
+		builds = append(builds, &build{name: arm[0], Input: session.Input{Role: roleMod, File: bepinex.File{Label: "--" + arm[0], Shown: arm[1], Path: path, Plugin: true}}})
 	}
 	// Other plugins and the mod's own code may look for it by name, so that must not differ.
 	names := []string{decode.Path(*p.Mod).In(p.Dir), builds[1].Path, builds[0].Path}
@@ -133,7 +133,7 @@ func (s swapped) check(ctx context.Context, m *machine.Machine, builds []*build)
 	var found problems
 	for _, b := range builds {
 		if !disk.IsDir(b.Path) {
-			_, err := assembly.Read(b.Path)
+			_, err := bepinex.Read(b.Path)
 			found.add(b.Label, err)
 		}
 	}

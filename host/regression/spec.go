@@ -11,14 +11,14 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/assembly"
-	"vtlua/host/decode"
-	"vtlua/host/digest"
-	"vtlua/host/fault"
-	"vtlua/host/install"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/bepinex"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
-	"vtlua/host/saves"
+	"vtlua/host/machine/install"
 	"vtlua/host/session"
 	"vtlua/host/stage"
 )
@@ -36,7 +36,7 @@ const controlArm = "control"
 
 func (in *Inputs) input(role, field string, file decode.Path, sha256 string) session.Input {
 	return session.Input{Role: role, SHA256: sha256,
-		File: assembly.File{Label: field, Shown: string(file), Path: file.In(in.Dir), Plugin: role != rolePlugin && role != rolePatcher}}
+		File: bepinex.File{Label: field, Shown: string(file), Path: file.In(in.Dir), Plugin: role != rolePlugin && role != rolePatcher}}
 }
 
 // files are the pinned inputs that all arms share, ValheimCLI first.
@@ -163,8 +163,8 @@ func checkHash(f session.Input, fix string) error {
 }
 
 func (in *Inputs) checkCLI() error {
-	read, _ := assembly.Read(in.CLI.Core.File.In(in.Dir)) // the metadata check reports one that cannot be read
-	if read == nil || slices.ContainsFunc(read.Plugins, func(p assembly.Plugin) bool { return p.GUID == install.CLIGUID }) {
+	read, _ := bepinex.Read(in.CLI.Core.File.In(in.Dir)) // the metadata check reports one that cannot be read
+	if read == nil || slices.ContainsFunc(read.Plugins, func(p bepinex.Plugin) bool { return p.GUID == install.CLIGUID }) {
 		return nil
 	}
 	return fault.New(fault.Refused, "%s does not declare %s", in.CLI.Core.File, install.CLIGUID).WithFix("name ValheimCLI's %s", install.CLIFile)

@@ -3,10 +3,10 @@ package regression
 import (
 	"context"
 
-	"vtlua/host/evidence"
+	"vtlua/host/config/project"
 	"vtlua/host/machine"
-	"vtlua/host/project"
-	"vtlua/host/report"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 	"vtlua/host/session"
 )
 

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode"
 
-	"vtlua/host/digest"
-	"vtlua/host/fault"
-	"vtlua/host/logs"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
 )
 
 const tokenFix = "use letters, digits, _ and -, starting with a letter or digit"

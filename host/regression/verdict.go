@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/report"
+	"vtlua/host/base/fault"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
 )
 
 const compareStep = "compare the arms"

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/placement"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/placement"
+	"vtlua/host/game/transit"
+	"vtlua/host/run/evidence"
 	"vtlua/host/session"
-	"vtlua/host/transit"
 )
 
 // step is one recorded part of a round.

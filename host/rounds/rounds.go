@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"strings"
 
-	"vtlua/host/fault"
-	"vtlua/host/placement"
-	"vtlua/host/plan"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/game/placement"
 	"vtlua/host/session"
 )
 

@@ -8,12 +8,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
 	"vtlua/host/machine"
-	"vtlua/host/secret"
+	"vtlua/host/run/evidence"
 	"vtlua/host/stage"
+	"vtlua/host/stage/journal"
 )
 
 // Options describe a run.

@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // The clock of these tests is synctest's, so they take no time.

@@ -3,7 +3,7 @@ package run
 import (
 	"os"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // RedactError is err without passwords, for an error that quotes a log and may

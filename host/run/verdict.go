@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // Fatal records an error that fails the run even if a script catches it.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sirupsen/logrus"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // How long a script may go on once its time is up. After a test's timeout its

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"vtlua/host/fault"
-	"vtlua/host/install"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/saves"
+	"vtlua/host/game/transit"
 	"vtlua/host/machine"
-	"vtlua/host/saves"
-	"vtlua/host/transit"
+	"vtlua/host/machine/install"
 )
 
 // Check finds every problem of a spec that shows without staging or starting

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/wire"
+	"vtlua/host/run/evidence"
 	"vtlua/host/stage"
-	"vtlua/host/wire"
 )
 
 // Close stops an owned game or detaches from an attached one, and undoes all

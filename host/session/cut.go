@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/logs"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
+	"vtlua/host/run/evidence"
 )
 
 // ScanStep names the step that holds a scan's verdict.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/fault"
-	"vtlua/host/logs"
-	"vtlua/host/wire"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
+	"vtlua/host/game/console"
+	"vtlua/host/game/wire"
 )
 
 // diagnose records what a failed game was doing, before the stop changes that.
@@ -30,7 +30,7 @@ func (m *Member) diagnose(ctx context.Context, b *Boot) {
 		state.Running, state.ExitCode = false, &code
 	} else if b.Actor != nil {
 		state.Status, _ = b.Actor.Status(ctx) // null says that it did not answer
-		b.game.Frozen(actor.IdleFor(state.Status))
+		b.game.Frozen(console.IdleFor(state.Status))
 		if idle := state.Status["mainThreadIdleMs"]; idle != "" {
 			m.report().Provenance(m.Name()+"MainThreadStallMs", idle)
 			m.report().Provenance(m.Name()+"BusyNote", state.Status["busy"])

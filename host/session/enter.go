@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"vtlua/host/fault"
-	"vtlua/host/placement"
-	"vtlua/host/plan"
-	"vtlua/host/transit"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/game/placement"
+	"vtlua/host/game/transit"
 )
 
 // Transit is the running client, for entering and leaving worlds.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 // Patience is how long, and how often, Eventually tries.

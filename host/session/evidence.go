@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/evidence"
-	"vtlua/host/world"
+	"vtlua/host/game/console"
+	"vtlua/host/game/world"
+	"vtlua/host/run/evidence"
 )
 
 // Screenshot saves the client's screen into the evidence, and returns its path.
@@ -19,7 +19,7 @@ func (m *Member) Screenshot(ctx context.Context, name string) (string, error) {
 	if err := cmp.Or(err, report.Err()); err != nil {
 		return "", err
 	}
-	ctx, cancel := actor.Within(ctx, 30*time.Second, "the client wrote no screenshot")
+	ctx, cancel := console.Within(ctx, 30*time.Second, "the client wrote no screenshot")
 	defer cancel()
 	path := report.Reserve(evidence.Name(name) + ".png")
 	if err := world.Screenshot(ctx, c.Actor, path); err != nil {
@@ -47,7 +47,7 @@ func (g *Games) WriteEvidence(name string, ofTest bool, value any) (string, erro
 }
 
 // record writes a command into the report that is open now.
-func (m *Member) record(b *Boot, t actor.Trip) {
+func (m *Member) record(b *Boot, t console.Trip) {
 	if report := m.report(); b.traced != report {
 		b.trace, b.traced = report.Trace(m.Name(), b.traceName), report
 	}

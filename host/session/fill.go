@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/plan"
-	"vtlua/host/saves"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/saves"
+	"vtlua/host/machine/install"
 	"vtlua/host/stage"
 )
 

@@ -10,14 +10,14 @@ import (
 	"strconv"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/journal"
-	"vtlua/host/logs"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
+	"vtlua/host/game/console"
+	"vtlua/host/game/wire"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
-	"vtlua/host/wire"
+	"vtlua/host/run/evidence"
+	"vtlua/host/stage/journal"
 )
 
 // This file serves a person at a prompt. No test reaches it: a test's pins come
@@ -28,7 +28,7 @@ import (
 func (g *Games) AttachFound(ctx context.Context, port int, readOnly []string) (*Session, error) {
 	game := Published{Role: string(machine.Client), Port: port}
 	err := g.Step(evidence.Preflight, "find the game on port "+strconv.Itoa(port), evidence.StepOptions{}, func() error {
-		ctx, cancel := actor.Within(ctx, 30*time.Second, "the game on port %d did not answer", port)
+		ctx, cancel := console.Within(ctx, 30*time.Second, "the game on port %d did not answer", port)
 		defer cancel()
 		pool := &wire.Pool{Address: net.JoinHostPort(plan.NewClient().Host, strconv.Itoa(port))}
 		defer pool.Close()
@@ -129,7 +129,7 @@ func (g *Games) Newest() (s *Session) {
 	return s
 }
 
-func (m *Member) pinFound(ctx context.Context, a *actor.Actor) (err error) {
+func (m *Member) pinFound(ctx context.Context, a *console.Actor) (err error) {
 	m.pins, err = a.PinFound(ctx)
 	return err
 }

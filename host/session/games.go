@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/run"
+	"vtlua/host/run/evidence"
 	"vtlua/host/stage"
 )
 

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"path/filepath"
 
-	"vtlua/host/assembly"
-	"vtlua/host/digest"
-	"vtlua/host/disk"
-	"vtlua/host/fault"
-	"vtlua/host/install"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
+	"vtlua/host/machine/install"
 	"vtlua/host/stage"
 )
 
@@ -48,8 +48,8 @@ func (r *resolved) profileSpec(ctx context.Context) (spec stage.ProfileSpec, man
 }
 
 // readMods judges the inputs as BepInEx would, and returns the plugins' DLLs.
-func (r *resolved) readMods(ctx context.Context) ([]assembly.DLL, error) {
-	set := assembly.Set{Optional: r.Mods.Optional, Process: "valheim"}
+func (r *resolved) readMods(ctx context.Context) ([]bepinex.DLL, error) {
+	set := bepinex.Set{Optional: r.Mods.Optional, Process: "valheim"}
 	if r.Server != nil {
 		set.Process = "valheim_server"
 	}
@@ -62,7 +62,7 @@ func (r *resolved) readMods(ctx context.Context) ([]assembly.DLL, error) {
 			set.Plugins = append(set.Plugins, cli.File)
 		}
 	} else if cli := filepath.Join(r.machine.Data, machine.CLIDir, install.CLIFile); exists(cli) {
-		set.Plugins = append(set.Plugins, assembly.File{Label: "ValheimCLI", Path: cli})
+		set.Plugins = append(set.Plugins, bepinex.File{Label: "ValheimCLI", Path: cli})
 	}
 	for _, in := range r.Mods.Plugins {
 		set.Plugins = append(set.Plugins, in.File)
@@ -70,7 +70,7 @@ func (r *resolved) readMods(ctx context.Context) ([]assembly.DLL, error) {
 	for _, in := range r.Mods.Patchers {
 		set.Patchers = append(set.Patchers, in.File)
 	}
-	dlls, err := assembly.Check(ctx, set)
+	dlls, err := bepinex.Check(ctx, set)
 	problems := []error{err}
 	for _, in := range r.Mods.Configs {
 		if !exists(in.Path) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"vtlua/host/logs"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
-	"vtlua/host/process"
+	"vtlua/host/machine/process"
 	"vtlua/host/stage"
 )
 

@@ -5,12 +5,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"vtlua/host/actor"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/logs"
-	"vtlua/host/placement"
-	"vtlua/host/plan"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
+	"vtlua/host/game/console"
+	"vtlua/host/game/placement"
+	"vtlua/host/run/evidence"
 	"vtlua/host/stage"
 )
 
@@ -42,7 +42,7 @@ type Member struct {
 
 // Boot is one process of a member, or one attachment.
 type Boot struct {
-	Actor  *actor.Actor
+	Actor  *console.Actor
 	Player *placement.Player
 
 	game       *stage.Game

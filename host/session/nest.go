@@ -3,8 +3,8 @@ package session
 import (
 	"slices"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
+	"vtlua/host/run/evidence"
 )
 
 // Nest runs body as a run within the run, with a report of its own in a

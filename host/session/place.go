@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/placement"
+	"vtlua/host/game/console"
+	"vtlua/host/game/placement"
 )
 
 // Arrive has via teleport the client's player, and writes the evidence of the
@@ -37,7 +37,7 @@ func (m *Member) CycleZone(ctx context.Context, via *Member, point placement.Poi
 	return cycle, err
 }
 
-func (m *Member) movedBy(via *Member) (*placement.Player, *actor.Actor, error) {
+func (m *Member) movedBy(via *Member) (*placement.Player, *console.Actor, error) {
 	client, err := m.Boot()
 	if err != nil {
 		return nil, nil, err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/sirupsen/logrus"
 
-	"vtlua/host/plan"
+	"vtlua/host/config/plan"
 )
 
 // PublishedFile is the name of a Published game's file, among the run's private files.

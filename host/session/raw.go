@@ -1,9 +1,9 @@
 package session
 
 import (
-	"vtlua/host/fault"
-	"vtlua/host/logs"
-	"vtlua/host/plan"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
 )
 
 // ClientSpec is a session of one validated plan, which must be of mode unless

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vtlua/host/decode"
-	"vtlua/host/fault"
-	"vtlua/host/install"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/saves"
+	"vtlua/host/machine/install"
 	"vtlua/host/stage"
 )
 

@@ -3,7 +3,7 @@ package session
 import (
 	"context"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 )
 
 func (m *Member) mayRestart() error {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"vtlua/host/actor"
-	"vtlua/host/evidence"
-	"vtlua/host/logs"
+	"vtlua/host/formats/logs"
+	"vtlua/host/game/console"
+	"vtlua/host/run/evidence"
 )
 
 // connectionLine starts what ValheimCLI logs of each of our connections.
@@ -20,11 +20,11 @@ const connectionLine = "[Info   :valheimCLI] CLI client "
 // chapter is the part of a boot's log that was written during one scope.
 type chapter struct {
 	*scope
-	from, to *actor.Mark // nil: the log's start, and its end
+	from, to *console.Mark // nil: the log's start, and its end
 }
 
 // begin opens a chapter, unless no scope is running.
-func (b *Boot) begin(s *scope, from *actor.Mark) {
+func (b *Boot) begin(s *scope, from *console.Mark) {
 	if s != nil {
 		b.chapters = append(b.chapters, &chapter{scope: s, from: from})
 	}
@@ -150,7 +150,7 @@ type slice struct {
 	boot     *Boot
 	chapters []*chapter
 	expected []expectation
-	mark     *actor.Mark     // its end in the BepInEx log; nil: that of the boot
+	mark     *console.Mark   // its end in the BepInEx log; nil: that of the boot
 	ends     []logs.Position // in the other logs
 	results  []*logs.Result  // nil until it is scanned
 }
@@ -185,7 +185,7 @@ func (s *slice) scan(ctx context.Context, end logs.Position) {
 	spans := s.spans(end)
 	for _, span := range spans {
 		if span.scope != nil && span.step != nil {
-			lines, _ := actor.LogText(b.log, span.from, span.to) // only an excerpt for people; the scan reads the whole
+			lines, _ := console.LogText(b.log, span.from, span.to) // only an excerpt for people; the scan reads the whole
 			span.step.Log(m.Name(), slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, connectionLine) })...)
 		}
 	}

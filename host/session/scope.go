@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
+	"vtlua/host/game/console"
+	"vtlua/host/run/evidence"
 )
 
 // Scope describes a test, a hook, or a whole script.
@@ -104,11 +104,11 @@ func (g *Games) Measure(ctx context.Context, name string, body func(context.Cont
 func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
 	if ctx.Err() == nil {
 		// A freeze that has failed the test is not waited out and reported again.
-		checking, frozen := ctx, actor.Frozen(err)
+		checking, frozen := ctx, console.Frozen(err)
 		checked := g.eachLive(func(_ *Member, b *Boot) error {
 			if frozen {
 				var cancel context.CancelFunc
-				checking, cancel = actor.Within(ctx, time.Second, "it did not answer")
+				checking, cancel = console.Within(ctx, time.Second, "it did not answer")
 				defer cancel()
 			}
 			mark, err := b.Actor.Mark(checking)

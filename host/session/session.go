@@ -5,9 +5,9 @@ import (
 	"errors"
 	"sync"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
+	"vtlua/host/run/evidence"
 )
 
 // Session is the games of one Spec. Either may be nil.

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"vtlua/host/fault"
-	"vtlua/host/install"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
+	"vtlua/host/machine/install"
 	"vtlua/host/stage"
 )
 

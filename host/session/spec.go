@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"vtlua/host/assembly"
-	"vtlua/host/disk"
-	"vtlua/host/logs"
+	"vtlua/host/base/disk"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/bepinex"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
 	"vtlua/host/stage"
 )
 
@@ -58,7 +58,7 @@ type Mods struct {
 
 // Input is a file or a folder to stage. InstallAs renames it.
 type Input struct {
-	assembly.File
+	bepinex.File
 	Role   string // "mod", "plugin", "probe", "patcher" or "config"
 	SHA256 string // "" accepts any
 }

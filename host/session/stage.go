@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"time"
 
-	"vtlua/host/evidence"
-	"vtlua/host/install"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/plan"
-	"vtlua/host/saves"
+	"vtlua/host/machine/install"
+	"vtlua/host/run/evidence"
 )
 
 // checkMachine refuses a launch that the running system would not allow, before

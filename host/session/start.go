@@ -11,14 +11,14 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/logs"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
+	"vtlua/host/game/console"
+	"vtlua/host/game/placement"
+	"vtlua/host/game/transit"
 	"vtlua/host/machine"
-	"vtlua/host/placement"
-	"vtlua/host/plan"
-	"vtlua/host/transit"
+	"vtlua/host/run/evidence"
 )
 
 // startSteps name the start of a client or a server, owned or attached.
@@ -64,9 +64,9 @@ func (m *Member) start(ctx, waits context.Context) error {
 }
 
 func (m *Member) connect(ctx, life context.Context, b *Boot) error {
-	o := actor.Options{Name: m.Name(), Owned: m.owned(), Dedicated: m.Server != nil, Life: life, Standing: m.standing,
+	o := console.Options{Name: m.Name(), Owned: m.owned(), Dedicated: m.Server != nil, Life: life, Standing: m.standing,
 		Plugins: strings.TrimPrefix(m.pins.Plugins().Command(), "cli_expect --strict "),
-		Run:     m.session.games.Run, Secrets: m.session.games.Run.Secrets, Trace: func(t actor.Trip) { m.record(b, t) }, OnWorld: m.publish}
+		Run:     m.session.games.Run, Secrets: m.session.games.Run.Secrets, Trace: func(t console.Trip) { m.record(b, t) }, OnWorld: m.publish}
 	host := ""
 	if m.Server != nil {
 		host, o.Timeout, o.Described = m.Server.Host, seconds(m.Server.CommandSeconds), m.Server.Pins.Described()
@@ -74,7 +74,7 @@ func (m *Member) connect(ctx, life context.Context, b *Boot) error {
 		host, o.Character, o.Hosts = m.Client.Host, m.Client.Character, m.files.World.Name
 	}
 	o.Address = net.JoinHostPort(host, strconv.Itoa(m.port()))
-	a, err := actor.Connect(ctx, o)
+	a, err := console.Connect(ctx, o)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (m *Member) connect(ctx, life context.Context, b *Boot) error {
 }
 
 // pin proves the first pins. Early in a boot the console does not answer yet.
-func (m *Member) pin(ctx context.Context, a *actor.Actor) error {
+func (m *Member) pin(ctx context.Context, a *console.Actor) error {
 	uid := m.World
 	if m.Server != nil {
 		uid = m.files.World.UID
@@ -110,7 +110,7 @@ func (m *Member) attach(ctx context.Context, b *Boot) error {
 		limit = seconds(m.Client.StartSeconds)
 		m.report().Provenance("clientArchitecture", "attached")
 	}
-	ctx, cancel := actor.Within(ctx, limit, "the %s did not answer", m.Name())
+	ctx, cancel := console.Within(ctx, limit, "the %s did not answer", m.Name())
 	defer cancel()
 	if err := m.connect(ctx, nil, b); err != nil {
 		return err
@@ -124,7 +124,7 @@ func (m *Member) attach(ctx context.Context, b *Boot) error {
 	}
 	// Its log can be followed where its files are this machine's.
 	location, err := a.Location(ctx)
-	if actor.Code(err) != "" {
+	if console.Code(err) != "" {
 		return nil // only wait_log needs the answer, and says so itself
 	}
 	for dir := location; err == nil && exists(location) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

@@ -7,15 +7,15 @@ import (
 	"sync"
 	"time"
 
-	"vtlua/host/actor"
-	"vtlua/host/decode"
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/logs"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
+	"vtlua/host/game/console"
+	"vtlua/host/game/transit"
+	"vtlua/host/game/wire"
 	"vtlua/host/machine"
-	"vtlua/host/transit"
-	"vtlua/host/wire"
+	"vtlua/host/machine/install"
+	"vtlua/host/run/evidence"
 )
 
 // startOwned launches the game and waits until it is pinned. Only the waits end
@@ -68,7 +68,7 @@ func (m *Member) awaitStart(ctx, life context.Context, b *Boot) (err error) {
 			err = doom
 		}
 	}()
-	starting, cancel := actor.Within(watched, limit, "the %s did not start", m.Name())
+	starting, cancel := console.Within(watched, limit, "the %s did not start", m.Name())
 	defer cancel()
 	if err := m.awaitPlugin(starting, life, b, began.Add(min(limit, loaderLimit))); err != nil {
 		return err
@@ -83,7 +83,7 @@ func (m *Member) awaitStart(ctx, life context.Context, b *Boot) (err error) {
 		if err := transit.AwaitServer(watched, a, limit-time.Since(began), m.progress); err != nil {
 			return err
 		}
-		starting, cancel = actor.Within(watched, limit, "the server did not finish loading its world")
+		starting, cancel = console.Within(watched, limit, "the server did not finish loading its world")
 		defer cancel()
 	}
 	if err := a.AwaitState(starting, state); err != nil {
@@ -93,9 +93,9 @@ func (m *Member) awaitStart(ctx, life context.Context, b *Boot) (err error) {
 	if err := stopWatching(); err != nil {
 		return err
 	}
-	pinning, cancel := actor.Within(ctx, limit, "the %s's console did not answer", m.Name())
+	pinning, cancel := console.Within(ctx, limit, "the %s's console did not answer", m.Name())
 	defer cancel()
-	return m.pin(actor.Patient(pinning), a)
+	return m.pin(console.Patient(pinning), a)
 }
 
 // watchLogs ends its context at a line that dooms the start: plugins may load,

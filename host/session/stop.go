@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/evidence"
-	"vtlua/host/fault"
-	"vtlua/host/process"
+	"vtlua/host/base/fault"
+	"vtlua/host/machine/process"
+	"vtlua/host/run/evidence"
 )
 
 // flushTime is how long the log's last lines may take. BepInEx flushes every

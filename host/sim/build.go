@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"vtlua/host/sim/bepinex"
 	"vtlua/host/sim/home"
+	"vtlua/host/sim/loader"
 	"vtlua/host/sim/store"
 )
 
@@ -25,7 +25,7 @@ func build(h home.Home) error {
 		return err
 	}
 	shared := os.Getenv("VTLUA_SIM_BINARY")
-	stampFile, stamp := filepath.Join(string(h), "built"), string(h)+"\n"+bepinex.Stamp(cmp.Or(shared, program))
+	stampFile, stamp := filepath.Join(string(h), "built"), string(h)+"\n"+loader.Stamp(cmp.Or(shared, program))
 	current := func() bool {
 		found, _ := os.ReadFile(stampFile)
 		return string(found) == stamp

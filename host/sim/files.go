@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"vtlua/host/machine"
-	"vtlua/host/sim/bepinex"
 	"vtlua/host/sim/game"
 	"vtlua/host/sim/home"
+	"vtlua/host/sim/loader"
 	"vtlua/host/sim/stubs"
 )
 
@@ -56,10 +56,10 @@ func (t tree) addLibraries(pattern, names string) {
 
 // loaderFiles is the root of a BepInEx pack for this system.
 func loaderFiles() tree {
-	files := tree{"BepInEx/core/BepInEx.dll": stubs.BepInEx, "BepInEx/config/BepInEx.cfg": bepinex.Native(loaderConfig)}
+	files := tree{"BepInEx/core/BepInEx.dll": stubs.BepInEx, "BepInEx/config/BepInEx.cfg": loader.Native(loaderConfig)}
 	files.addLibraries("BepInEx/core/%s.dll", core)
 	files.add("", map[machine.OS]tree{
-		machine.Windows: {"winhttp.dll": stubs.WindowsDoorstop, "doorstop_config.ini": bepinex.Native(doorstopConfig)},
+		machine.Windows: {"winhttp.dll": stubs.WindowsDoorstop, "doorstop_config.ini": loader.Native(doorstopConfig)},
 		machine.Linux:   {"doorstop_libs/libdoorstop_x64.so": stubs.LinuxDoorstop},
 		machine.MacOS:   {"libdoorstop.dylib": stubs.MacDoorstop()},
 	}[machine.LocalOS()])

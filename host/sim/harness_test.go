@@ -17,11 +17,11 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/bindings/simmod"
-	"vtlua/host/logs"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
-	"vtlua/host/process"
+	"vtlua/host/machine/process"
 	"vtlua/host/sim"
+	"vtlua/lua/simmod"
 )
 
 func TestMain(m *testing.M) {

@@ -3,7 +3,7 @@ package sim
 import (
 	"context"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
 	"vtlua/host/sim/faults"
 	"vtlua/host/sim/home"

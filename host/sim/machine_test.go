@@ -7,9 +7,9 @@ import (
 	"sync"
 	"testing"
 
-	"vtlua/host/install"
 	"vtlua/host/machine"
-	"vtlua/host/process"
+	"vtlua/host/machine/install"
+	"vtlua/host/machine/process"
 	"vtlua/host/sim"
 	"vtlua/host/sim/home"
 )

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"vtlua/host/saves"
+	"vtlua/host/formats/saves"
 	"vtlua/host/sim"
 )
 

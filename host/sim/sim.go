@@ -16,7 +16,7 @@ import (
 	"runtime"
 	"strconv"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
 	"vtlua/host/sim/faults"
 	"vtlua/host/sim/game"

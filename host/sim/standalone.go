@@ -11,14 +11,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vtlua/host/digest"
-	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/logs"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
-	"vtlua/host/process"
-	"vtlua/host/sim/bepinex"
+	"vtlua/host/machine/install"
+	"vtlua/host/machine/process"
 	"vtlua/host/sim/home"
+	"vtlua/host/sim/loader"
 	"vtlua/host/sim/store"
 )
 
@@ -118,7 +118,7 @@ func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Runnin
 		return r, launch, err
 	}
 	r.Pins = map[string]string{}
-	for _, p := range bepinex.Find(filepath.Join(dir, "BepInEx", "plugins"), &bepinex.Log{Unity: io.Discard}) {
+	for _, p := range loader.Find(filepath.Join(dir, "BepInEx", "plugins"), &loader.Log{Unity: io.Discard}) {
 		r.Pins[p.GUID], _ = digest.MD5(p.Path) // Find has just read it
 	}
 	saves := m.UserData

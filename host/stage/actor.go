@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"vtlua/host/disk"
-	"vtlua/host/fault"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
 )
 

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/saves"
 )
 
 // Character is a local character that a client may play.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"unicode"
 
-	"vtlua/host/assembly"
-	"vtlua/host/fault"
-	"vtlua/host/install"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
+	"vtlua/host/machine/install"
 )
 
 // The folders of a profile that hold what a run chose to load.
@@ -109,9 +109,9 @@ func isCLI(file string) bool {
 	if !strings.EqualFold(filepath.Ext(file), ".dll") {
 		return false
 	}
-	read, err := assembly.Read(file)
+	read, err := bepinex.Read(file)
 	return strings.EqualFold(filepath.Base(file), path.Base(cliDLL)) || err == nil &&
-		slices.ContainsFunc(read.Plugins, func(p assembly.Plugin) bool { return strings.HasPrefix(p.GUID, "valheimCLI.") })
+		slices.ContainsFunc(read.Plugins, func(p bepinex.Plugin) bool { return strings.HasPrefix(p.GUID, "valheimCLI.") })
 }
 
 type contents struct {

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
 	"vtlua/host/machine"
-	"vtlua/host/process"
-	"vtlua/host/secret"
+	"vtlua/host/machine/process"
+	"vtlua/host/stage/journal"
 )
 
 // intent is what the journal holds of one effect: all that its undo needs.

@@ -17,9 +17,9 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/text/unicode/norm"
 
-	"vtlua/host/digest"
-	"vtlua/host/disk"
-	"vtlua/host/journal"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/disk"
+	"vtlua/host/stage/journal"
 )
 
 // partialSuffix marks a copy that is not yet whole.

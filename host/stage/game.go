@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
-	"vtlua/host/process"
+	"vtlua/host/machine/process"
+	"vtlua/host/stage/journal"
 )
 
 // Start is one launch of an actor's game.

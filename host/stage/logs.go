@@ -14,8 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"vtlua/host/process"
-	"vtlua/host/secret"
+	"vtlua/host/base/secret"
+	"vtlua/host/machine/process"
 )
 
 type keptLog struct {

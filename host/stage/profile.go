@@ -13,11 +13,11 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/digest"
-	"vtlua/host/disk"
-	"vtlua/host/fault"
-	"vtlua/host/install"
-	"vtlua/host/journal"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/machine/install"
+	"vtlua/host/stage/journal"
 )
 
 // Profile is a disposable loader folder. Its Undo checks the install, keeps what

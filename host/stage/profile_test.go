@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/disk"
-	"vtlua/host/install"
+	"vtlua/host/base/disk"
 	"vtlua/host/machine"
+	"vtlua/host/machine/install"
 )
 
 func contentsOf(p *Profile) (names []string) {

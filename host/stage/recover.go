@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
+	"vtlua/host/stage/journal"
 )
 
 // Recovery is what one interrupted run had left.

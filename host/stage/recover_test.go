@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/journal"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/process"
-	"vtlua/host/saves"
+	"vtlua/host/machine/process"
+	"vtlua/host/stage/journal"
 )
 
 // runner plays a part in another process, which dies at a crash point unless

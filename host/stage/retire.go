@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/disk"
-	"vtlua/host/journal"
+	"vtlua/host/base/disk"
 	"vtlua/host/machine"
+	"vtlua/host/stage/journal"
 )
 
 // Verdict is the state of an install after a profile has run from it.

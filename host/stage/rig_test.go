@@ -17,11 +17,11 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/install"
-	"vtlua/host/journal"
+	"vtlua/host/base/secret"
 	"vtlua/host/machine"
-	"vtlua/host/process"
-	"vtlua/host/secret"
+	"vtlua/host/machine/install"
+	"vtlua/host/machine/process"
+	"vtlua/host/stage/journal"
 )
 
 const password = "0123456789abcdef01234567"

@@ -6,11 +6,11 @@ import (
 	"os"
 	"testing"
 
-	"vtlua/host/decode"
-	"vtlua/host/disk"
+	"vtlua/host/base/decode"
+	"vtlua/host/base/disk"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/process"
-	"vtlua/host/saves"
+	"vtlua/host/machine/process"
 )
 
 func TestU1AnExistingCharacterIsRestored(t *testing.T) {

@@ -17,11 +17,11 @@ import (
 	"strconv"
 	"sync"
 
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
 	"vtlua/host/machine"
-	"vtlua/host/process"
-	"vtlua/host/secret"
+	"vtlua/host/machine/process"
+	"vtlua/host/stage/journal"
 )
 
 // Stager holds the lock and the journal of one run, through any number of

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"time"
 
-	"vtlua/host/disk"
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/saves"
+	"vtlua/host/stage/journal"
 )
 
 // The lists that each role writes in the user folder. A server does so only on

@@ -13,11 +13,11 @@ import (
 	"slices"
 	"strconv"
 
-	"vtlua/host/digest"
-	"vtlua/host/fault"
-	"vtlua/host/journal"
+	"vtlua/host/base/digest"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
-	"vtlua/host/saves"
+	"vtlua/host/stage/journal"
 )
 
 const worldsFolder = "worlds_local"

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/logs"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
 	"vtlua/host/sim/home"
 )

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
 )
 

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/fault"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
-	"vtlua/host/sim/bepinex"
 	"vtlua/host/sim/faults"
 	"vtlua/host/sim/home"
+	"vtlua/host/sim/loader"
 )
 
 // Timing reads the name of a timing mode.
@@ -35,7 +35,7 @@ func Run(install home.Install, load ModLoader) error {
 	}
 	g.startEngine()
 	g.registry = newRegistry()
-	if root, found := bepinex.Locate(install.OS, install.Path(install.Executable), g.arguments); found && !g.faults.Has("no-loader") && g.preload(root) {
+	if root, found := loader.Locate(install.OS, install.Path(install.Executable), g.arguments); found && !g.faults.Has("no-loader") && g.preload(root) {
 		g.root = root
 	}
 	if g.moment("boot"); g.root != "" {
@@ -75,7 +75,7 @@ func (g *game) prepare() (err error) {
 			return err
 		}
 	}
-	g.log = &bepinex.Log{Unity: os.Stdout, Interval: max(g.takes(2), 3*time.Millisecond)}
+	g.log = &loader.Log{Unity: os.Stdout, Interval: max(g.takes(2), 3*time.Millisecond)}
 	g.log.Stalled = func() bool { return g.faults.Has("no-flush") }
 	if path := g.unityLog(); path != "-" {
 		_ = os.MkdirAll(filepath.Dir(path), 0o755) // a failure shows in Create
@@ -88,7 +88,7 @@ func (g *game) prepare() (err error) {
 }
 
 func (g *game) argument(flag, otherwise string) string {
-	return bepinex.Argument(g.arguments, flag, otherwise)
+	return loader.Argument(g.arguments, flag, otherwise)
 }
 
 func (g *game) unityLog() string {
@@ -133,13 +133,13 @@ func (g *game) preload(root string) bool {
 	if err != nil {
 		name := "preloader_" + strings.Replace(time.Now().Format("20060102_150405.000"), ".", "_", 1) + ".log"
 		text := "System.IO.FileNotFoundException: " + err.Error() + "\n  at BepInEx.Preloader.PreloaderRunner.PreloaderPreMain ()\n"
-		g.complain(os.WriteFile(g.install.Path(filepath.Dir(g.install.Executable), name), []byte(bepinex.Native(text)), 0o644))
+		g.complain(os.WriteFile(g.install.Path(filepath.Dir(g.install.Executable), name), []byte(loader.Native(text)), 0o644))
 		if injected && f.Value != "idle" {
 			g.exit(int(f.Number(1)))
 		}
 		return false
 	}
-	config := bepinex.OpenConfig(filepath.Join(root, "config", "BepInEx.cfg"))
+	config := loader.OpenConfig(filepath.Join(root, "config", "BepInEx.cfg"))
 	for _, dir := range []string{"plugins", "patchers", "cache"} {
 		g.complain(os.MkdirAll(filepath.Join(root, dir), 0o755))
 	}
@@ -149,7 +149,7 @@ func (g *game) preload(root string) bool {
 	g.log.Write("Message", "BepInEx", "BepInEx 5.4.23.5 - "+g.processName())
 	g.log.Write("Info", "BepInEx", "Running under Unity v6000.0.75f1")
 	g.log.Write("Message", "BepInEx", "Preloader started")
-	g.log.Write("Info", "BepInEx", fmt.Sprint(1+len(bepinex.DLLs(filepath.Join(root, "patchers"))), " patcher plugins loaded"))
+	g.log.Write("Info", "BepInEx", fmt.Sprint(1+len(loader.DLLs(filepath.Join(root, "patchers"))), " patcher plugins loaded"))
 	g.log.Write("Message", "BepInEx", "Preloader finished")
 	if g.faults.Has("steam-api") {
 		g.log.Engine("Error", "[Steamworks.NET] SteamAPI_Init() failed. Refer to Valve's documentation or the comment above this line for more information.")

@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"vtlua/host/sim/bepinex"
 	"vtlua/host/sim/faults"
 	"vtlua/host/sim/home"
+	"vtlua/host/sim/loader"
 	"vtlua/host/sim/socket"
 	"vtlua/host/sim/store"
 )
@@ -33,7 +33,7 @@ type game struct {
 	realTime   bool // and the game's delays
 	saveDir    string
 	root       string // BepInEx's folder; "" without the loader
-	log        *bepinex.Log
+	log        *loader.Log
 	faults     *faults.Set
 	record     *os.File
 	cli        *socket.Server

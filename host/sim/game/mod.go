@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"vtlua/host/machine"
-	"vtlua/host/sim/bepinex"
+	"vtlua/host/sim/loader"
 )
 
 // ModLoader reads the file that says what plugins do, by GUID.
@@ -22,12 +22,12 @@ type Behaviour func(*Mod) error
 // Mod is a loaded plugin, and what its Behaviour can do to the game. Its methods
 // and the functions given to them run on the game thread.
 type Mod struct {
-	bepinex.Plugin
+	loader.Plugin
 
 	g           *game
-	config      *bepinex.Config
-	synced      map[bepinex.Key]bool
-	own         map[bepinex.Key]string // a client's values while the server's apply
+	config      *loader.Config
+	synced      map[loader.Key]bool
+	own         map[loader.Key]string // a client's values while the server's apply
 	sameVersion bool
 	script      bool // loaded by ScriptEngine
 	drifted     bool

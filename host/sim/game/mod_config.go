@@ -4,27 +4,27 @@ import (
 	"fmt"
 	"strconv"
 
-	"vtlua/host/sim/bepinex"
+	"vtlua/host/sim/loader"
 )
 
 type syncedSetting struct {
 	GUID  string
-	Key   bepinex.Key
+	Key   loader.Key
 	Value string
 }
 
 // Setting is an entry of a mod's .cfg file.
 type Setting struct {
 	mod   *Mod
-	key   bepinex.Key
-	entry *bepinex.Setting
+	key   loader.Key
+	entry *loader.Setting
 }
 
 // Bind declares a setting of its default's type: bool, int, float64 or string.
 // With sync, the server's value replaces a client's while it is joined.
 func (m *Mod) Bind(section, name string, otherwise any, sync bool) Setting {
 	kind := map[string]string{"bool": "Boolean", "int": "Int32", "float64": "Single", "string": "String"}[fmt.Sprintf("%T", otherwise)]
-	key := bepinex.Key{Section: section, Name: name}
+	key := loader.Key{Section: section, Name: name}
 	m.synced[key] = sync
 	return Setting{m, key, m.config.Bind(key, kind, fmt.Sprint(otherwise))}
 }
@@ -74,7 +74,7 @@ func (g *game) takeSettings(list []syncedSetting) {
 			continue
 		}
 		if m.own == nil {
-			m.own = map[bepinex.Key]string{}
+			m.own = map[loader.Key]string{}
 		}
 		if _, kept := m.own[s.Key]; !kept {
 			m.own[s.Key] = m.config.Settings[s.Key].Value

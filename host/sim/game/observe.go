@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/sim/bepinex"
+	"vtlua/host/sim/loader"
 	"vtlua/host/sim/store"
 	"vtlua/host/sim/terrain"
 )
@@ -48,7 +48,7 @@ func observeConfig(c *call) {
 		"installed": m != nil, "found": false, "type": nil, "value": nil, "defaultValue": nil,
 	}
 	if m != nil {
-		if s := m.config.Settings[bepinex.Key{Section: c.args[1], Name: c.args[2]}]; s != nil {
+		if s := m.config.Settings[loader.Key{Section: c.args[1], Name: c.args[2]}]; s != nil {
 			fields["found"], fields["type"], fields["value"], fields["defaultValue"] = true, "System."+s.Type, s.Value, s.Default
 		}
 	}

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"time"
 
-	"vtlua/host/assembly"
-	"vtlua/host/digest"
-	"vtlua/host/sim/bepinex"
+	"vtlua/host/base/digest"
+	"vtlua/host/formats/bepinex"
 	"vtlua/host/sim/home"
+	"vtlua/host/sim/loader"
 	"vtlua/host/sim/socket"
 )
 
@@ -58,7 +58,7 @@ func (r *registry) plugin(guid string) *Mod {
 }
 
 func (g *game) networkVersion() uint32 {
-	a, err := assembly.Read(g.install.Path(g.install.Data, "Managed", "assembly_valheim.dll"))
+	a, err := bepinex.Read(g.install.Path(g.install.Data, "Managed", "assembly_valheim.dll"))
 	if err != nil {
 		return 0
 	}
@@ -73,12 +73,12 @@ func (g *game) loadPlugins(load ModLoader) {
 			g.log.Write("Error", "BepInEx", fmt.Sprintf("Error loading [%s] : %v", filepath.Base(path), err))
 		}
 	}
-	var start func(p bepinex.Plugin) error
-	start = func(p bepinex.Plugin) error {
+	var start func(p loader.Plugin) error
+	start = func(p loader.Plugin) error {
 		if f, ok := g.faults.Holds("plugin-exception"); ok && (f.Value == p.GUID || f.Value == "" && p.GUID != cliGUID) {
 			return errors.New("System.TypeLoadException: Could not resolve type with token 0100002a from typeref")
 		}
-		m := &Mod{Plugin: p, g: g, config: bepinex.OpenConfig(filepath.Join(g.root, "config", p.GUID+".cfg")), synced: map[bepinex.Key]bool{}}
+		m := &Mod{Plugin: p, g: g, config: loader.OpenConfig(filepath.Join(g.root, "config", p.GUID+".cfg")), synced: map[loader.Key]bool{}}
 		g.plugins = append(g.plugins, m)
 		if behaviour := behaviours[p.GUID]; behaviour != nil {
 			if err := behaviour(m); err != nil {
@@ -95,16 +95,16 @@ func (g *game) loadPlugins(load ModLoader) {
 		m.saveConfig()
 		return nil
 	}
-	bepinex.Chainload(g.root, g.processName(), g.log, start)
+	loader.Chainload(g.root, g.processName(), g.log, start)
 	g.listCommands()
 	g.fire(Loaded)
 }
 
-func (g *game) startScriptEngine(m *Mod, start func(bepinex.Plugin) error) {
-	if m.config.Bind(bepinex.Key{Section: "General", Name: "LoadOnStart"}, "Boolean", "false").Value != "true" {
+func (g *game) startScriptEngine(m *Mod, start func(loader.Plugin) error) {
+	if m.config.Bind(loader.Key{Section: "General", Name: "LoadOnStart"}, "Boolean", "false").Value != "true" {
 		return
 	}
-	for _, p := range bepinex.Find(filepath.Join(g.root, "scripts"), g.log) {
+	for _, p := range loader.Find(filepath.Join(g.root, "scripts"), g.log) {
 		m.log("Info", "Loading "+p.GUID)
 		if err := start(p); err != nil {
 			m.log("Error", fmt.Sprintf("Failed to load plugin %s because of exception: %v", p.Name, err))
@@ -117,7 +117,7 @@ func (g *game) startScriptEngine(m *Mod, start func(bepinex.Plugin) error) {
 
 func (g *game) startCLI(m *Mod) {
 	bind := func(section, name, kind, otherwise string) string {
-		return m.config.Bind(bepinex.Key{Section: section, Name: name}, kind, otherwise).Value
+		return m.config.Bind(loader.Key{Section: section, Name: name}, kind, otherwise).Value
 	}
 	enabled := bind("Server", "Enabled", "Boolean", "true") == "true"
 	port, _ := strconv.Atoi(bind("Server", "Port", "Int32", "5555"))
@@ -157,7 +157,7 @@ func (g *game) startCLI(m *Mod) {
 func (g *game) cliSetting(section, name string) string {
 	config := g.plugin(cliGUID).config
 	config.Reload()
-	return config.Settings[bepinex.Key{Section: section, Name: name}].Value
+	return config.Settings[loader.Key{Section: section, Name: name}].Value
 }
 
 func (g *game) allowOnServerClients() bool {

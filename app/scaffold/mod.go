@@ -1,0 +1,155 @@
+package scaffold
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
+)
+
+// Mod is a built mod, and what the repository holds of its needs. The paths are
+// from the repository's folder, with "/".
+type Mod struct {
+	Path       string
+	Name       string
+	Plugins    []string // the DLLs that it needs
+	Optional   []string // the assemblies of its soft dependencies
+	Missing    []string // the hard dependencies that are nowhere
+	Newer      string   // a later build than Path
+	ServerOnly bool
+}
+
+// FindMod looks for the mod in dir. hint, unless it is "", is the mod's DLL or
+// the folder to look in.
+func FindMod(ctx context.Context, dir, hint string) (*Mod, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	whole := &repository{dir: dir}
+	if err := whole.search(ctx, dir); err != nil {
+		return nil, err
+	}
+	builds, err := whole.hinted(ctx, hint)
+	if err != nil {
+		return nil, err
+	}
+	best := builds[0]
+	if len(best.Plugins) == 0 {
+		_, err := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{{Shown: best.path, Path: inFolder(dir, best.path), Plugin: true}}})
+		return nil, err
+	}
+	mod := &Mod{Path: best.path, Name: best.Plugins[0].Name, ServerOnly: !slices.ContainsFunc(best.Plugins, func(p bepinex.Plugin) bool { return p.RunsIn("valheim") })}
+	for _, other := range builds {
+		if other.under("debug") && other.built.Sub(best.built).Minutes() > 1 {
+			mod.Newer = other.path
+		}
+	}
+	whole.addNeeds(mod, best)
+	return mod, nil
+}
+
+func inFolder(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
+// hinted is builds, narrowed by the person's hint.
+func (r *repository) hinted(ctx context.Context, hint string) ([]dll, error) {
+	if hint == "" {
+		return r.builds()
+	}
+	info, err := os.Stat(hint)
+	if err != nil {
+		return nil, fault.At(hint, fault.New(fault.Usage, "does not exist").WithFix("name the mod's DLL, or the folder that it is built in"))
+	}
+	if !info.IsDir() {
+		d, err := r.read(hint)
+		return []dll{d}, err
+	}
+	part := &repository{dir: r.dir}
+	if err := part.search(ctx, hint); err != nil {
+		return nil, err
+	}
+	r.dlls = append(r.dlls, part.dlls...)
+	if slices.ContainsFunc(part.dlls, func(d dll) bool { return slices.Contains(r.projects, d.Name) }) {
+		part.projects = r.projects
+	}
+	return part.builds()
+}
+
+// addNeeds follows hard dependencies and references, and theirs in turn.
+func (r *repository) addNeeds(mod *Mod, built dll) {
+	// A copy beside the mod is the one that it was compiled against.
+	beside := func(d dll) bool { return path.Dir(d.path) == path.Dir(built.path) }
+	others := keep(r.dlls, func(d dll) bool { return !beside(d) })
+	slices.SortFunc(others, better)
+	known := append(keep(r.dlls, beside), others...)
+
+	needed := []dll{built}
+	need := func(wanted func(dll) bool) bool {
+		if slices.ContainsFunc(needed, wanted) {
+			return true
+		}
+		i := slices.IndexFunc(known, wanted)
+		if i >= 0 {
+			needed, mod.Plugins = append(needed, known[i]), append(mod.Plugins, known[i].path)
+		}
+		return i >= 0
+	}
+	for i := 0; i < len(needed); i++ {
+		user := needed[i]
+		for _, plugin := range user.Plugins {
+			for _, d := range plugin.Dependencies {
+				if d.Hard && !isDriver(bepinex.Plugin{GUID: d.GUID}) && !need(declares(d.GUID, d.Minimum)) && !need(declares(d.GUID, nil)) {
+					mod.Missing = append(mod.Missing, describe(d))
+				}
+			}
+		}
+		for _, name := range user.References {
+			named := func(d dll) bool { return strings.EqualFold(d.Name, name) }
+			soft := func(d dll) bool {
+				return named(d) && slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return user.dependency(p.GUID) != nil })
+			}
+			if !slices.ContainsFunc(needed, named) && slices.ContainsFunc(known, soft) {
+				mod.Optional = append(mod.Optional, name)
+			} else {
+				need(named)
+			}
+		}
+	}
+}
+
+func declares(guid string, minimum bepinex.Version) func(dll) bool {
+	return func(d dll) bool {
+		return slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return p.GUID == guid && !p.Version.Less(minimum) })
+	}
+}
+
+func describe(d bepinex.Dependency) string {
+	if d.Minimum == nil {
+		return d.GUID
+	}
+	return fmt.Sprintf("%s %s or newer", d.GUID, d.Minimum)
+}
+
+// installed are the assemblies of the game, Unity, Mono and BepInEx, which a
+// build copies beside the mod. A name that ends in "*" is a beginning.
+var installed = []string{"mscorlib", "netstandard", "system", "system.*", "microsoft.csharp", "mono.*", "monomod", "monomod.*", "bepinex", "bepinex.preloader",
+	"bepinex.harmony", "0harmony*", "harmonyxinterop", "unity.*", "unityengine*", "assembly_*", "assembly-csharp*", "gui_framework*",
+	"softreferenceableassets*", "splatform*", "com.rlabrecque.*", "playfab*"}
+
+func provided(lowerName string) bool {
+	return slices.ContainsFunc(installed, func(pattern string) bool {
+		matched, _ := path.Match(pattern, lowerName) // the patterns are well formed
+		return matched
+	})
+}

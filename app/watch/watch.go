@@ -1,0 +1,244 @@
+// Package watch is the loop of `vtlua test --watch`. The games stay up between
+// runs. A saved Lua file reruns the test files that loaded it; a changed input
+// of the project reboots first. Each run has a report of its own, which stays
+// open until the game has flushed that run's log, while later runs go on. The
+// outer report gets each file's latest outcome, and the teardown.
+//
+// Everything but the reading of keys happens on one goroutine.
+package watch
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"vtlua/bindings"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/project"
+	"vtlua/host/run/evidence"
+	"vtlua/host/run/report"
+	"vtlua/lua/runner"
+	"vtlua/lua/vm"
+)
+
+const tick = 25 * time.Millisecond
+
+// Options describe a watch.
+type Options struct {
+	Name        string
+	Paths       []string       // in which test files are looked for
+	Suite       bindings.Suite // its Files are those of the first run
+	ProjectFile string         // "" when there is none
+	// Load reads the project anew. It also names the further files that a boot reads.
+	Load     func() (*project.Project, []string, error)
+	Terminal *report.Terminal
+	Keys     *Keys
+	Prompt   func() error
+	// Record hears of files as they are about to run, and again with their outcome.
+	Record func([]runner.File)
+}
+
+type watch struct {
+	Options
+	env    *bindings.Env
+	tests  *tests
+	inputs *inputs
+
+	runs    int
+	pending []*rerun
+	broken  error  // why the project cannot be read
+	said    string // the last word on what the watch waits for
+}
+
+// Run returns when the user quits or ctx ends.
+func Run(ctx context.Context, e *bindings.Env, o Options) error {
+	w, output := &watch{Options: o, env: e}, e.Run.Report().Dir()
+	w.tests, w.inputs = newTests(o.Paths, o.ProjectFile, output), newInputs(o.ProjectFile, output)
+	if w.load() {
+		w.rerun(ctx, absolute(o.Suite.Files...), "", false)
+	}
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for quit := false; !quit && ctx.Err() == nil; {
+		w.settle(ctx)
+		w.dropLost(e.Games.Lost())
+		w.follow(ctx)
+		select {
+		case key := <-o.Keys.pressed:
+			quit = w.press(ctx, key)
+		case <-ticker.C:
+		case <-ctx.Done():
+		}
+	}
+	w.settleAll(ctx)
+	w.resume(ctx)
+	w.conclude()
+	return w.broken
+}
+
+// follow acts on the files that have come to rest.
+func (w *watch) follow(ctx context.Context) {
+	if saved, built := w.tests.files.Poll(), w.inputs.files.Poll(); !saved || !built {
+		return
+	}
+	if err := w.inputs.unfinished(); err != nil {
+		w.status(fmt.Sprintf("waiting: %s (w boots anyway)", err))
+		return
+	}
+	if changed := w.inputs.take(); len(changed) > 0 {
+		w.restage(ctx, changed)
+	} else if w.broken == nil {
+		if affected, saved := w.tests.take(); len(affected) > 0 {
+			w.rerun(ctx, affected, describe(saved), false)
+		}
+	}
+	if len(w.pending) == 0 {
+		w.status(w.summary() + "; " + w.Keys.help())
+	}
+}
+
+// restage reruns all files, after a reboot unless the session that is up loads none of the changed ones.
+func (w *watch) restage(ctx context.Context, changed []string) {
+	if w.up() != "" && w.inputs.concern(changed, w.up()) {
+		w.say("\n%s, so the session %s stops", describe(changed), w.up())
+		w.dismiss()
+	}
+	w.forgetInputs()
+	if reload := w.broken != nil || slices.Contains(changed, w.ProjectFile); !reload || w.load() {
+		w.rerun(ctx, w.tests.takeAll(), describe(changed), false)
+	}
+}
+
+// dismiss stops the games without judging what they did since the last run.
+func (w *watch) dismiss() {
+	w.env.Games.Dismiss()
+	w.env.Booter.Release()
+	_ = w.env.Run.Verdict(nil) // nor is it a test's error that one game took another with it
+}
+
+// press reports whether the key ends the watch.
+func (w *watch) press(ctx context.Context, key key) bool {
+	switch key {
+	case quit:
+		return true
+	case world:
+		if w.inputs.files.Refresh(); len(w.inputs.take()) > 0 {
+			w.dismiss()
+		}
+		if w.load() {
+			w.rerun(ctx, w.tests.takeAll(), "a fresh world", true)
+		}
+	case prompt:
+		w.prompt(ctx)
+	case all, failures:
+		switch failing := w.tests.failing(); {
+		case w.broken != nil:
+			w.show(w.broken)
+		case key == all:
+			w.rerun(ctx, w.tests.takeAll(), "all files", false)
+		case len(failing) == 0:
+			w.say("no file is failing")
+		default:
+			w.rerun(ctx, failing, "the failures", false)
+		}
+	default:
+		w.said = ""
+	}
+	w.Keys.next()
+	return false
+}
+
+// load reads the project, and starts to follow its inputs as they are now.
+func (w *watch) load() bool {
+	// The project's file is taken before it is read, so that no save falls between.
+	w.inputs.files.Refresh()
+	w.inputs.files.Take()
+	p, further, err := w.Load()
+	if w.broken = err; err != nil {
+		w.show(err)
+		return false
+	}
+	w.env.SetProject(p)
+	w.inputs.follow(w.env, further)
+	return true
+}
+
+func (w *watch) forgetInputs() {
+	if err := w.env.Games.ForgetInputs(); err != nil {
+		w.show(err)
+	}
+}
+
+// up names the session that is booted, or is "".
+func (w *watch) up() string { return w.env.Booter.UpName() }
+
+// resume checks the games after an idle time, in which one may have frozen or been played by hand.
+func (w *watch) resume(ctx context.Context) {
+	if ctx.Err() == nil {
+		if err := w.env.Games.Resume(ctx); ctx.Err() == nil {
+			w.dropLost(err)
+		}
+	}
+}
+
+// dropLost tears down the games if err says that one was lost while idle.
+func (w *watch) dropLost(err error) {
+	if err == nil {
+		return
+	}
+	w.show(err)
+	w.dismiss()
+	w.say("no test was running; the next run boots anew")
+}
+
+// conclude records each file's latest outcome as a step of the outer report.
+func (w *watch) conclude() {
+	w.say("\nthe latest outcome of each file:")
+	for _, path := range slices.Sorted(maps.Keys(w.tests.outcomes)) {
+		o, name := w.tests.outcomes[path], vm.ChunkName(path)
+		step := w.env.Run.Report().Begin(evidence.Scenario, name, evidence.StepOptions{})
+		switch {
+		case !o.passed():
+			_ = step.End(fault.New(fault.Failed, "%s did not pass in %s", name, o.run).WithFix("read %s/%s in the evidence", folder(o.run), evidence.PageFile))
+		case !o.executed:
+			step.Skip("it ran no test")
+		default:
+			_ = step.End(nil)
+		}
+	}
+}
+
+func (w *watch) summary() string {
+	switch failing := len(w.tests.failing()); {
+	case w.broken != nil:
+		return "watching, until the project is corrected"
+	case failing > 0:
+		return fmt.Sprintf("watching, %d of %d files failing", failing, len(w.tests.outcomes))
+	}
+	return "watching"
+}
+
+// status says what the watch waits for, unless that is the last thing it said.
+func (w *watch) status(text string) {
+	if text != w.said {
+		w.say("%s", text)
+		w.said = text
+	}
+}
+
+func (w *watch) say(format string, args ...any) {
+	w.said = ""
+	_, _ = w.Terminal.Write([]byte(w.env.Run.Secrets.Redact(fmt.Sprintf(format, args...))))
+}
+
+func (w *watch) show(err error) { w.say("\n%s", err) }
+
+func describe(changed []string) string {
+	name := vm.ChunkName(changed[0])
+	if len(changed) > 1 {
+		name += fmt.Sprintf(" and %d more", len(changed)-1)
+	}
+	return name + " changed"
+}

@@ -1,0 +1,71 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
+)
+
+// Plugin is a plugin that the mod declares.
+type Plugin struct {
+	GUID, Name, Version string
+	Client, Server      bool // BepInEx loads it in that program
+}
+
+// Declared reads the plugins of the project's mod.
+func (p *Project) Declared(ctx context.Context) ([]Plugin, error) {
+	plugins := []Plugin{}
+	if *p.Mod == "" {
+		return plugins, nil
+	}
+	mod := p.input("mod", FileName+": mod", Entry{Path: decode.Path(*p.Mod), flag: p.modFlag})
+	// Its dependencies are not in this set, and a boot judges them.
+	dlls, err := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{mod.File}, Process: "valheim"})
+	for _, dll := range dlls {
+		for _, d := range dll.Plugins {
+			plugins = append(plugins, Plugin{d.GUID, d.Name, d.Version.String(), d.RunsIn("valheim"), d.RunsIn("valheim_server")})
+		}
+	}
+	if len(plugins) == 0 {
+		return nil, cmp.Or(err, fault.Ended(ctx))
+	}
+	return plugins, nil
+}
+
+// Outline is what a script may know of a session before it boots.
+type Outline struct {
+	Name           string
+	Client, Server *SideOutline
+}
+
+// SideOutline describes a session's client or server.
+type SideOutline struct {
+	Owned, Vanilla bool
+	Mod            bool // it loads a mod
+}
+
+// Outlines describes the sessions: the default one, then the others by name.
+func (p *Project) Outlines() (all []Outline) {
+	side := func(o Own, owned bool) *SideOutline {
+		return &SideOutline{Owned: owned, Vanilla: o.Vanilla, Mod: !o.Vanilla && *cmp.Or(o.Mod, p.Mod) != ""}
+	}
+	for _, name := range p.SessionNames() {
+		s, o := p.Sessions[name], Outline{Name: name}
+		if s.Client != nil {
+			o.Client = side(s.Client.Own, s.Client.Owned())
+		}
+		if s.Server != nil {
+			o.Server = side(s.Server.Own, s.Server.Owned())
+		}
+		if name == DefaultSession {
+			all = slices.Insert(all, 0, o)
+		} else {
+			all = append(all, o)
+		}
+	}
+	return all
+}

@@ -1,0 +1,115 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/machine/modmanager"
+)
+
+// SmokeSession is the one session of a smoke test's project.
+const SmokeSession = "smoke"
+
+// Smoke is what the command line says of a smoke test. Its paths are relative
+// to the working directory.
+type Smoke struct {
+	Mod      string // "": the project's
+	With     []string
+	Optional []string // assemblies that the mod runs without
+	Server   bool
+}
+
+// Project is the one to run the smoke test in, with one session of one game.
+// It takes all else from base, unless that is nil or is about another mod.
+func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
+	p, err := s.withMod(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	plugins, err := p.Declared(ctx)
+	if err != nil {
+		return nil, err
+	} else if len(plugins) == 0 {
+		return nil, fault.At(FileName+": mod", fault.New(fault.Invalid, "is false, so there is nothing to try").WithFix("name a mod: vtlua smoke MOD"))
+	}
+	client, server := p.smokeSides()
+	serverOnly := client == nil && server != nil || !slices.ContainsFunc(plugins, func(d Plugin) bool { return d.Client })
+	var one Session
+	var own *Own
+	if s.Server || serverOnly {
+		game := *cmp.Or(server, NewServer())
+		one.Server, own = &game, &game.Own
+	} else {
+		game := *cmp.Or(client, NewClient())
+		game.Start, one.Client, own = "world", &game, &game.Own
+	}
+	all := slices.Clone(*cmp.Or(own.Plugins, &p.Plugins))
+	for _, plugin := range s.With {
+		all = append(all, Entry{Path: p.fromHere(plugin), flag: "--with"})
+	}
+	own.Plugins, p.Plugins = nil, all
+	p.Sessions = map[string]Session{SmokeSession: one}
+	return p, nil
+}
+
+func (s Smoke) withMod(ctx context.Context, base *Project) (*Project, error) {
+	if s.Mod == "" {
+		p := *base
+		return &p, nil
+	}
+	alone, err := Read(".", decode.Object{{Key: "mod", Value: s.Mod}})
+	if err != nil {
+		return nil, err
+	}
+	if alone.modFlag, alone.OptionalReferences = "MOD", s.Optional; base == nil {
+		return alone, nil
+	}
+	given, err := alone.Declared(ctx)
+	if err != nil {
+		return nil, err
+	}
+	own, unbuilt := base.Declared(ctx)
+	if unbuilt == nil && !slices.ContainsFunc(own, func(d Plugin) bool { return d.GUID == given[0].GUID }) {
+		return alone, nil
+	}
+	p := *base
+	p.Mod, p.modFlag = new(Mod(p.fromHere(s.Mod))), alone.modFlag
+	return &p, nil
+}
+
+// smokeSides are the project's first client and server that run its mod by
+// themselves, so that their settings and dependencies hold for a smoke test.
+func (p *Project) smokeSides() (client *Client, server *Server) {
+	anyClient := false
+	for _, o := range p.Outlines() {
+		s := p.Sessions[o.Name]
+		if c := s.Client; c != nil && o.Client.Mod {
+			if anyClient = true; client == nil && c.Mod == nil && c.Owned() && !c.Joins() {
+				client = c
+			}
+		}
+		if server == nil && s.Server != nil && o.Server.Mod && s.Server.Mod == nil && s.Server.Owned() {
+			server = s.Server
+		}
+	}
+	if client == nil && anyClient {
+		client = NewClient()
+	}
+	return client, server
+}
+
+// fromHere turns a path of the command line into one of the project, and leaves
+// a package's name as it is.
+func (p *Project) fromHere(path string) decode.Path {
+	_, missing := os.Stat(path)
+	full, err := filepath.Abs(path)
+	if here, _ := filepath.Abs("."); err != nil || p.Dir == "." || p.Dir == here || missing != nil && modmanager.IsPackageName(path) {
+		return decode.Path(path)
+	}
+	return decode.Path(full)
+}

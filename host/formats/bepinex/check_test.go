@@ -1,0 +1,151 @@
+package bepinex
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"vtlua/host/base/fault"
+)
+
+func write(t *testing.T, path string, content []byte) string {
+	t.Helper()
+	equal(t, os.MkdirAll(filepath.Dir(path), 0o755), nil)
+	equal(t, os.WriteFile(path, content, 0o644), nil)
+	return path
+}
+
+// files turns "A.dll B.dll>C.dll" into labelled fixtures, the second staged as C.dll.
+func files(field, names string) (list []File) {
+	for i, name := range strings.Fields(names) {
+		name, as, _ := strings.Cut(name, ">")
+		list = append(list, File{Label: fmt.Sprintf("%s[%d]", field, i+1), Shown: name, Path: fixture(name), InstallAs: as})
+	}
+	return list
+}
+
+func client(t *testing.T) Set {
+	dir := t.TempDir()
+	for _, name := range []string{"Managed/mscorlib.dll", "Managed/UnityEngine.CoreModule.DLL", "Managed/deeper/Helper.dll", "core/BepInEx.dll"} {
+		write(t, filepath.Join(dir, name), nil)
+	}
+	return Set{Managed: filepath.Join(dir, "Managed"), Core: filepath.Join(dir, "core"), Process: "valheim"}
+}
+
+// expect checks that the set has exactly these problems, each with a fix.
+func expect(t *testing.T, set Set, want ...string) []DLL {
+	t.Helper()
+	dlls, err := Check(t.Context(), set)
+	problems := fault.Split(err)
+	if len(problems) != len(want) {
+		t.Fatalf("want %d problems, got: %v", len(want), err)
+	}
+	for i, problem := range problems {
+		if !strings.Contains(problem.Error(), want[i]) || fault.From(problem).Fix == "" {
+			t.Errorf("want %q with a fix, got: %v", want[i], problem)
+		}
+	}
+	return dlls
+}
+
+func TestR4SetsAreJudgedAsBepInExLoadsThem(t *testing.T) {
+	for name, c := range map[string]struct {
+		plugins, patchers, optional string
+		want                        []string
+	}{
+		"satisfied":             {plugins: "Several.dll Plain.dll Library.dll Dependant.dll"},
+		"inherited attributes":  {plugins: "Derived.dll Framework.dll Library.dll"},
+		"library as a patcher":  {plugins: "HelperUser.dll", patchers: "Helper.dll Patcher.dll"},
+		"patcher's references":  {patchers: "HelperUser.dll"},
+		"optional reference":    {plugins: "HelperUser.dll", optional: "helper"},
+		"plugin under any name": {plugins: "Dependant.dll Library.dll>Other.dll"},
+		"missing dependency":    {plugins: "Dependant.dll", want: []string{"plugins[1]: Dependant.dll needs test.library 2.20.0 or newer, which no staged DLL declares"}},
+		"dependency as patcher": {plugins: "Dependant.dll", patchers: "Library.dll", want: []string{"which no staged DLL declares"}},
+		"incompatible":          {plugins: "Plain.dll Rival.dll", want: []string{"plugins[2]: Rival.dll is incompatible with test.plain, which Plain.dll declares"}},
+		"other process":         {plugins: "ServerOnly.dll", want: []string{"ServerOnly.dll runs only in valheim_server.exe, and this game is valheim"}},
+		"twice":                 {plugins: "Plain.dll v2/Plain.dll", want: []string{"plugins[2]: test.plain is declared twice: by Plain.dll (1.0.0) and by v2/Plain.dll (2.0.0)"}},
+		"soft cycle":            {plugins: "Plain.dll CycleA.dll CycleB.dll", want: []string{"no plugin at all: test.cycle.a -> test.cycle.b -> test.cycle.a"}},
+		"missing reference":     {plugins: "HelperUser.dll", want: []string{"plugins[1]: HelperUser.dll references the assembly Helper, which neither"}},
+		"renamed library":       {plugins: "HelperUser.dll Helper.dll>Helper-1.0.dll", want: []string{"staged as Helper-1.0.dll\n  fix: name the file Helper.dll"}},
+		"file name is no proof": {plugins: "HelperUser.dll Patcher.dll>Helper.dll", want: []string{"references the assembly Helper, which neither"}},
+		"optional base class":   {plugins: "Derived.dll", optional: "Framework", want: []string{"derives from a class of the assembly Framework"}},
+		"bad minimum":           {plugins: "BadMinimum.dll", want: []string{`minimum version "v2" is not valid, which drops every plugin`}},
+		"missing file":          {patchers: "Absent.dll", want: []string{"patchers[1]: Absent.dll: file does not exist"}},
+		"old dependency": {plugins: "Dependant.dll old/Library.dll", want: []string{
+			"plugins[2]: Dependant.dll needs test.library 2.20.0 or newer, and old/Library.dll is 2.15.0\n  fix: update old/Library.dll"}},
+		"inherited problems": {plugins: "Derived.dll Framework.dll Rival.dll", want: []string{
+			"Derived.dll is incompatible with test.rival", "Derived.dll needs test.library"}},
+		"unloadable classes": {plugins: "Unloadable.dll", want: []string{
+			"plugins[1]: BepInEx would not load Abstract of Unloadable.dll: it is abstract", "does not derive from BepInEx.BaseUnityPlugin",
+			`GUID "test bad guid" is not valid`, "its name is null", `version "1.2.3-beta" is not valid`, "Outer/Nested of Unloadable.dll: it is a nested class"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			set := client(t)
+			set.Plugins, set.Patchers, set.Optional = files("plugins", c.plugins), files("patchers", c.patchers), strings.Fields(c.optional)
+			expect(t, set, c.want...)
+		})
+	}
+}
+
+func TestGUIDsAreExact(t *testing.T) {
+	set := client(t)
+	upper := write(t, filepath.Join(t.TempDir(), "Upper.dll"), bytes.ReplaceAll(load("Library.dll"), []byte("test.library"), []byte("test.LIBRARY")))
+	set.Plugins = append(files("plugins", "Dependant.dll"), File{Shown: "Upper.dll", Path: upper})
+	expect(t, set, "needs test.library 2.20.0 or newer, and Upper.dll declares test.LIBRARY")
+	set.Plugins = append(files("plugins", "Library.dll"), set.Plugins[1])
+	expect(t, set, "differ only in case")
+}
+
+func TestAModMustDeclareAPlugin(t *testing.T) {
+	set := client(t)
+	set.Plugins = []File{{Label: "mod", Shown: "Helper.dll", Path: fixture("Helper.dll"), Plugin: true}}
+	expect(t, set, "mod: Helper.dll declares no BepInEx plugin")
+}
+
+func TestR4NativeDLLsPassOnlyInsideAFolder(t *testing.T) {
+	set, dir := client(t), t.TempDir()
+	write(t, filepath.Join(dir, "HelperUser.dll"), load("HelperUser.dll"))
+	write(t, filepath.Join(dir, "libs/Helper.dll"), load("Helper.dll"))
+	write(t, filepath.Join(dir, "._HelperUser.dll"), []byte("Finder"))
+	native := write(t, filepath.Join(dir, "sqlite3.dll"), nativeDLL())
+	set.Plugins = []File{{Label: "mod", Shown: "out", Path: dir, Plugin: true}}
+	dlls := expect(t, set)
+	equal(t, []any{len(dlls), dlls[0].Plugins[0].GUID, dlls[1].Shown}, []any{2, "test.helperuser", "out/libs/Helper.dll"})
+
+	write(t, filepath.Join(dir, "Half.dll"), load("Plain.dll")[:1000])
+	expect(t, set, "mod: out/Half.dll: a truncated DLL")
+	set.Plugins = []File{{Label: "mod", Shown: "sqlite3.dll", Path: native, Plugin: true}}
+	expect(t, set, "mod: sqlite3.dll: a native library")
+}
+
+func TestAnInstallWithoutDLLsIsOneProblem(t *testing.T) {
+	set := client(t)
+	set.Managed, set.Plugins = t.TempDir(), files("plugins", "Plain.dll Library.dll")
+	expect(t, set, "holds no DLL")
+}
+
+func TestCheckEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := Check(ctx, Set{Plugins: files("plugins", "Plain.dll")})
+	equal(t, fault.KindOf(err), fault.Interrupted)
+}
+
+func BenchmarkCheckAChainOf1000Plugins(b *testing.B) {
+	dir, dll := b.TempDir(), string(load("Dependant.dll"))
+	for i := range 1000 {
+		chained := strings.NewReplacer("test.dependant", fmt.Sprintf("%014d", i), "\x0ctest.library\x062.20.0", fmt.Sprintf("\x0e%014d\x040.01", i+1)).Replace(dll)
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".dll")), []byte(chained), 0o644); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for b.Loop() {
+		if dlls, err := Check(b.Context(), Set{Plugins: []File{{Path: dir}}}); len(dlls) != 1000 || len(fault.Split(err)) != 1 {
+			b.Fatalf("only the last lacks its dependency: %v", err)
+		}
+	}
+}

@@ -1,0 +1,196 @@
+package bepinex
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+
+	"vtlua/host/base/fault"
+)
+
+// maxStream bounds each stream of the metadata. The game's own largest is about 2 MB.
+const maxStream = 128 << 20
+
+var le = binary.LittleEndian
+
+// impostors are the files that turn up under a DLL's name, by their first bytes.
+var impostors = []struct{ magic, what, fix string }{
+	{"version https://git-lfs", "a Git LFS pointer, not the DLL itself", "run `git lfs pull`"},
+	{"PK\x03\x04", "a zip archive, not a DLL", "unpack it and name the DLL inside"},
+}
+
+// nativeMagics begin ELF and Mach-O libraries.
+var nativeMagics = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"}
+
+// image is a PE file. After its first error every read gives zeros.
+type image struct {
+	r        io.ReaderAt
+	size     int64
+	sections []byte
+	err      error
+}
+
+const sectionSize = 40
+
+func damaged(format string, args ...any) error {
+	return fault.New(fault.Invalid, "a damaged DLL: "+format, args...).WithFix("build or download it again")
+}
+
+func native() error {
+	return fault.New(fault.Invalid, "%w", ErrNative).WithFix("name the mod's .NET DLL, or the folder that holds both")
+}
+
+func (p *image) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *image) need(end int64) {
+	if end > p.size {
+		p.fail(fault.New(fault.Invalid, "a truncated DLL: it ends at byte %d, and its headers need %d", p.size, end).
+			WithFix("wait for the build or the copy to finish, or get the file again"))
+	}
+}
+
+func (p *image) read(offset, n int64) []byte {
+	p.need(offset + n)
+	b := make([]byte, n)
+	if p.err == nil && n > 0 {
+		if got, err := p.r.ReadAt(b, offset); got < len(b) {
+			p.fail(fault.New(fault.Invalid, "cannot be read: %w", err))
+		}
+	}
+	return b
+}
+
+// locate turns a data directory (an address in memory and a size) into a place in the file.
+func (p *image) locate(directory []byte) (offset, size int64) {
+	address, size := int64(le.Uint32(directory)), int64(le.Uint32(directory[4:]))
+	for s := p.sections; len(s) > 0; s = s[sectionSize:] {
+		start, length := int64(le.Uint32(s[12:])), int64(le.Uint32(s[16:]))
+		if address >= start && address+size <= start+length {
+			return int64(le.Uint32(s[20:])) + address - start, size
+		}
+	}
+	p.fail(damaged("its metadata lies outside its sections"))
+	return 0, 0
+}
+
+// identify refuses what does not begin as a PE file.
+func (p *image) identify() error {
+	if p.size == 0 {
+		return fault.New(fault.Invalid, "an empty file, not a DLL").WithFix("wait for the build to finish, or build it again")
+	}
+	head := p.read(0, min(p.size, 64))
+	if p.err != nil || bytes.HasPrefix([]byte("MZ"), head[:min(2, len(head))]) {
+		return p.err
+	}
+	for _, magic := range nativeMagics {
+		if bytes.HasPrefix(head, []byte(magic)) {
+			return native()
+		}
+	}
+	for _, i := range impostors {
+		if bytes.HasPrefix(head, []byte(i.magic)) {
+			return fault.New(fault.Invalid, "%s", i.what).WithFix("%s", i.fix)
+		}
+	}
+	return fault.New(fault.Invalid, "not a DLL: it does not begin with MZ").WithFix("name the DLL that the build writes")
+}
+
+// metadataRoot follows the headers (ECMA-335 II.25) to the metadata.
+func (p *image) metadataRoot() (offset, size int64) {
+	p.fail(p.identify())
+	at := int64(le.Uint32(p.read(0, 64)[0x3c:]))
+	header := p.read(at, 24)
+	if string(header[:4]) != "PE\x00\x00" {
+		p.fail(damaged("it has no PE header"))
+		return 0, 0
+	}
+	optional := p.read(at+24, int64(le.Uint16(header[20:])))
+	p.sections = p.read(at+24+int64(len(optional)), sectionSize*int64(le.Uint16(header[6:])))
+	for s := p.sections; len(s) > 0; s = s[sectionSize:] {
+		if length := int64(le.Uint32(s[16:])); length > 0 {
+			p.need(int64(le.Uint32(s[20:])) + length)
+		}
+	}
+	directories := 96
+	if bytes.HasPrefix(optional, []byte{0x0b, 0x02}) { // 64-bit
+		directories = 112
+	}
+	const cliDirectory = 14
+	cli := directories + 8*cliDirectory
+	if len(optional) < cli+8 || le.Uint32(optional[directories-4:]) <= cliDirectory || le.Uint32(optional[cli:]) == 0 {
+		p.fail(native())
+		return 0, 0
+	}
+	at, _ = p.locate(optional[cli:])
+	return p.locate(p.read(at, 16)[8:])
+}
+
+// streams reads the metadata's tables and its string and blob heaps.
+func (p *image) streams() (tables, names, blobs []byte) {
+	root, size := p.metadataRoot()
+	c := cursor{rest: p.read(root, min(size, 4096))}
+	if string(c.take(4)) != "BSJB" {
+		p.fail(damaged("its metadata has no signature"))
+	}
+	c.take(8)
+	c.take(c.uint(4) + 2) // the runtime's version, and flags
+	wanted := map[string]*[]byte{"#~": &tables, "#-": &tables, "#Strings": &names, "#Blob": &blobs}
+	for range c.uint(2) {
+		offset, length := int64(c.uint(4)), int64(c.uint(4))
+		name, _, _ := bytes.Cut(c.rest, []byte{0})
+		c.take(len(name)&^3 + 4)
+		switch into := wanted[string(name)]; {
+		case c.short || offset+length > size:
+			p.fail(damaged("a stream lies outside its metadata"))
+		case into == nil || *into != nil || p.err != nil:
+		case length > maxStream:
+			p.fail(fault.New(fault.Invalid, "its metadata stream %s is over the limit of %d MiB", name, maxStream>>20))
+		default:
+			*into = p.read(root+offset, length)
+		}
+	}
+	return tables, names, blobs
+}
+
+// cursor reads bytes in order. Past the end it gives nothing and is short.
+type cursor struct {
+	rest  []byte
+	short bool
+}
+
+func (c *cursor) take(n int) []byte {
+	if n < 0 || n > len(c.rest) {
+		c.rest, c.short = nil, true
+		return nil
+	}
+	b := c.rest[:n]
+	c.rest = c.rest[n:]
+	return b
+}
+
+// uint reads a little-endian number of n bytes.
+func (c *cursor) uint(n int) (v int) {
+	for i, b := range c.take(n) {
+		v |= int(b) << (8 * i)
+	}
+	return v
+}
+
+// compressed reads the big-endian number of 1, 2 or 4 bytes that blobs use (II.23.2).
+func (c *cursor) compressed() int {
+	v, more := c.uint(1), 0
+	switch {
+	case v >= 0xc0:
+		v, more = v&0x3f, 3
+	case v >= 0x80:
+		v, more = v&0x3f, 1
+	}
+	for _, b := range c.take(more) {
+		v = v<<8 | int(b)
+	}
+	return v
+}

@@ -1,0 +1,82 @@
+package logs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"vtlua/host/base/fault"
+)
+
+// linesBeforeFailure usually name the plugin that was loading.
+const linesBeforeFailure = 5
+
+type startupLine struct {
+	line       *regexp.Regexp
+	clientOnly bool
+	late       bool   // it dooms the start even after the listening line
+	cause, fix string // both "" for the line that says all is well
+}
+
+// startupLines has the failures first, so that they win.
+var startupLines = sync.OnceValue(func() []startupLine {
+	const (
+		missing    = `(?:TypeLoadException|MissingMethodException|MissingFieldException)`
+		mismatch   = "a plugin uses a type or member that this game or a library lacks"
+		rebuildFix = "rebuild or update the plugin for this version of the game and of its libraries"
+	)
+	re := regexp.MustCompile
+	return []startupLine{
+		{line: re(`^\[(?:Warning|Error|Fatal) *: *BepInEx\] (?:Could not load|Error loading) \[`), late: true,
+			cause: "BepInEx could not load a plugin", fix: "add or update what the line names, or leave that plugin out"},
+		{line: re(`^\[(?:Warning|Error|Fatal) *:[^\]]*\].*\b` + missing + `\b`), cause: mismatch, fix: rebuildFix},
+		{line: re(`^(?:System\.)?` + missing + `: `), cause: mismatch, fix: rebuildFix},
+		{line: re(`^\[(?:Error|Fatal) *:[^\]]*\] CLI core \S+ is not ready\.`),
+			cause: "ValheimCLI did not start", fix: "store its current build with `vtlua setup --cli`, and leave out any Valheim.Cli.*.dll"},
+		{line: re(`^\[Error *: *valheimCLI\] Server error: `),
+			cause: "ValheimCLI could not open its port", fix: "close the program that holds the port, or choose another port"},
+		{line: re(`\[Steamworks\.NET\] SteamAPI_Init\(\) failed`), clientOnly: true, late: true,
+			cause: "the game could not reach Steam", fix: "start Steam as this user, and sign in to an account that owns Valheim"},
+		{line: re(`Command server listening on \S+:\d+`)},
+	}
+})
+
+// Listening waits until ValheimCLI says that it listens, and returns that line.
+// A line that shows that the start has failed ends the wait with an error of
+// kind Refused, which quotes it after the five lines before it.
+func (f *Follower) Listening(ctx context.Context, client bool) (Line, error) {
+	line, failure, err := f.awaitStartupLine(ctx, client, false)
+	return line, cmp.Or(failure, err)
+}
+
+// Doomed waits for a failure that counts until the game is up, and returns it
+// as Listening does. It returns nil once ctx is done.
+func (f *Follower) Doomed(ctx context.Context, client bool) error {
+	_, failure, _ := f.awaitStartupLine(ctx, client, true)
+	return failure
+}
+
+func (f *Follower) awaitStartupLine(ctx context.Context, client, lateOnly bool) (_ Line, failure, _ error) {
+	var recent []string
+	var seen startupLine
+	line, err := f.Wait(ctx, Position{}, func(line Line) bool {
+		recent = lastOf(append(recent, quote([]byte(line.Text))), linesBeforeFailure+1)
+		if _, _, echo := Echo(line.Text); echo {
+			return false
+		}
+		for _, seen = range startupLines() {
+			if (client || !seen.clientOnly) && (seen.late || !lateOnly) && seen.line.MatchString(line.Text) {
+				return true
+			}
+		}
+		return false
+	})
+	if err != nil || seen.cause == "" {
+		return line, nil, err
+	}
+	failure = fault.New(fault.Refused, "%s:\n    %s", seen.cause, strings.Join(recent, "\n    ")).WithFix("%s", seen.fix)
+	return Line{}, fault.At(fmt.Sprintf("%s:%d", f.Path(), line.Next.Line), failure), nil
+}

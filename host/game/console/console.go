@@ -1,0 +1,170 @@
+// Package console sends ValheimCLI commands to one running game. Every command goes
+// through one path, which classifies it, proves the pins, sends it at most
+// once, and tells a refusal from an outcome that nobody knows.
+//
+// Commands come from one goroutine at a time; the waits and Close may run
+// beside them.
+package console
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
+	"vtlua/host/game/wire"
+)
+
+// Run is what an actor needs of the run that it belongs to.
+type Run interface {
+	// Fatal records an error that no script can take back.
+	Fatal(err error)
+	// Polling reports whether the caller may repeat what it is doing, and so
+	// must not mutate.
+	Polling() bool
+}
+
+// Options describe the game.
+type Options struct {
+	Name      string // "client" or "server", for messages
+	Address   string
+	Owned     bool // this run started the process
+	Dedicated bool
+	Timeout   time.Duration // of a command that names none; 0 is 30 s
+
+	Plugins   string // the plugin pins, as key=value words
+	Described string // pins of the world besides its UID, likewise
+	Standing  string // the path of our own standing expectations file, if one was staged
+
+	Character string // the only character that may be played
+	Hosts     string // the only world that may be hosted
+
+	Run     Run
+	Secrets *secret.Set // masked in all that the game says, and refused in commands
+	Trace   func(Trip)
+	// Life, for an owned game, ends with the process. Its cause says how.
+	Life context.Context
+	// OnWorld hears when the pins settle on a world, and "" when they leave it.
+	OnWorld func(uid string)
+	// Follow lets the pins move to whichever world a person enters by hand.
+	Follow bool
+}
+
+// Trip is one command and what came back, for the trace.
+type Trip struct {
+	Command string
+	Started time.Time
+	Took    time.Duration
+	Lines   []string
+	Class   string // the C# client's error code; "" when it would say Ok
+	Err     error
+	Read    bool // the command changes nothing
+}
+
+// Actor is a connected game.
+type Actor struct {
+	opts Options
+	pool *wire.Pool
+	life context.Context
+	end  context.CancelCauseFunc
+	done sync.WaitGroup
+
+	mu     sync.Mutex
+	dead   error // the fatal error after which nothing more is sent
+	status *wire.Conn
+	states stateLog
+
+	pins     pinState
+	offered  offered
+	listed   map[string]wire.Listed
+	readOnly []string
+	access   *Access
+	journal  logJournal
+}
+
+// Connect greets the game and follows its state. Nothing can be sent before
+// PinMenu or PinWorld.
+func Connect(ctx context.Context, opts Options) (*Actor, error) {
+	if opts.Life == nil {
+		opts.Life = context.Background()
+	}
+	if opts.Timeout == 0 {
+		opts.Timeout = 30 * time.Second
+	}
+	a := &Actor{opts: opts, pool: &wire.Pool{Address: opts.Address}}
+	a.life, a.end = context.WithCancelCause(opts.Life)
+	ctx, release := a.Bind(ctx)
+	defer release()
+	if err := a.subscribe(ctx); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+// Name is "client" or "server".
+func (a *Actor) Name() string { return a.opts.Name }
+
+// Owned reports whether this run started the game.
+func (a *Actor) Owned() bool { return a.opts.Owned }
+
+// Dedicated reports whether the game is a dedicated server.
+func (a *Actor) Dedicated() bool { return a.opts.Dedicated }
+
+// Bind returns a context that also ends when the game does. Pass its error
+// through Ended.
+func (a *Actor) Bind(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if a.life.Err() != nil {
+		cancel(context.Cause(a.life))
+	}
+	stop := context.AfterFunc(a.life, func() { cancel(context.Cause(a.life)) })
+	return ctx, func() { stop(); cancel(nil) }
+}
+
+// Ended is why a bound context is done. The game's exit is recorded as fatal.
+func (a *Actor) Ended(ctx context.Context) error { return a.fail(fault.Ended(ctx)) }
+
+// Err is why the game can take no more commands, or nil.
+func (a *Actor) Err() error {
+	a.mu.Lock()
+	dead := a.dead
+	a.mu.Unlock()
+	if dead != nil {
+		return dead
+	}
+	return a.fail(fault.Ended(a.life))
+}
+
+// fail hands err back, after recording it if it is fatal. Only the first fatal
+// error counts: the later ones follow from it.
+func (a *Actor) fail(err error) error {
+	if !fault.Fatal(err) {
+		return err
+	}
+	a.mu.Lock()
+	first := a.dead == nil
+	if first {
+		a.dead = err
+	}
+	err = a.dead
+	a.mu.Unlock()
+	if first {
+		a.opts.Run.Fatal(err)
+	}
+	return err
+}
+
+// Close drops the connections and leaves the game running.
+func (a *Actor) Close() {
+	a.end(fault.New(fault.Refused, "the %s is closed", a.opts.Name))
+	a.done.Wait()
+	a.pool.Close()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.status != nil {
+		a.status.Close()
+		a.status = nil
+	}
+}

@@ -1,0 +1,98 @@
+package transit
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
+	"vtlua/host/config/plan"
+	"vtlua/host/game/console"
+)
+
+type quietRun struct{}
+
+func (quietRun) Fatal(error)   {}
+func (quietRun) Polling() bool { return false }
+
+// scripted is a client at its menu whose plugin confirms any pins, and has
+// status and command give its other answers.
+func scripted(t *testing.T, joinSeconds int, status func() string, command func(text string) string) Client {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = listener.Close() })
+	serve := func(conn net.Conn) {
+		defer conn.Close()
+		fixed := map[string]string{"PING": "PONG", "SUBSCRIBE_STATE": "SUBSCRIBED", "STATE": "STATE:MainMenu"}
+		_, _ = fmt.Fprint(conn, "VALHEIM_CLI_READY\nVALHEIM_CLI_CAPS completion\n")
+		for lines := bufio.NewScanner(conn); lines.Scan(); {
+			reply := fixed[lines.Text()]
+			if parts := strings.SplitN(lines.Text(), ":", 3); len(parts) == 3 {
+				if reply = "OK: EXPECT"; !strings.HasPrefix(parts[2], "cli_expect") {
+					reply = command(parts[2])
+				}
+				reply = fmt.Sprintf("OUTPUT:%d\n%s\nEND_OUTPUT", strings.Count(reply, "\n")+1, reply)
+			} else if parts[0] == "STATUS" {
+				reply = "STATUS:state=InWorldNoPlayer " + status()
+			}
+			_, _ = fmt.Fprintln(conn, reply)
+		}
+	}
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			go serve(conn)
+		}
+	}()
+	a, err := console.Connect(t.Context(), console.Options{Name: "client", Address: listener.Addr().String(), Owned: true,
+		Plugins: "mod=any", Run: quietRun{}, Secrets: &secret.Set{}, Trace: func(console.Trip) {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(a.Close)
+	return Client{Actor: a, Plan: &plan.Client{Character: "tester", JoinSeconds: joinSeconds}}
+}
+
+func TestAMenuWithoutACharacterIsExplained(t *testing.T) {
+	c := scripted(t, 0, nil, func(string) string { return "ERROR: Character preview player is not available" })
+	if err := c.CreateCharacter(t.Context()); !fault.Is(err, fault.Refused) || !strings.Contains(fault.From(err).Fix, "create one in the game first") {
+		t.Errorf("got %v, want a refusal that asks for a character", err)
+	}
+}
+
+func TestS5AnOpenReadNeitherHidesNorFailsTheGeneration(t *testing.T) {
+	var status atomic.Pointer[string]
+	status.Store(new("phase=unknown"))
+	shown := make(chan struct{})
+	c := scripted(t, 600, func() string { return *status.Load() }, func(text string) string {
+		if text == "cli_extensions" {
+			return `EXTENSIONS {"apiVersion":1,"extensions":[{"id":"valheim.session","instance":"1","commands":[{"name":"state","readOnly":true,"resultVersion":1}]}]}` + "\nOK: EXTENSIONS"
+		}
+		status.Store(new("phase=generating_locations locationProgress=0.500"))
+		<-shown
+		status.Store(new("phase=respawning locationsGenerated=true"))
+		return "ERROR: code=command_timeout message=Command #3 did not complete in time; it issues no further actions"
+	})
+	seen, show := 0.0, sync.OnceFunc(func() { close(shown) })
+	err := c.awaitHosted(t.Context(), "1", func(fraction float64) { seen = cmp.Or(seen, fraction); show() })
+	if err != nil || seen != 0.5 {
+		t.Errorf("got %v and the progress %v, want no error and 0.5", err, seen)
+	}
+}
+
+func TestACreatedCharacterMustBeLocal(t *testing.T) {
+	for tail, local := range map[string]bool{"(Local) intro=on": true, "(Local)": true, "(Cloud) intro=on": false} {
+		c := scripted(t, 0, nil, func(string) string { return "OK: Created and selected character 'tester' " + tail })
+		if err := c.CreateCharacter(t.Context()); (err == nil) != local {
+			t.Errorf("%s gave %v", tail, err)
+		}
+	}
+}

@@ -1,0 +1,153 @@
+// Package evidence records a run: its output folder, its steps and commands,
+// and its verdict in result.json and junit.xml. What happens is also published
+// as one stream of events. Everything here is safe for concurrent use, and
+// everything that leaves is redacted.
+//
+// A run is Open, any number of Begin and End, and Finish. Until Finish, the
+// result on disk says that the run did not finish, and is no pass.
+package evidence
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"sync"
+	"time"
+
+	"vtlua/host/base/secret"
+	"vtlua/host/formats/logs"
+)
+
+// Options describes a run. Only Dir is required.
+type Options struct {
+	Dir     string // new or empty
+	Name    string
+	RunID   string // by default NewRunID()
+	Version string // of vtlua; by default the module's
+	Secrets *secret.Set
+	// Machine labels a machine that is not the usual one, and Notice says what
+	// that means for the verdict. The notice is the terminal's last line.
+	Machine, Notice string
+}
+
+// Report is the record of one run.
+type Report struct {
+	*Folder
+	runID   string
+	started time.Time
+
+	mu          sync.Mutex
+	result      Result // without its steps and its verdict
+	begun       int
+	running     []*Step // in the order in which they began
+	ended       []*Step
+	scanFailure error // the first
+
+	writing sync.Mutex // keeps an older result from replacing a newer one
+
+	publishing sync.Mutex
+	handlers   []Handler
+}
+
+// Open claims the output folder and leaves an unfinished result in it.
+func Open(options Options) (*Report, error) {
+	folder, err := Claim(options.Dir, options.Secrets)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Folder: folder, runID: cmp.Or(options.RunID, NewRunID()), started: time.Now()}
+	r.result = Result{
+		Schema: schema, Format: format, Name: cmp.Or(options.Name, "vtlua"), RunID: r.runID, StartedUTC: r.started.UTC(),
+		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice,
+		Provenance: map[string]string{}, PinOrigins: map[string]string{}, Notes: map[string]string{},
+		Plugins: map[string]map[string]string{}, Logs: []logs.Result{}, Evidence: []Attachment{}, Findings: []Finding{},
+	}
+	if err := r.Write(); err != nil {
+		return nil, unusable(errors.Unwrap(err))
+	}
+	return r, nil
+}
+
+// RunID names the run.
+func (r *Report) RunID() string { return r.runID }
+
+func (r *Report) update(change func(*Result)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.result)
+}
+
+// Provenance records a fact about how the run was made.
+func (r *Report) Provenance(key, value string) {
+	r.update(func(result *Result) { result.Provenance[key] = value })
+}
+
+// Note records what a script has to say.
+func (r *Report) Note(key, text string) {
+	r.update(func(result *Result) { result.Notes[key] = text })
+}
+
+// Plugins records what an actor's game confirmed: GUID → MD5 or "absent".
+func (r *Report) Plugins(actor string, pins map[string]string) {
+	r.update(func(result *Result) { result.Plugins[actor] = maps.Clone(pins) })
+}
+
+// PinOrigin records whether a pin came from the "plan" or was "observed".
+func (r *Report) PinOrigin(key, origin string) {
+	r.update(func(result *Result) { result.PinOrigins[key] = origin })
+}
+
+// WorldReused records that the run began in a world that an earlier one used.
+func (r *Report) WorldReused() {
+	r.update(func(result *Result) { result.WorldReused = true })
+}
+
+// Scanned records the scan of one log, and its findings as rules explain them.
+// A scan that failed fails the run.
+func (r *Report) Scanned(rules *logs.Rules, scan *logs.Result) {
+	r.update(func(result *Result) {
+		result.Logs = append(result.Logs, *scan)
+		if r.scanFailure == nil {
+			r.scanFailure = rules.Verdict(scan)
+		}
+	})
+	for _, f := range scan.Findings {
+		finding := Finding{
+			Role: scan.Role, Pattern: f.Pattern, Failed: f.Severity == logs.Failure,
+			Line: f.Line, Text: f.Text, Plugin: f.Source, Test: f.Test,
+		}
+		if finding.Failed {
+			finding.Fix = rules.Explain(f).Fix
+		}
+		finding = redacted(r.secrets, finding)
+		r.update(func(result *Result) { result.Findings = append(result.Findings, finding) })
+		r.publish(Event{Kind: Found, Finding: &finding})
+	}
+}
+
+// Attach lists a finished file in the result, under the running step or else
+// the last. The caller gives Kind, File (a path) and any Site and WorldUID.
+func (r *Report) Attach(attachment Attachment) error {
+	file, err := os.Open(attachment.File)
+	if err != nil {
+		return r.failed(err)
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return r.failed(err)
+	}
+	attachment.File, attachment.Sha256 = r.relative(attachment.File), hex.EncodeToString(hash.Sum(nil))
+	r.update(func(result *Result) {
+		attachment.Phase = Preflight
+		if step := cmp.Or(r.innermost(""), r.lastEnded()); step != nil {
+			attachment.Phase, attachment.Step = step.result.Phase, step.result.ID
+		}
+		result.Evidence = append(result.Evidence, attachment)
+	})
+	return nil
+}

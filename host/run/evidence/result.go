@@ -1,0 +1,185 @@
+package evidence
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
+)
+
+const (
+	schema = 5 // ValheimTesting's, whose names and shapes result.json keeps
+	format = 1 // of the fields that vtlua adds
+)
+
+// Phase says what a step is for.
+type Phase string
+
+// The phases, in the order of a run.
+const (
+	Preflight Phase = "Preflight"
+	Setup     Phase = "Setup"
+	Scenario  Phase = "Scenario"
+	Cleanup   Phase = "Cleanup"
+)
+
+// Result is result.json. Its text is redacted.
+type Result struct {
+	Schema          int
+	Name            string
+	Provenance      map[string]string
+	Toolkit         Toolkit
+	Plugins         map[string]map[string]string // actor → GUID → MD5 or "absent"
+	Steps           []StepResult                 // in the order in which they ended
+	Logs            []logs.Result
+	Evidence        []Attachment
+	Passed          bool
+	PreflightPassed bool
+	RuntimeReady    bool
+	ScenarioPassed  bool
+	CleanupVerified bool
+	Pinning         string
+	PinOrigins      map[string]string
+
+	Format      int
+	RunID       string    `json:"RunId"`
+	StartedUTC  time.Time `json:"StartedUtc"`
+	Seconds     float64
+	Finished    bool
+	ExitCode    int
+	Machine     string `json:",omitempty"`
+	Notice      string `json:",omitempty"`
+	WorldReused bool
+	Notes       map[string]string
+	Findings    []Finding
+
+	Dir string `json:"-"`
+}
+
+// StepOptions describes a step. All of it is optional.
+type StepOptions struct {
+	Test    bool     `json:",omitempty"` // an author's test, as opposed to any other step
+	File    string   `json:",omitempty"`
+	Line    int      `json:",omitempty"`
+	Tags    []string `json:",omitempty"`
+	Session string   `json:",omitempty"`
+	// Actor keeps the commands and progress of other actors, which may be
+	// booting at the same time, out of the step.
+	Actor string `json:",omitempty"`
+	// Boot marks a step so long that the terminal says when it starts and ends.
+	Boot bool `json:",omitempty"`
+}
+
+// StepResult is one step. A skipped step has not failed, so it is Passed, but
+// it does not count as executed.
+type StepResult struct {
+	Name    string
+	Passed  bool
+	Seconds float64
+	Error   string // with its place and its fix
+	Phase   Phase
+
+	StepOptions
+	ID           int `json:"Id"`         // from 1, in the order in which steps began
+	Parent       int `json:",omitempty"` // the Scenario step during which this one ran
+	StartSeconds float64
+	Skipped      bool
+	SkipReason   string     `json:",omitempty"`
+	Kind         fault.Kind `json:",omitempty"`
+	Where        string     `json:",omitempty"` // the error's place, with which Error begins
+	CommandCount int        `json:",omitempty"`
+
+	// The ends of what the trace and the logs hold in full; Read leaves them out.
+	Commands []*Exchange `json:"-"`
+	LogLines []LogLine   `json:"-"`
+
+	exitCode int
+}
+
+// LogLine is a line that an actor logged during a step.
+type LogLine struct{ Actor, Text string }
+
+// Finding is a log line that the scan counted.
+type Finding struct {
+	Role    string // whose log
+	Pattern string
+	Failed  bool // false for a warning
+	Line    int
+	Text    string
+	Plugin  string `json:",omitempty"`
+	Test    string `json:",omitempty"` // the step during which it was written
+	Fix     string `json:",omitempty"`
+}
+
+// Screenshot is the Kind of an Attachment that the page shows as an image.
+const Screenshot = "screenshot"
+
+// Attachment is an evidence file that the result names.
+type Attachment struct {
+	Kind     string
+	Site     string
+	WorldUID string `json:"WorldUid"`
+	File     string
+	Sha256   string
+	Phase    Phase
+	Step     int `json:",omitempty"`
+}
+
+// Toolkit names the build of vtlua.
+type Toolkit struct {
+	Packages         []Package
+	Runner           string
+	RunnerSha256     *string
+	Error            *string
+	LoadedAssemblies []struct{}
+}
+
+// Package is a part of the Toolkit.
+type Package struct {
+	ID      string `json:"Id"`
+	Version string
+	Commit  *string
+	State   string
+	Sha256  *string
+}
+
+func toolkit(version string) Toolkit {
+	self := Package{ID: "vtlua", Version: version, State: "released"}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		if version == "" {
+			self.Version = build.Main.Version
+		}
+		for _, setting := range build.Settings {
+			if setting.Key == "vcs.revision" {
+				self.Commit = &setting.Value
+			}
+		}
+	}
+	if strings.Trim(self.Version, "v.0123456789") != "" || self.Version == "" {
+		self.State = "unreleased"
+	}
+	return Toolkit{Packages: []Package{self}, Runner: "vtlua", LoadedAssemblies: []struct{}{}}
+}
+
+// Read loads the result that a run left in dir.
+func Read(dir string) (*Result, error) {
+	path := filepath.Join(dir, ResultFile)
+	text, err := decode.TextFile(path)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Dir: dir}
+	if err = json.Unmarshal(text, result); err != nil {
+		return nil, fault.At(path, fault.New(fault.Invalid, "is no result of a run: %w", err).WithFix("run the tests again"))
+	}
+	if result.Format != format {
+		return nil, fault.At(path, fault.New(fault.Invalid, "has format %d, and this vtlua reads format %d", result.Format, format).
+			WithFix("run the tests again"))
+	}
+	return result, nil
+}

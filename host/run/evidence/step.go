@@ -1,0 +1,143 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"vtlua/host/base/fault"
+)
+
+// A step keeps only the end of its commands and log lines in memory.
+const (
+	tailCommands = 20
+	tailLogLines = 40
+	tailBytes    = 500 // of one command, reply or line
+)
+
+// Step is a part of a run that passes or fails. Steps may nest and overlap.
+type Step struct {
+	report *Report
+	began  time.Time
+	result StepResult // guarded by report.mu
+}
+
+// Begin starts a step, which End or Skip must end.
+func (r *Report) Begin(phase Phase, name string, options StepOptions) *Step {
+	step := &Step{report: r, began: time.Now()}
+	r.mu.Lock()
+	r.begun++
+	step.result = StepResult{
+		Name: r.secrets.Redact(name), Phase: phase, StepOptions: redacted(r.secrets, options),
+		ID: r.begun, StartSeconds: seconds(step.began.Sub(r.started)),
+	}
+	for _, outer := range r.running {
+		if outer.result.Phase == Scenario {
+			step.result.Parent = outer.result.ID
+		}
+	}
+	r.running = append(r.running, step)
+	began := step.result
+	r.mu.Unlock()
+	r.publish(Event{Kind: StepBegan, Step: &began})
+	return step
+}
+
+// End ends the step, as failed unless err is nil, and returns err. Only the
+// first End or Skip counts.
+func (s *Step) End(err error) error {
+	s.end(func(result *StepResult) { s.report.judge(result, err) })
+	return err
+}
+
+// Skip ends the step as not executed: a pending test, or one that could not run.
+func (s *Step) Skip(reason string) {
+	s.end(func(result *StepResult) {
+		result.Passed, result.Skipped, result.SkipReason = true, true, s.report.secrets.Redact(reason)
+	})
+}
+
+func (s *Step) end(judge func(*StepResult)) {
+	r := s.report
+	r.mu.Lock()
+	at := slices.Index(r.running, s)
+	if at < 0 {
+		r.mu.Unlock()
+		return
+	}
+	r.running = slices.Delete(r.running, at, at+1)
+	r.ended = append(r.ended, s)
+	s.result.Seconds = seconds(time.Since(s.began))
+	judge(&s.result)
+	ended := s.result
+	r.mu.Unlock()
+	r.publish(Event{Kind: StepEnded, Step: &ended})
+}
+
+func (r *Report) judge(step *StepResult, err error) {
+	if step.Passed = err == nil; step.Passed {
+		return
+	}
+	step.Error, step.Kind = r.secrets.Redact(err.Error()), fault.KindOf(err)
+	step.Where = r.secrets.Redact(fault.From(err).Where)
+	step.exitCode = exitCode(step.Phase, err)
+}
+
+// Log adds lines that an actor logged during the step. It may follow End,
+// because the game writes its log late.
+func (s *Step) Log(actor string, lines ...string) {
+	r := s.report
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, line := range lines[max(0, len(lines)-tailLogLines):] {
+		s.result.LogLines = appendTail(s.result.LogLines, LogLine{actor, r.excerpt(line)}, tailLogLines)
+	}
+}
+
+// TestName is the name of the running test, or "".
+func (r *Report) TestName() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, step := range slices.Backward(r.running) {
+		if step.result.Test {
+			return step.result.Name
+		}
+	}
+	return ""
+}
+
+// innermost is the running step that began last, of those that concern actor.
+func (r *Report) innermost(actor string) *Step {
+	for _, step := range slices.Backward(r.running) {
+		if step.concerns(actor) {
+			return step
+		}
+	}
+	return nil
+}
+
+func (s *Step) concerns(actor string) bool {
+	return actor == "" || s.result.Actor == "" || s.result.Actor == actor
+}
+
+func (r *Report) lastEnded() *Step {
+	if len(r.ended) == 0 {
+		return nil
+	}
+	return r.ended[len(r.ended)-1]
+}
+
+// excerpt redacts first: a cut could leave half a secret, which no mask finds.
+func (r *Report) excerpt(text string) string {
+	if text = r.secrets.Redact(text); len(text) > tailBytes {
+		return strings.ToValidUTF8(text[:tailBytes], "") + " [truncated]"
+	}
+	return strings.Clone(text)
+}
+
+// appendTail never writes to an element again, so results may share the slice.
+func appendTail[T any](tail []T, item T, limit int) []T {
+	return append(tail[max(0, len(tail)-limit+1):], item)
+}
+
+func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"vtlua/host/run/evidence"
+)
+
+// How much of each thing a recap shows; the page has more.
+const (
+	recapCommands    = 5
+	recapAnswerLines = 4
+	recapAnswerBytes = 160 // of a line
+	recapLogLines    = 10
+	recapShared      = 5
+	recapFindings    = 10
+)
+
+// Interim shows the failures and the totals of a run that has not finished, with
+// what is still outstanding. It gives no verdict, and the recap repeats no failure.
+func (t *Terminal) Interim(label string, result *evidence.Result, outstanding string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sofar := *result
+	sofar.Steps = sofar.Steps[:len(sofar.Steps)-1] // the last says that it has not finished
+	c, failed := green, failures(&sofar)
+	for i, f := range failed {
+		c = red
+		t.failure(i+1, f)
+	}
+	t.file, t.recapped[result.Dir] = "", len(failed)
+	t.screen.line("\n" + t.paint(c, label+": "+totals(&sofar)) + outstanding)
+	t.settle()
+}
+
+func (t *Terminal) recap(result *evidence.Result) {
+	for i, f := range failures(result) {
+		if i >= t.recapped[result.Dir] {
+			t.failure(i+1, f)
+		}
+	}
+	delete(t.recapped, result.Dir)
+
+	c := red
+	if result.Passed {
+		c = green
+	}
+	t.screen.line("\n" + t.paint(c, verdict(result)) + "  " + totals(result))
+	t.screen.line("evidence: " + oneLine(shortPath(filepath.Join(result.Dir, evidence.PageFile))))
+	if result.WorldReused {
+		t.screen.line(t.paint(yellow, reusedNote))
+	}
+	t.notice(result.Notice)
+}
+
+func (t *Terminal) notice(text string) {
+	if text != "" {
+		t.screen.line(t.paint(yellow, oneLine(text)))
+	}
+}
+
+func (t *Terminal) failure(number int, f failure) {
+	cause := f[0]
+	title := t.paint(red, fmt.Sprintf("%d) %s", number, oneLine(cause.Name)))
+	if cause.File != "" {
+		title += "  " + t.paint(dim, place(cause))
+	} else if cause.Phase != evidence.Scenario {
+		title += "  " + t.paint(dim, "("+strings.ToLower(string(cause.Phase))+")")
+	}
+	text := errorText(cause.Error)
+	if cause.Name == evidence.RunnerFailed { // which says nothing, so the error is the heading
+		title, text, _ = strings.Cut(text, "\n")
+		title = t.paint(red, fmt.Sprintf("%d) %s", number, title))
+	}
+	t.screen.line("\n" + title)
+	t.indented("   ", text)
+
+	if len(cause.Commands) > 0 {
+		t.screen.line(t.paint(dim, "   last commands:"))
+		for _, command := range last(cause.Commands, recapCommands) {
+			t.exchange("     ", command)
+		}
+	}
+	if lines := f.logLines(); len(lines) > 0 {
+		t.screen.line(t.paint(dim, "   log:"))
+		for _, line := range last(lines, recapLogLines) {
+			t.screen.line("     " + t.paint(dim, oneLine(line.Actor)+" |") + " " + oneLine(line.Text))
+		}
+	}
+	if others := f[1:]; len(others) > 0 {
+		t.screen.line(t.paint(dim, "   this also failed:"))
+		for _, step := range others[:min(len(others), recapShared)] {
+			t.screen.line(strings.TrimRight("     "+oneLine(step.Name)+"  "+t.paint(dim, place(step)), " "))
+		}
+		if more := len(others) - recapShared; more > 0 {
+			t.screen.line(fmt.Sprintf("     and %d more", more))
+		}
+	}
+}
+
+func (t *Terminal) indented(indent, text string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.HasPrefix(line, "  fix: ") {
+			line = t.paint(cyan, line)
+		}
+		t.screen.line(indent + line)
+	}
+}
+
+func (t *Terminal) exchange(indent string, e *evidence.Exchange) {
+	t.screen.line(indent + t.paint(dim, oneLine(e.Actor)+" >") + " " + oneLine(e.Command) + t.paint(dim, times(e)))
+	if e.Answer == "" {
+		return
+	}
+	c := dim
+	if !e.Ok {
+		c = yellow
+	}
+	lines := strings.Split(e.Answer, "\n")
+	if len(lines) > recapAnswerLines {
+		lines = append(lines[:recapAnswerLines-1], "...")
+	}
+	for _, line := range lines {
+		t.screen.line(indent + "  " + t.paint(c, oneLine(clip(line, recapAnswerBytes))))
+	}
+}
+
+func times(e *evidence.Exchange) string {
+	if e.Times < 2 {
+		return ""
+	}
+	return fmt.Sprintf("  (%d times)", e.Times)
+}
+
+func (t *Terminal) finding(finding evidence.Finding) {
+	c := yellow
+	if finding.Failed {
+		c = red
+	}
+	t.screen.line("\n" + t.paint(c, "log:") + " " + origin(finding))
+	t.screen.line("   " + oneLine(finding.Text))
+	if finding.Fix != "" {
+		t.indented("   ", "  fix: "+errorText(finding.Fix))
+	}
+}
+
+// shortPath is relative to the working folder when it lies below it.
+func shortPath(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return path
+}

@@ -1,0 +1,80 @@
+// Package report shows a run to people, from the events of package evidence:
+// live on the terminal, and afterwards as report.html. It also shows the
+// comparison of two runs. Text from scripts and from the game stays text.
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"vtlua/host/base/fault"
+	"vtlua/host/run/evidence"
+)
+
+// maxErrorBytes is how much of an error is shown; result.json has all of it.
+const maxErrorBytes = 16 << 10
+
+// Sanitize makes text safe to print: see evidence.Visible.
+func Sanitize(text string) string { return evidence.Visible(text) }
+
+// oneLine keeps a name from passing for further lines of output.
+func oneLine(text string) string {
+	return strings.ReplaceAll(Sanitize(strings.ReplaceAll(clip(text, 1000), "\r", `\r`)), "\n", `\n`)
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + " [truncated]"
+}
+
+func errorText(text string) string { return Sanitize(clip(text, maxErrorBytes)) }
+
+// PrintError prints an error that no run reports, one problem after another.
+// An error that may hold a secret needs a redacting w.
+func PrintError(w io.Writer, err error) {
+	paint := styleOf(w).paint
+	for _, problem := range fault.Split(err) {
+		fmt.Fprintf(w, "%s %s\n", paint(red, "error:"), errorText(problem.Error()))
+	}
+}
+
+func duration(seconds float64) string {
+	switch {
+	case seconds < 0.0005:
+		return "<1 ms"
+	case seconds < 0.9995:
+		return fmt.Sprintf("%.0f ms", seconds*1000)
+	case seconds < 120:
+		return fmt.Sprintf("%.1f s", seconds)
+	}
+	return fmt.Sprintf("%d min %d s", int(seconds)/60, int(seconds)%60)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func place(step *evidence.StepResult) string {
+	if step.File == "" || step.Line == 0 {
+		return oneLine(step.File)
+	}
+	return fmt.Sprintf("%s:%d", oneLine(step.File), step.Line)
+}
+
+// origin says where a finding is from: "type-load, client line 12, Doors, during ...".
+func origin(f evidence.Finding) string {
+	text := fmt.Sprintf("%s, %s line %d", f.Pattern, f.Role, f.Line)
+	if f.Plugin != "" {
+		text += ", from " + f.Plugin
+	}
+	if f.Test != "" {
+		text += ", during " + f.Test
+	}
+	return oneLine(text)
+}

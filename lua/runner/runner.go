@@ -1,0 +1,232 @@
+// Package runner finds and runs test files written in busted's vocabulary. It
+// knows no game: a Host boots sessions, applies timeouts and records outcomes.
+//
+// One session is up at a time, so a run makes a pass over the files for each.
+// The first pass takes the tests that need none, and those of the first session
+// that it meets. Later passes run the enclosing hooks again.
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"vtlua/host/base/fault"
+	"vtlua/lua/assertions"
+	"vtlua/lua/vm"
+)
+
+// Host is the run around the tests.
+type Host interface {
+	// Prepare precedes each hook or test that needs the session: it boots it, or
+	// boots it again after a fatal error. After an error it is not asked again,
+	// and the session's remaining tests fail with that error.
+	Prepare(ctx context.Context, session string) error
+	// Release says that no more tests need the session.
+	Release(session string)
+	// Step runs body under the timeout and records the outcome. Its result is the
+	// verdict. If Pending accepts body's error, the test is skipped, not failed.
+	Step(ctx context.Context, info Info, body func(context.Context) error) error
+	// Skip records a test that is declared pending.
+	Skip(info Info, reason string)
+	// Stopped ends the run. Teardown hooks still run, unless the context is done.
+	Stopped() bool
+}
+
+// Info describes a step.
+type Info struct {
+	Name    string // of the enclosing blocks and the test, joined by spaces
+	File    string // the test file, as vm.ChunkName spells it
+	Line    int
+	Tags    []string
+	Session string // "" when none is needed
+	// IsHook marks what is not a test: a setup, a teardown, or the body of a file
+	// or a describe. It is worth recording only when it fails.
+	IsHook bool
+}
+
+// Options select tests. A test must pass every kind of selection that is given.
+type Options struct {
+	Filters     []string // Lua patterns or plain texts, one of which is in the full name
+	Tags        []string
+	ExcludeTags []string
+	Session     string
+	Bail        bool   // stop at the first failure
+	First       string // the session that is up already, whose tests then come first
+	// Grace is how long each finally and after_each may take once the test's own
+	// time is up; 0 means 10 seconds.
+	Grace time.Duration
+	// Failed hears of each failure as early as it is known, and may hear of it
+	// again: of a test's own, before its finally and after_each. The time that
+	// it takes is not the test's.
+	Failed func(Info, error)
+}
+
+// File is the outcome of one test file.
+type File struct {
+	Path     string   // as it was given
+	Failed   bool     // a test, a hook or its loading
+	Finished bool     // false when the run stopped before all its tests had run
+	Requires []string // absolute paths of the other Lua files that it loaded
+}
+
+// Unfinished is how files stand before they run.
+func Unfinished(paths []string) []File {
+	files := make([]File, len(paths))
+	for i, path := range paths {
+		files[i].Path = path
+	}
+	return files
+}
+
+// Runner runs files once, in one interpreter.
+type Runner struct {
+	vm      *vm.VM
+	host    Host
+	options Options
+
+	declaring *block   // whose body runs
+	running   *attempt // the test or hook that runs
+
+	first    bool     // this is the first pass
+	session  string   // of this pass
+	sessions []string // all that selected tests need, in order
+	up       []string // to release after this pass
+	broken   map[string]error
+	failed   bool
+}
+
+// New adds the test vocabulary and the assertions to v's globals.
+func New(v *vm.VM, host Host, options Options) *Runner {
+	if options.Grace == 0 {
+		options.Grace = 10 * time.Second
+	}
+	r := &Runner{vm: v, host: host, options: options, broken: map[string]error{}}
+	assertions.Install(v)
+	v.L.SetFuncs(v.L.G.Global, r.vocabulary())
+	return r
+}
+
+// Use is called by session.use with the session's resolved name. In the body of
+// a file or a describe it marks that block's tests as needing the session, and
+// reports true: nothing must boot yet. In a test or a hook it reports false.
+func (r *Runner) Use(name string) (collecting bool, err error) {
+	b := r.declaring
+	if r.running != nil {
+		b = r.running.block
+	}
+	switch {
+	case b == nil:
+	case b.session != "" && b.session != name:
+		err = fault.New(fault.Invalid, "these tests use the session %q, and cannot use %q too", b.session, name).
+			WithFix("use each session in a describe or a file of its own")
+	case r.running == nil:
+		b.session = name
+	default:
+		r.up = include(r.up, name)
+	}
+	return r.declaring != nil, err
+}
+
+func include(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// Run parses all files and then runs their tests. Outcomes go to the Host; the
+// error is only that of files which cannot be read or parsed.
+func (r *Runner) Run(ctx context.Context, paths []string) ([]File, error) {
+	roots, err := r.parse(paths)
+	if err != nil {
+		return nil, err
+	}
+	if r.first = true; r.options.First != "" {
+		r.sessions = []string{r.options.First}
+	}
+	r.pass(ctx, roots)
+	r.first = false
+	for i := 1; i < len(r.sessions); i++ {
+		r.session = r.sessions[i]
+		r.pass(ctx, roots)
+	}
+	files := make([]File, len(roots))
+	for i, root := range roots {
+		root.file.Finished = root.finished()
+		files[i] = *root.file
+	}
+	return files, nil
+}
+
+func (r *Runner) pass(ctx context.Context, roots []*block) {
+	for _, root := range roots {
+		r.vm.SetScript(root.file.Path)
+		r.visit(ctx, root)
+	}
+	for _, session := range r.up {
+		r.host.Release(session)
+	}
+	r.up = nil
+}
+
+// List returns the selected tests, pending ones too. It runs the bodies of files
+// and describes, and no hook or test. It does not use the Host, which may be nil.
+func (r *Runner) List(ctx context.Context, paths []string) ([]Info, error) {
+	roots, err := r.parse(paths)
+	if err != nil {
+		return nil, err
+	}
+	lister := &lister{}
+	r.host = lister
+	var infos []Info
+	for _, root := range roots {
+		r.vm.SetScript(root.file.Path)
+		r.expandAll(ctx, root)
+		for t := range root.tests() {
+			infos = append(infos, t.info())
+		}
+	}
+	return infos, errors.Join(append(lister.errs, fault.Ended(ctx))...)
+}
+
+// lister is the Host of a listing, which only has bodies to run.
+type lister struct {
+	Host
+	errs []error
+}
+
+func (l *lister) Stopped() bool { return false }
+
+func (l *lister) Step(ctx context.Context, _ Info, body func(context.Context) error) error {
+	err := body(ctx)
+	l.errs = append(l.errs, err)
+	return err
+}
+
+func (r *Runner) parse(paths []string) ([]*block, error) {
+	var roots []*block
+	var errs []error
+	for _, path := range paths {
+		body, err := r.vm.Load(path)
+		errs = append(errs, err)
+		roots = append(roots, &block{body: body, line: 1, insulated: true, file: &File{Path: path}, source: vm.ChunkName(path)})
+	}
+	return roots, errors.Join(errs...)
+}
+
+func (r *Runner) stopped(ctx context.Context) bool {
+	return ctx.Err() != nil || r.options.Bail && r.failed || r.host.Stopped()
+}
+
+var errPending = errors.New("pending")
+
+// Pending reports whether err only says that the test called pending, and why.
+func Pending(err error) (reason string, ok bool) {
+	if !errors.Is(err, errPending) {
+		return "", false
+	}
+	reason, _ = fault.From(err).Data["reason"].(string)
+	return reason, true
+}

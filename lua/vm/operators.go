@@ -1,0 +1,112 @@
+package vm
+
+import (
+	"math"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"vtlua/lua/vm/compile"
+)
+
+// openOperators makes the functions that compiled code calls in place of the
+// library's instructions.
+func (v *VM) openOperators() {
+	v.operators = map[string]lua.LValue{
+		compile.Concat: v.L.NewFunction(concat),
+		compile.Length: v.L.NewFunction(lengthOperator),
+		compile.Modulo: v.L.NewFunction(arithmetic("__mod")),
+		compile.Extend: v.L.NewFunction(func(L *lua.LState) int {
+			table, last := L.CheckTable(1), checkInt(L, 2)
+			for i, value := range arguments(L, 3) {
+				table.RawSetInt(last+1+i, value)
+			}
+			return push(L, table)
+		}),
+	}
+}
+
+// concat formats numbers as Lua does, and asks before it allocates.
+func concat(L *lua.LState) int {
+	var few [8]string
+	right := L.Get(-1)
+	for i := L.GetTop() - 1; i >= 1; {
+		first := i + 1
+		for first > 1 && lua.LVCanConvToString(right) && lua.LVCanConvToString(L.Get(first-1)) {
+			first--
+		}
+		if first > i {
+			right = binaryMetamethod(L, "__concat", L.Get(i), right, lua.LVCanConvToString(L.Get(i)), "concatenate")
+			i--
+			continue
+		}
+		L.Replace(i+1, right)
+		parts, size := few[:0], 0
+		for j := first; j <= i+1; j++ {
+			text, _ := asString(L.Get(j))
+			parts, size = append(parts, text), size+len(text)
+		}
+		reserve(L, size)
+		right, i = lua.LString(strings.Join(parts, "")), first-1
+	}
+	return push(L, right)
+}
+
+// binaryMetamethod calls either operand's, or else blames the one that does not fit.
+func binaryMetamethod(L *lua.LState, event string, left, right lua.LValue, leftFits bool, action string) lua.LValue {
+	for _, operand := range []lua.LValue{left, right} {
+		if method := metafield(operand, event); method != lua.LNil {
+			return call1(L, method, left, right)
+		}
+	}
+	if leftFits {
+		left = right
+	}
+	L.RaiseError("attempt to %s a %s value", action, left.Type())
+	return nil
+}
+
+// call1 calls fn unprotected, for one result.
+func call1(L *lua.LState, fn lua.LValue, args ...lua.LValue) lua.LValue {
+	L.Push(fn)
+	L.Call(push(L, args...), 1)
+	result := L.Get(-1)
+	L.Pop(1)
+	return result
+}
+
+func lengthOperator(L *lua.LState) int {
+	switch value := L.Get(1).(type) {
+	case lua.LString:
+		return push(L, lua.LNumber(len(value)))
+	case *lua.LTable:
+		return push(L, lua.LNumber(listLength(L, value)))
+	}
+	L.RaiseError("attempt to get length of a %s value", L.Get(1).Type())
+	return 0
+}
+
+// operations stand in for the library's on strings, where it reads "010" as 8,
+// and for its %, which gives 0.1 for 5 % 0.1.
+var operations = map[string]func(a, b float64) float64{
+	"__add": func(a, b float64) float64 { return a + b },
+	"__sub": func(a, b float64) float64 { return a - b },
+	"__mul": func(a, b float64) float64 { return a * b },
+	"__div": func(a, b float64) float64 { return a / b },
+	"__mod": func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }, // the conversion forbids a fused multiply
+	"__pow": math.Pow,
+	"__unm": func(a, _ float64) float64 { return -a },
+}
+
+func arithmetic(event string) lua.LGFunction {
+	operation := operations[event]
+	return func(L *lua.LState) int {
+		left, right := L.Get(1), L.Get(-1) // __unm has one operand
+		a, leftFits := ToNumber(left)
+		b, rightFits := ToNumber(right)
+		if leftFits && rightFits {
+			return push(L, lua.LNumber(operation(a, b)))
+		}
+		return push(L, binaryMetamethod(L, event, left, right, leftFits, "perform arithmetic on"))
+	}
+}
