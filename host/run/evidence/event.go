@@ -11,6 +11,7 @@ const (
 	Printed                     // Text
 	Commanded                   // Command
 	Found                       // Finding
+	Warned                      // Warning
 	// Concluded carries the Result to handlers that write files of their own.
 	// It comes again if such a write fails, since that changes the verdict.
 	Concluded
@@ -28,6 +29,7 @@ type Event struct {
 	Fraction float64 // from 0 to 1, or NoFraction
 	Command  *Exchange
 	Finding  *Finding
+	Warning  *Warning
 	Result   *Result
 }
 

@@ -64,7 +64,7 @@ func Open(options Options) (*Report, error) {
 		Schema: schema, Format: format, Name: cmp.Or(options.Name, "vtlua"), RunID: r.runID, StartedUTC: r.started.UTC(),
 		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice,
 		Provenance: map[string]string{}, PinOrigins: map[string]string{}, Notes: map[string]string{},
-		Plugins: map[string]map[string]string{}, Logs: []logs.Result{}, Evidence: []Attachment{}, Findings: []Finding{},
+		Plugins: map[string]map[string]string{}, Logs: []logs.Result{}, Evidence: []Attachment{}, Findings: []Finding{}, Warnings: []Warning{},
 	}
 	if err := r.Write(); err != nil {
 		return nil, unusable(errors.Unwrap(err))

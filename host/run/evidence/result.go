@@ -57,6 +57,7 @@ type Result struct {
 	WorldReused bool
 	Notes       map[string]string
 	Findings    []Finding
+	Warnings    []Warning
 
 	Dir string `json:"-"`
 }

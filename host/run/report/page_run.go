@@ -34,6 +34,7 @@ func newRunPage(p *page, result *evidence.Result) *runPage {
 
 func (p *runPage) write() {
 	p.failures()
+	p.warnings()
 	// A clean game logs dozens of warnings, which stay folded beside a failure too.
 	for _, failed := range []bool{true, false} {
 		findings := slices.DeleteFunc(slices.Clone(p.result.Findings), func(f evidence.Finding) bool { return f.Failed != failed })
@@ -89,6 +90,17 @@ type findingsView struct {
 type findingView struct {
 	Failed            bool
 	Origin, Text, Fix string
+}
+
+func (p *runPage) warnings() {
+	all := p.result.Warnings
+	var shown []findingView
+	for _, w := range all[:min(len(all), pageFindings)] {
+		shown = append(shown, findingView{Origin: oneLine(w.Where), Text: errorText(w.Text), Fix: errorText(w.Fix)})
+	}
+	if len(shown) > 0 {
+		p.section("findings", findingsView{"Warnings", shown, len(all) - len(shown)})
+	}
 }
 
 // findingViews puts failures before warnings.

@@ -64,6 +64,8 @@ func (t *Terminal) Handle(event evidence.Event) {
 		t.progressed(event)
 	case evidence.Printed:
 		t.screen.print(event.Text)
+	case evidence.Warned:
+		t.indented("", t.paint(yellow, "warning:")+" "+errorText(event.Warning.String()))
 	case evidence.Commanded:
 		if t.verbose {
 			t.exchange("        ", event.Command)

@@ -41,6 +41,14 @@ func PrintError(w io.Writer, err error) {
 	}
 }
 
+// PrintWarning prints what fails nothing, outside a run.
+func PrintWarning(w io.Writer, warning error) {
+	paint := styleOf(w).paint
+	for _, one := range fault.Split(warning) {
+		fmt.Fprintf(w, "%s %s\n", paint(yellow, "warning:"), errorText(one.Error()))
+	}
+}
+
 func duration(seconds float64) string {
 	switch {
 	case seconds < 0.0005:
