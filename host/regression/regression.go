@@ -67,16 +67,19 @@ func (r *Regression) build(arm string) (*build, error) {
 	return nil, session.Refusal(fault.New(fault.Invalid, "the regression %s has no arm %q", r.name, arm).WithFix("it has %s", strings.Join(names, ", ")))
 }
 
-// pair finds the arms called parent and candidate, or else the first and the last.
+// pair finds the arms called parent and candidate, in any case, or else the first
+// and the last. Those two change places if their names say that the new build comes first.
 func (r *Regression) pair() (parent, candidate *build) {
-	others := slices.DeleteFunc(slices.Clone(r.builds), func(b *build) bool { return b.name == parentArm || b.name == candidateArm })
-	if parent, _ = r.build(parentArm); parent != nil {
-		others = slices.Insert(others, 0, parent)
+	rank := map[string]int{parentArm: -1, candidateArm: 1}
+	ordered := slices.SortedStableFunc(slices.Values(r.builds), func(a, b *build) int {
+		return rank[strings.ToLower(a.name)] - rank[strings.ToLower(b.name)]
+	})
+	first, last := ordered[0], ordered[len(ordered)-1]
+	if slices.Contains([]string{"after", "new", "fix", "fixed"}, strings.ToLower(first.name)) &&
+		slices.Contains([]string{"before", "old", "base", "baseline"}, strings.ToLower(last.name)) {
+		return last, first
 	}
-	if candidate, _ = r.build(candidateArm); candidate != nil {
-		others = append(others, candidate)
-	}
-	return others[0], others[len(others)-1]
+	return first, last
 }
 
 // prepare checks every arm before the first boots, and copies all inputs, so

@@ -1,6 +1,7 @@
 package regression
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func change(parent, candidate report.Outcome) report.Change {
 		return report.Unchanged
 	case parent == report.Failed && candidate == report.Passed:
 		return report.Fixed
-	case parent == report.Passed && bad(candidate):
+	case parent == report.Passed && candidate != report.NotRun:
 		return report.Regressed
 	}
 	return report.Inconclusive
@@ -115,4 +116,18 @@ func newFindings(parent, candidate *evidence.Result) []evidence.Finding {
 		}
 	}
 	return found
+}
+
+// checkDropped fails each test that the parent ran and the candidate left out.
+// The candidate's own run passes without it, so only the comparison can tell.
+func checkDropped(rows []report.Row) error {
+	var all []error
+	for _, row := range rows {
+		ran := row.Parent != report.Skipped && row.Parent != report.NotRun
+		if ran && row.Candidate == report.Skipped || row.Parent == report.Passed && row.Candidate == report.NotRun {
+			all = append(all, fault.New(fault.Failed, "%q ran on the parent, and was %s on the candidate", row.Test, row.Candidate).
+				WithFix("make it run on both builds under one name, or leave it out of both, as with --exclude-tags"))
+		}
+	}
+	return errors.Join(all...)
 }

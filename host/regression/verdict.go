@@ -98,6 +98,9 @@ func (r *Regression) compare(expectFix []string, run func(*build) (*evidence.Res
 	c = &report.Comparison{Name: r.name, Parent: armOf(parent, before), Candidate: armOf(candidate, after),
 		Rows: rows(before, after), NewFindings: newFindings(before, after), Notice: after.Notice}
 	verdicts := []error{failure(candidate, after), failures(parent, before, unsound), checkFixes(c.Rows, expectFix)}
+	if after.Passed { // else its failure may be why it left tests out
+		verdicts = append(verdicts, checkDropped(c.Rows))
+	}
 	if parent.hashes == candidate.hashes && (before.Passed != after.Passed || slices.ContainsFunc(c.Rows, func(row report.Row) bool { return row.Parent != row.Candidate })) {
 		verdicts = append(verdicts, fault.New(fault.Failed, "one build gave two results, so the tests are not repeatable"), failure(parent, before))
 	}
