@@ -35,6 +35,8 @@ type outcome struct {
 	runner.File
 	run      string // its label
 	executed bool
+	// outdatedBy says what changed after the file last ran, if anything did.
+	outdatedBy string
 }
 
 func (o outcome) passed() bool { return o.Finished && !o.Failed }
@@ -158,7 +160,7 @@ func (t *tests) note(r *rerun, result *evidence.Result) (latest []runner.File) {
 		if result != nil && old.run != r.label {
 			continue
 		}
-		o := outcome{file, r.label, executed[vm.ChunkName(file.Path)]}
+		o := outcome{File: file, run: r.label, executed: executed[vm.ChunkName(file.Path)]}
 		if !o.passed() { // it may have stopped before it loaded all that it needs
 			o.Requires = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Requires, old.Requires))))
 		}

@@ -74,6 +74,7 @@ func Run(ctx context.Context, e *bindings.Env, o Options) error {
 	}
 	w.settleAll(ctx)
 	w.resume(ctx)
+	w.markOutdated()
 	w.conclude()
 	return w.broken
 }
@@ -193,6 +194,21 @@ func (w *watch) dropLost(err error) {
 	w.say("no test was running; the next run boots anew")
 }
 
+// markOutdated takes back the outcomes that are older than a save or a build,
+// which the watch was holding back or had not yet seen.
+func (w *watch) markOutdated() {
+	w.tests.files.Refresh()
+	w.inputs.files.Refresh()
+	affected, changed := w.tests.take()
+	if built := w.inputs.take(); len(built) > 0 {
+		affected, changed = w.tests.takeAll(), built
+	}
+	for _, path := range affected {
+		w.tests.outcomes[path] = outcome{File: runner.File{Path: path}, outdatedBy: describe(changed)}
+	}
+	w.Record(runner.Unfinished(affected))
+}
+
 // conclude records each file's latest outcome as a step of the outer report.
 func (w *watch) conclude() {
 	w.say("\nthe latest outcome of each file:")
@@ -200,6 +216,8 @@ func (w *watch) conclude() {
 		o, name := w.tests.outcomes[path], vm.ChunkName(path)
 		step := w.env.Run.Report().Begin(evidence.Scenario, name, evidence.StepOptions{})
 		switch {
+		case o.outdatedBy != "":
+			_ = step.End(fault.New(fault.Failed, "%s has not run since %s", name, o.outdatedBy).WithFix("let the watch rerun it before you quit"))
 		case !o.passed():
 			_ = step.End(fault.New(fault.Failed, "%s did not pass in %s", name, o.run).WithFix("read %s/%s in the evidence", folder(o.run), evidence.PageFile))
 		case !o.executed:

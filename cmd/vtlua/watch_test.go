@@ -200,6 +200,40 @@ func TestWatchRebootsForACompleteBuild(t *testing.T) {
 	w.end("q", 0)
 }
 
+func TestWatchFailsASaveThatNeverRan(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", "")}, "")
+	w.next("PASSED")
+	w.must(os.RemoveAll(w.path("bin")))
+	w.expect("waiting: bin/Marker.dll is missing")
+	w.save("a_spec.lua", spec("one", "error('no')"))
+	w.send("q")
+	w.expect("a_spec.lua has not run since bin/Marker.dll changed")
+	w.end("", 1)
+}
+
+func TestWatchFailsASaveJustBeforeTheQuit(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('works', function() end)"}, "")
+	w.next("PASSED")
+	w.save("a_spec.lua", "it('fails', function() error('no') end)")
+	w.end("q", 1)
+}
+
+func TestWatchFailsWhenItsEvidenceIsDeleted(t *testing.T) {
+	for _, folder := range []string{"out", "out/run-1"} {
+		t.Run(folder, func(t *testing.T) {
+			waits := `print("under way"); while not io.open("go") do require("vt").sleep(0.01) end`
+			w := startWatch(t, map[string]string{"a_spec.lua": "it('waits', function() " + waits + " end)"}, "")
+			w.expect("under way")
+			w.must(os.RemoveAll(w.path(folder)))
+			w.must(os.MkdirAll(w.path(folder), 0o777)) // as the next write below it does
+			w.save("go", "")
+			w.expect("was deleted during the run")
+			w.expect(idle)
+			w.end("q", 1)
+		})
+	}
+}
+
 func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
 	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"}, "")
 	w.expect("mood")

@@ -176,3 +176,14 @@ func (f *Folder) relative(file string) string {
 	}
 	return file
 }
+
+// checkIntact fails a run whose folder was deleted. Writes alone do not show
+// that: open files still take them, and a later one makes the folder anew.
+func (f *Folder) checkIntact() {
+	if _, err := os.Lstat(f.abs(claimFile)); errors.Is(err, fs.ErrNotExist) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.failure = fault.New(fault.Failed, "the output folder %s was deleted during the run, and evidence with it", f.dir).
+			WithFix("give --output a folder that no build or cleanup deletes")
+	}
+}

@@ -153,6 +153,7 @@ func (r *Report) Finish(err error) *Result {
 		}
 	}
 	r.closeFiles()
+	r.checkIntact()
 	r.update(func(result *Result) { result.Finished, result.Seconds = true, seconds(time.Since(r.started)) })
 
 	r.writing.Lock()
