@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine/process"
 	"vtlua/host/run/evidence"
 )
@@ -73,6 +73,7 @@ func (m *Member) stopOwned(ctx context.Context, b *Boot) error {
 	m.publish("")
 	crash := m.preloaderLog(b)
 	b.endLife(fault.New(fault.Refused, "the %s is closed", m.Name()))
+	asked := b.unity.End()
 	outcome, err := b.game.Undo(ctx)
 	b.stopped = outcome.Stopped.String()
 	m.noteStop(b.stopped)
@@ -95,20 +96,15 @@ func (m *Member) stopOwned(ctx context.Context, b *Boot) error {
 		return nil // the run has that error already
 	case outcome.Stopped.Outcome == process.AlreadyExited:
 		return m.session.games.Run.RedactError(m.exited(b))
-	case outcome.Stopped.Outcome == process.Killed:
-		m.report().Print(fmt.Sprintf("the %s was %s, so it did not save as it quit\n", m.Name(), b.stopped))
-	case crashedAtQuit(b.game.Process):
-		m.report().Print(fmt.Sprintf("the %s may have crashed as it quit: %s\n", m.Name(), b.stopped))
+	case ctx.Err() != nil || m.Server != nil && m.Server.QuitSeconds == 0: // the user chose the kill
+		m.report().Print(fmt.Sprintf("the %s was not given the time to save: %s\n", m.Name(), b.stopped))
+		return unflushed
 	}
-	return unflushed
-}
-
-// crashedAtQuit reports an exit code that the request to quit does not explain.
-// That fails no run, since Unity can crash in its own shutdown.
-func crashedAtQuit(p *process.Process) bool {
-	const sigint, sigterm, controlC = 130, 143, 0xC000013A
-	code, _ := p.ExitCode()
-	return !slices.Contains([]uint32{0, sigint, sigterm, controlC}, uint32(code))
+	note, err := b.game.Process.CheckQuit(outcome.Stopped, logs.ReadShutdown(b.kept.unity, asked))
+	if note != "" {
+		m.report().Print(note + "\n")
+	}
+	return errors.Join(err, unflushed)
 }
 
 // awaitLastEcho waits until the log holds all that the game did for the run.

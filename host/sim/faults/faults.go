@@ -37,7 +37,7 @@ var classes = map[string]class{
 	"no-steam": condition, "no-desktop": condition, "cloud-character": condition,
 }
 
-var moments = []string{"boot", "menu", "world", "spawn", "quit"}
+var moments = []string{"boot", "menu", "world", "spawn", "quit", "exit"}
 
 // Fault is one entry of the list.
 type Fault struct {

@@ -186,10 +186,19 @@ func (g *game) askedToQuit() {
 	g.log.Abandon()
 	g.shuttingDown = true
 	g.publish()
+	inWorld := g.world != nil
+	if inWorld {
+		g.say("Game - OnApplicationQuit")
+		g.say("Shutting down")
+	}
 	g.moment("quit")
-	g.say("Game - OnApplicationQuit")
 	g.endSession(true)
 	time.Sleep(g.takes(either[float64](g.dedicated, 7, 2)))
+	if inWorld {
+		g.say("ZNet OnDestroy")
+	}
+	g.say("Steam manager on destroy")
+	g.moment("exit")
 	g.exit(0)
 }
 

@@ -185,7 +185,9 @@ func (g *game) endSession(quitting bool) {
 	}
 	if g.isServer() && !g.loadError && g.world.progress == 1 {
 		time.Sleep(g.takes(2.3))
-		g.complain(g.saveWorld())
+		if err := g.saveWorld(); err != nil {
+			g.log.Game("Error", "Error saving world! "+err.Error())
+		}
 	}
 	g.disconnect()
 	for _, m := range g.plugins {
