@@ -5,23 +5,28 @@
 package bepinex
 
 import (
-	"errors"
+	"cmp"
 	"io"
-	"io/fs"
-	"os"
+	"slices"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/dotnet"
 )
 
 // ErrNative is the cause of the error for a library of machine code, which
 // BepInEx passes over. Test for it with errors.Is.
-var ErrNative = errors.New("a native library, not a .NET assembly")
+var ErrNative = dotnet.ErrNative
+
+var unreadable = dotnet.Unreadable
 
 // Assembly is what one DLL declares.
 type Assembly struct {
 	Name           string
 	Version        Version  // always four parts
 	References     []string // assembly names
+	ModuleID       string   // the MVID, as Mono prints it in a stack frame
+	Types          []string // Namespace.Outer/Inner, in the file's order
+	Resources      []string // the names of the embedded files
 	Plugins        []Plugin // those that BepInEx accepts, in the file's order
 	Skipped        []Skip   // classes with [BepInPlugin] that it does not
 	NetworkVersion uint32   // the game's Version.c_networkVersion; 0 in any other DLL
@@ -34,48 +39,30 @@ type Assembly struct {
 // Read reads the DLL at path, which its errors name. Attributes that a plugin
 // inherits from another DLL are missing until Link.
 func Read(path string) (*Assembly, error) {
-	f, size, err := open(path)
+	dll, err := dotnet.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	a, err := Parse(f, size)
+	a, err := Describe(dll)
 	return a, fault.At(path, err)
 }
 
 // Parse is Read for a DLL of size bytes that is no file.
 func Parse(r io.ReaderAt, size int64) (*Assembly, error) {
-	m, err := readMetadata(&image{r: r, size: size})
+	dll, err := dotnet.Parse(r, size)
 	if err != nil {
 		return nil, err
 	}
-	a := m.assembly()
-	if m.err != nil {
-		return nil, m.err
+	return Describe(dll)
+}
+
+// Describe is Read for a DLL that is already read. The result keeps no hold on it.
+func Describe(dll *dotnet.Assembly) (*Assembly, error) {
+	a := &Assembly{Name: dll.Name, Version: slices.Clone(dll.Version[:]), References: dll.References,
+		ModuleID: dll.ModuleID(), Resources: dll.Resources()}
+	if err := cmp.Or(a.readClasses(dll.Types()), dll.Err()); err != nil {
+		return nil, err
 	}
 	a.findPlugins(nil)
 	return a, nil
-}
-
-// open looks before it opens, because opening a named pipe blocks.
-func open(path string) (*os.File, int64, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, 0, unreadable(path, err)
-	}
-	if !info.Mode().IsRegular() {
-		return nil, 0, fault.At(path, fault.New(fault.Invalid, "not a file").WithFix("name the DLL itself"))
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, 0, unreadable(path, err)
-	}
-	return f, info.Size(), nil
-}
-
-func unreadable(path string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.At(path, fault.New(fault.Invalid, "%w", fs.ErrNotExist).WithFix("build it, or correct the path"))
-	}
-	return fault.At(path, fault.New(fault.Invalid, "cannot be read: %w", errors.Unwrap(err)))
 }

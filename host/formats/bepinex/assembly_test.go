@@ -3,6 +3,7 @@ package bepinex
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,8 @@ import (
 
 	"vtlua/host/base/fault"
 )
+
+var le = binary.LittleEndian
 
 func fixture(name string) string { return filepath.Join("../../../testdata/dll", name) }
 
@@ -77,14 +80,17 @@ func TestNonASCIINamesInA64BitDLL(t *testing.T) {
 
 func TestFourByteIndexes(t *testing.T) {
 	dll := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(load("Large.dll.gz"))))))
-	m := must(readMetadata(&image{r: bytes.NewReader(dll), size: int64(len(dll))}))
-	// Names, blobs, a coded index and a plain one are all wide.
-	equal(t, m.offsets[typeDef][:5], []int{0, 4, 8, 12, 16})
-	equal(t, m.offsets[methodDef][4:], []int{12, 16, 20})
 	a := must(parse(dll))
 	equal(t, a.Plugins, []Plugin{{GUID: "test.large", Name: "Large", Version: Version{1, 0, 0},
 		Dependencies: []Dependency{{"test.library", true, Version{1, 0, 0}}}}})
 	equal(t, a.NetworkVersion, uint32(77))
+}
+
+func TestTypesModuleIDAndResources(t *testing.T) {
+	a := must(Read(fixture("Embedding.dll")))
+	equal(t, a.Types, []string{"Pack.Outer", "Pack.Outer/Inner"})
+	equal(t, a.ModuleID, "293adae2003a42c5ad86e13722946e7f") // as Mono prints Module.ModuleVersionId
+	equal(t, a.Resources, []string{"Pack.Helper.dll"})
 }
 
 func TestTheGamesConstants(t *testing.T) {

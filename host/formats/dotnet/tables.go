@@ -1,4 +1,4 @@
-package bepinex
+package dotnet
 
 import (
 	"math/bits"
@@ -154,16 +154,17 @@ type metadata struct {
 	offsets [len(schema)][]int // of each column in a row, and then the row's size
 	names   string
 	blobs   []byte
+	guids   []byte
 	text    int
 	err     error
 }
 
 func readMetadata(p *image) (*metadata, error) {
-	tables, names, blobs := p.streams()
+	tables, names, blobs, guids := p.streams()
 	if p.err != nil {
 		return nil, p.err
 	}
-	m := &metadata{names: string(names), blobs: blobs}
+	m := &metadata{names: string(names), blobs: blobs, guids: guids}
 	c := cursor{rest: tables}
 	c.take(6)
 	heaps := c.uint(2)
@@ -187,7 +188,7 @@ func readMetadata(p *image) (*metadata, error) {
 		m.data[t] = c.take(size * m.rows[t])
 	}
 	if c.short {
-		return nil, damaged("its metadata tables are cut short")
+		return nil, Damaged("its metadata tables are cut short")
 	}
 	if m.rows[assemblyDef] == 0 {
 		return nil, fault.New(fault.Invalid, "a .NET module, not an assembly").WithFix("build it as a library")
@@ -217,7 +218,7 @@ func tagBits(col column) int { return bits.Len(uint(len(coded[col]) - 1)) }
 
 func (m *metadata) fail(format string, args ...any) {
 	if m.err == nil {
-		m.err = damaged(format, args...)
+		m.err = Damaged(format, args...)
 	}
 }
 
@@ -235,8 +236,11 @@ func (m *metadata) cell(table column, row, col int) int {
 		return 0
 	}
 	offsets := m.offsets[table]
-	c := cursor{rest: m.data[table][(row-1)*offsets[len(offsets)-1]+offsets[col]:]}
-	return c.uint(offsets[col+1] - offsets[col])
+	cell := m.data[table][(row-1)*offsets[len(offsets)-1]+offsets[col]:]
+	if offsets[col+1]-offsets[col] == 2 {
+		return int(le.Uint16(cell))
+	}
+	return int(le.Uint32(cell))
 }
 
 // target is the table and the row that a coded cell points at.

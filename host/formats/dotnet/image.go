@@ -1,4 +1,4 @@
-package bepinex
+package dotnet
 
 import (
 	"bytes"
@@ -31,10 +31,6 @@ type image struct {
 }
 
 const sectionSize = 40
-
-func damaged(format string, args ...any) error {
-	return fault.New(fault.Invalid, "a damaged DLL: "+format, args...).WithFix("build or download it again")
-}
 
 func native() error {
 	return fault.New(fault.Invalid, "%w", ErrNative).WithFix("name the mod's .NET DLL, or the folder that holds both")
@@ -73,7 +69,7 @@ func (p *image) locate(directory []byte) (offset, size int64) {
 			return int64(le.Uint32(s[20:])) + address - start, size
 		}
 	}
-	p.fail(damaged("its metadata lies outside its sections"))
+	p.fail(Damaged("its metadata lies outside its sections"))
 	return 0, 0
 }
 
@@ -105,7 +101,7 @@ func (p *image) metadataRoot() (offset, size int64) {
 	at := int64(le.Uint32(p.read(0, 64)[0x3c:]))
 	header := p.read(at, 24)
 	if string(header[:4]) != "PE\x00\x00" {
-		p.fail(damaged("it has no PE header"))
+		p.fail(Damaged("it has no PE header"))
 		return 0, 0
 	}
 	optional := p.read(at+24, int64(le.Uint16(header[20:])))
@@ -129,23 +125,23 @@ func (p *image) metadataRoot() (offset, size int64) {
 	return p.locate(p.read(at, 16)[8:])
 }
 
-// streams reads the metadata's tables and its string and blob heaps.
-func (p *image) streams() (tables, names, blobs []byte) {
+// streams reads the metadata's tables and its string, blob and GUID heaps.
+func (p *image) streams() (tables, names, blobs, guids []byte) {
 	root, size := p.metadataRoot()
 	c := cursor{rest: p.read(root, min(size, 4096))}
 	if string(c.take(4)) != "BSJB" {
-		p.fail(damaged("its metadata has no signature"))
+		p.fail(Damaged("its metadata has no signature"))
 	}
 	c.take(8)
 	c.take(c.uint(4) + 2) // the runtime's version, and flags
-	wanted := map[string]*[]byte{"#~": &tables, "#-": &tables, "#Strings": &names, "#Blob": &blobs}
+	wanted := map[string]*[]byte{"#~": &tables, "#-": &tables, "#Strings": &names, "#Blob": &blobs, "#GUID": &guids}
 	for range c.uint(2) {
 		offset, length := int64(c.uint(4)), int64(c.uint(4))
 		name, _, _ := bytes.Cut(c.rest, []byte{0})
 		c.take(len(name)&^3 + 4)
 		switch into := wanted[string(name)]; {
 		case c.short || offset+length > size:
-			p.fail(damaged("a stream lies outside its metadata"))
+			p.fail(Damaged("a stream lies outside its metadata"))
 		case into == nil || *into != nil || p.err != nil:
 		case length > maxStream:
 			p.fail(fault.New(fault.Invalid, "its metadata stream %s is over the limit of %d MiB", name, maxStream>>20))
@@ -153,44 +149,5 @@ func (p *image) streams() (tables, names, blobs []byte) {
 			*into = p.read(root+offset, length)
 		}
 	}
-	return tables, names, blobs
-}
-
-// cursor reads bytes in order. Past the end it gives nothing and is short.
-type cursor struct {
-	rest  []byte
-	short bool
-}
-
-func (c *cursor) take(n int) []byte {
-	if n < 0 || n > len(c.rest) {
-		c.rest, c.short = nil, true
-		return nil
-	}
-	b := c.rest[:n]
-	c.rest = c.rest[n:]
-	return b
-}
-
-// uint reads a little-endian number of n bytes.
-func (c *cursor) uint(n int) (v int) {
-	for i, b := range c.take(n) {
-		v |= int(b) << (8 * i)
-	}
-	return v
-}
-
-// compressed reads the big-endian number of 1, 2 or 4 bytes that blobs use (II.23.2).
-func (c *cursor) compressed() int {
-	v, more := c.uint(1), 0
-	switch {
-	case v >= 0xc0:
-		v, more = v&0x3f, 3
-	case v >= 0x80:
-		v, more = v&0x3f, 1
-	}
-	for _, b := range c.take(more) {
-		v = v<<8 | int(b)
-	}
-	return v
+	return tables, names, blobs, guids
 }

@@ -1,0 +1,213 @@
+package dotnet
+
+// Kind is the form of a TypeRef.
+type Kind uint8
+
+// The forms of a type.
+const (
+	Named           Kind = iota // a class, a struct or a built-in type; with Arguments, a generic one
+	Array                       // of Element
+	ByReference                 // ref, out or in Element
+	Pointer                     // to Element
+	TypeParameter               // the declaring type's, at Index
+	MethodParameter             // a generic method's, at Index
+	FunctionPointer
+)
+
+// TypeRef is a type as a DLL names it, which may be defined in another. It is shared: do not change it.
+type TypeRef struct {
+	Kind      Kind
+	Assembly  string // empty for a type of the same DLL, and for a built-in one
+	Name      string // Namespace.Outer/Inner, and for a generic type its `1
+	BuiltIn   bool   // int, string, object and the others that signatures name by a code
+	Arguments []*TypeRef
+	Element   *TypeRef
+	Rank      int // of an array; 0 for the usual T[]
+	Index     int
+	Modifiers []*TypeRef // modreq and modopt, which `in` and `volatile` leave
+
+	code int // a built-in type's
+}
+
+// Signature is what a method takes and returns.
+type Signature struct {
+	Instance   bool
+	Generics   int // the number of the method's own type parameters
+	Returns    *TypeRef
+	Parameters []*TypeRef
+}
+
+// The codes of signatures (II.23.1.16), besides those in builtIn.
+const (
+	codeBool        = 0x02
+	codeFloat       = 0x0c
+	codeDouble      = 0x0d
+	codeString      = 0x0e
+	codePointer     = 0x0f
+	codeByReference = 0x10
+	codeValueType   = 0x11
+	codeClass       = 0x12
+	codeTypeVar     = 0x13
+	codeArray       = 0x14
+	codeGeneric     = 0x15
+	codeFunction    = 0x1b
+	codeObject      = 0x1c
+	codeVector      = 0x1d
+	codeMethodVar   = 0x1e
+	codeRequired    = 0x1f
+	codeOptional    = 0x20
+	codeSentinel    = 0x41
+	codePinned      = 0x45
+)
+
+var builtIn = func() (types [codeObject + 1]*TypeRef) {
+	for code, name := range [...]string{1: "Void", "Boolean", "Char", "SByte", "Byte", "Int16", "UInt16", "Int32", "UInt32",
+		"Int64", "UInt64", "Single", "Double", "String", 0x16: "TypedReference", 0x18: "IntPtr", "UIntPtr", codeObject: "Object"} {
+		if name != "" {
+			types[code] = &TypeRef{Name: "System." + name, BuiltIn: true, code: code}
+		}
+	}
+	return types
+}()
+
+// unreadableType stands in after an error, so that no caller meets nil.
+var unreadableType = &TypeRef{}
+
+// reference is the type at a row of the definitions, the references or the composed types.
+func (a *Assembly) reference(table column, row, depth int) *TypeRef {
+	if t := a.references[token{table, row}]; t != nil {
+		return t
+	}
+	var t *TypeRef
+	switch table {
+	case typeDef, typeRef:
+		named := a.named(table, row, depth)
+		t = &named
+	case typeSpec:
+		t = a.typeSignature(a.blob(typeSpec, row, 0), depth+1)
+	default:
+		a.fail("it names a type by something that is none")
+		return unreadableType
+	}
+	a.references[token{table, row}] = t
+	return t
+}
+
+// named is the type at a row of the definitions or of the references.
+func (a *Assembly) named(table column, row, depth int) (t TypeRef) {
+	if depth > maxDepth {
+		a.fail("its classes nest more than %d deep", maxDepth)
+	}
+	if a.err != nil {
+		return t
+	}
+	t.Name = a.string(table, row, 1)
+	if space := a.string(table, row, 2); space != "" {
+		t.Name = space + "." + t.Name
+	}
+	outerTable, outerRow := typeDef, 0
+	if table == typeRef {
+		outerTable, outerRow = a.target(typeRef, row, 0)
+	} else {
+		outerRow = a.outerRow(row)
+	}
+	switch {
+	case outerTable == assemblyRef:
+		t.Assembly = a.string(assemblyRef, outerRow, 6)
+	case outerTable == table && outerRow != 0:
+		outer := a.named(table, outerRow, depth+1)
+		t.Assembly, t.Name = outer.Assembly, outer.Name+"/"+t.Name
+	}
+	return t
+}
+
+// className reads the class that a signature names. A composed type is not
+// allowed there, which keeps a type no larger than its own signature.
+func (a *Assembly) className(c *cursor) *TypeRef {
+	table, row := split(typeDefOrRef, c.compressed())
+	if table == typeSpec {
+		table = unused
+	}
+	return a.reference(table, row, 0)
+}
+
+// typeSignature reads one type (II.23.2.12).
+func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
+	if depth > maxDepth {
+		a.fail("a signature nests more than %d deep", maxDepth)
+	}
+	code := c.uint(1)
+	if a.spend(32); a.err != nil {
+		return unreadableType
+	}
+	if code < len(builtIn) && builtIn[code] != nil {
+		return builtIn[code]
+	}
+	var t TypeRef
+	switch code {
+	case codeClass, codeValueType:
+		return a.className(c)
+	case codePinned, codeSentinel:
+		return a.typeSignature(c, depth+1)
+	case codeGeneric:
+		c.take(1) // class or value type
+		t = *a.className(c)
+		t.Arguments = a.typeSignatures(c, c.compressed(), depth+1)
+	case codeRequired, codeOptional:
+		modifier := a.className(c)
+		t = *a.typeSignature(c, depth+1)
+		t.Modifiers = append([]*TypeRef{modifier}, t.Modifiers...)
+	case codeVector:
+		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1)}
+	case codeArray:
+		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1), Rank: min(c.compressed(), 32)}
+		for range 2 { // the sizes, then the lower bounds
+			for n := c.compressed(); n > 0 && !c.short; n-- {
+				c.compressed()
+			}
+		}
+	case codeByReference:
+		t = TypeRef{Kind: ByReference, Element: a.typeSignature(c, depth+1)}
+	case codePointer:
+		t = TypeRef{Kind: Pointer, Element: a.typeSignature(c, depth+1)}
+	case codeTypeVar:
+		t = TypeRef{Kind: TypeParameter, Index: c.compressed()}
+	case codeMethodVar:
+		t = TypeRef{Kind: MethodParameter, Index: c.compressed()}
+	case codeFunction:
+		a.methodSignature(c, depth+1)
+		t.Kind = FunctionPointer
+	default:
+		c.short = true
+	}
+	if c.short {
+		a.fail("a signature cannot be read")
+	}
+	return &t
+}
+
+func (a *Assembly) typeSignatures(c *cursor, n, depth int) []*TypeRef {
+	if n > len(c.rest) {
+		a.fail("a signature cannot be read")
+		return nil
+	}
+	types := make([]*TypeRef, n)
+	for i := range types {
+		types[i] = a.typeSignature(c, depth)
+	}
+	return types
+}
+
+// methodSignature reads a method's or a property's (II.23.2.1).
+func (a *Assembly) methodSignature(c *cursor, depth int) *Signature {
+	const generic, instance = 0x10, 0x20
+	convention := c.uint(1)
+	s := &Signature{Instance: convention&instance != 0}
+	if convention&generic != 0 {
+		s.Generics = c.compressed()
+	}
+	count := c.compressed()
+	s.Returns = a.typeSignature(c, depth)
+	s.Parameters = a.typeSignatures(c, count, depth)
+	return s
+}
