@@ -46,6 +46,9 @@ func parse(r request) command {
 	}
 	c.args = words[at+1:]
 	c.traits = traits()[c.name]
+	if c.query {
+		c.traits |= readOnly
+	}
 	if c.repeated {
 		c.traits |= cheat
 	}

@@ -48,7 +48,8 @@ func (a *Actor) SelectCharacter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !strings.HasSuffix(strings.ToLower(line), strings.ToLower(" ("+a.opts.Character+", Local)")) {
+	file := strings.ToLower(line[strings.LastIndex(line, "' (")+1:]) // after the name, which may hold anything
+	if want := strings.ToLower(" (" + a.opts.Character + ", Local"); !strings.HasPrefix(file, want+")") && !strings.HasPrefix(file, want+",") {
 		return fault.New(fault.Refused, "the game did not select the local file %s.fch, and vtlua plays no other character, least of all one in the cloud: %s", a.opts.Character, line).
 			WithFix("give the disposable local character a name that no other character has")
 	}
@@ -75,9 +76,9 @@ func readManifest(reply *Reply) ([]Plugin, error) {
 	plugins := []Plugin{}
 	for _, line := range reply.Lines {
 		if strings.HasPrefix(line, "PLUGIN ") {
-			head, file, _ := strings.Cut(line, " file=") // a path runs to the end of the line
+			head, _, _ := strings.Cut(line, " file=")
 			f := wire.ParseFields(head)
-			plugins = append(plugins, Plugin{f["guid"], f["name"], f["version"], f["md5"], file})
+			plugins = append(plugins, Plugin{f["guid"], f["name"], f["version"], f["md5"], wire.Path(line, " file=")})
 		}
 	}
 	summary, _ := reply.Line("OK: MANIFEST ")
@@ -126,8 +127,7 @@ func (a *Actor) Forgive() {
 // Location is the path of the valheimCLI.dll that the game runs.
 func (a *Actor) Location(ctx context.Context) (string, error) {
 	line, err := a.Line(ctx, "OK: BUILD ", "cli_build")
-	_, location, _ := strings.Cut(line, " location=")
-	return location, err
+	return wire.Path(line, " location="), err
 }
 
 // PinFoundWorld pins the world of a server that was left to make its own.

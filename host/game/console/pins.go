@@ -210,9 +210,8 @@ func (a *Actor) askStanding(ctx context.Context) error {
 		return err
 	}
 	p.asked = true
-	const holds = "OK: EXPECT holds strict=true file="
-	line, _ := reply.Line(holds)
-	named, err := os.Stat(strings.TrimPrefix(line, holds))
+	line, _ := reply.Line("OK: EXPECT holds strict=true ")
+	named, err := os.Stat(wire.Path(line, " file="))
 	ours, oursErr := os.Stat(a.opts.Standing)
 	p.standing = reply.Accepted && err == nil && oursErr == nil && os.SameFile(named, ours)
 	return nil

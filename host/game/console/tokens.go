@@ -20,10 +20,15 @@ type (
 	// command with quoting. It may hold spaces.
 	Quoted string
 	own    struct{}
+	query  struct{}
 )
 
 // Own marks a command as vtlua's own, which may do what a script must not.
 var Own own
+
+// Query marks a cli_call of vtlua's own that changes nothing in the game, so
+// that it may be polled.
+var Query query
 
 // Limits far above what a console command needs. The plugin checks neither.
 const (
@@ -36,6 +41,7 @@ type request struct {
 	text    string
 	timeout time.Duration
 	own     bool
+	query   bool
 }
 
 func (a *Actor) compose(command string, args []any) (request, error) {
@@ -47,6 +53,8 @@ func (a *Actor) compose(command string, args []any) (request, error) {
 			r.timeout = time.Duration(arg)
 		case own:
 			r.own = true
+		case query:
+			r.query = true
 		case Quoted:
 			words = append(words, string(arg))
 		default:

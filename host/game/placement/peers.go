@@ -52,8 +52,8 @@ func peers(ctx context.Context, server *console.Actor, call string) (count int, 
 func parsePeers(lines []string) (count int, players []int, err error) {
 	var counts []string
 	for _, line := range lines {
-		if strings.HasPrefix(line, "OK: ") && strings.HasSuffix(line, " peer(s)") {
-			counts = append(counts, line)
+		if head, _, isCount := strings.Cut(line, " peer(s)"); isCount && strings.HasPrefix(line, "OK: ") {
+			counts = append(counts, head+" peer(s)")
 		} else if strings.HasPrefix(line, "PEER ") {
 			count++
 			rest, _ := strings.CutPrefix(line, "PEER "+strconv.Itoa(count)+" ")

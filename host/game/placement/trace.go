@@ -29,8 +29,10 @@ func parseTrace(line string, id int) (Timing, error) {
 	}
 	words, ok := strings.CutPrefix(line, tracePrefix)
 	fields := wire.ParseFields(words)
-	if !ok || len(fields) != 9 || len(strings.Fields(words)) != 9 {
-		return bad("does not have its nine fields, once each")
+	for name := range strings.FieldsSeq("id distant requestedMs movedMs areaReadyMs floorReadyMs doneMs floorAtDone final") {
+		if !ok || strings.Count(" "+words, " "+name+"=") != 1 {
+			return bad("does not have each of its fields once")
+		}
 	}
 	for name, into := range map[string]*int{"id": &t.ID, "requestedMs": &t.RequestedMs, "movedMs": &t.MovedMs,
 		"areaReadyMs": &t.AreaReadyMs, "floorReadyMs": &t.FloorReadyMs, "doneMs": &t.DoneMs} {

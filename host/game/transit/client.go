@@ -3,7 +3,6 @@ package transit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"vtlua/host/config/plan"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
+	"vtlua/host/game/wire"
 )
 
 // Client is a game client with the plan that says how it enters worlds.
@@ -75,7 +75,8 @@ func (c Client) Host(ctx context.Context, name, uid string, protect bool, progre
 	if err != nil {
 		return err
 	}
-	if want := fmt.Sprintf("; open=true, public=False, crossplay=%s, backend=%s, passwordSet=False", shown, backend); !strings.HasSuffix(line, want) {
+	if f := wire.ParseFields(line[strings.LastIndex(line, "; open=")+1:]); !f.True("open") || f["public"] != "False" ||
+		f["crossplay"] != shown || f["backend"] != backend || f["passwordSet"] != "False" {
 		return fault.New(fault.Refused, "the client hosts otherwise than it was asked to: %s", line)
 	}
 	if err := c.awaitHosted(ctx, uid, progress); err != nil {

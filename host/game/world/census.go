@@ -6,6 +6,7 @@ package world
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -104,13 +105,19 @@ func partial(format string, args ...any) error {
 }
 
 // census reads a reply of rows and one summary, and returns the summary's text
-// after its prefix. row reports whether it understood a line.
-func census(lines []string, prefix string, row func(line string) bool) (summary string, err error) {
+// after its prefix. row reports whether it understood a line that starts with one
+// of the row prefixes. Other lines are a newer plugin's or another request's: the
+// summary's count shows whether a row is missing.
+func census(lines []string, prefix string, rowPrefixes []string, row func(line string) bool) (summary string, err error) {
 	for _, line := range lines {
-		if rest, ok := strings.CutPrefix(line, prefix); ok && summary == "" {
-			summary = rest
-		} else if summary != "" || !row(line) {
+		rest, isSummary := strings.CutPrefix(line, prefix)
+		isRow := slices.ContainsFunc(rowPrefixes, func(start string) bool { return strings.HasPrefix(line, start) })
+		switch {
+		case !isSummary && !isRow:
+		case summary != "" || isRow && !row(line):
 			return "", partial("it holds the line %.200q", line)
+		case isSummary:
+			summary = rest
 		}
 	}
 	if summary == "" {
@@ -162,7 +169,7 @@ func checkSummary(summary string, sameArea bool, countKey string, rows int) erro
 func parseObjects(lines []string, at placement.Point, radius float64, prefab string) ([]Object, error) {
 	var objects []Object
 	rows, unknown := 0, "hash:"+strconv.Itoa(int(saves.StableHash(prefab)))
-	summary, err := census(lines, "OK: ZDOS_AT ", func(line string) (ok bool) {
+	summary, err := census(lines, "OK: ZDOS_AT ", []string{"ZDO "}, func(line string) (ok bool) {
 		name, rest, isRow := named(line, "ZDO ", " id=")
 		o := Object{Prefab: name, ID: field(rest, " id="), Owner: field(rest, " owner=")}
 		o.X, o.Y, o.Z, ok = reading.Vector(field(rest, " pos="))
@@ -182,7 +189,7 @@ func parseObjects(lines []string, at placement.Point, radius float64, prefab str
 
 func parseContainers(lines []string, at placement.Point, radius float64) ([]Container, error) {
 	var containers []Container
-	summary, err := census(lines, "OK: CONTAINERS_AT ", func(line string) (ok bool) {
+	summary, err := census(lines, "OK: CONTAINERS_AT ", []string{"CONTAINER ", "  ITEM "}, func(line string) (ok bool) {
 		if name, rest, isRow := named(line, "CONTAINER ", " pos="); isRow {
 			bytes, err := strconv.Atoi(field(rest, " bytes="))
 			c := Container{Object: Object{Prefab: name, ID: field(rest, " id=")}, Saved: bytes >= 0}
@@ -210,8 +217,9 @@ func parseContainers(lines []string, at placement.Point, radius float64) ([]Cont
 }
 
 func parseItem(line string) (item Item, ok bool) {
-	name, rest, isRow := named(line, "  ITEM ", " x")
-	item.Prefab = name
+	head, rest, isRow := named(line, "  ITEM ", " quality=")
+	name, stack, _ := named(head, "", " x")
+	item.Prefab, rest = name, stack+rest
 	item.Durability, ok = reading.Number(field(rest, " durability="))
 	for _, f := range []struct {
 		key  string

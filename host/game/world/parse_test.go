@@ -71,7 +71,7 @@ func TestRule5APartialCensusIsIncomplete(t *testing.T) {
 	for whole, parse := range censuses {
 		all := lines(whole)
 		last := len(all) - 1
-		damaged := []string{"", strings.Join(all[:last], "\n"), all[last], whole + "\n" + all[last], whole + "\n" + all[0], "a foreign line\n" + whole}
+		damaged := []string{"", strings.Join(all[:last], "\n"), all[last], whole + "\n" + all[last], whole + "\n" + all[0], "a foreign line\n" + strings.Join(all[1:], "\n")}
 		for _, change := range [][2]string{{"=8.0", "=8.1"}, {" 16.", " 17."}, {",-8.0 ", ",8.0 "}, {"pos=16.000", "pos=NaN"}, {"pos=16.000", "pos=16,000"},
 			{"unreadable=0", "unreadable=1"}, {" x3 ", " x "}, {" owner=", " "}, {" bytes=40", ""}} {
 			if changed := strings.Replace(whole, change[0], change[1], 1); changed != whole {

@@ -68,7 +68,7 @@ func Prefabs(ctx context.Context, a *console.Actor, at placement.Point, opts Sce
 func parseInstances(lines []string, opts SceneOptions) ([]Instance, error) {
 	var instances []Instance
 	rows := 0
-	summary, err := census(lines, "OK: NEARBY_PREFABS", func(line string) bool {
+	summary, err := census(lines, "OK: NEARBY_PREFABS", []string{"PREFAB "}, func(line string) bool {
 		name, rest, isRow := named(line, "PREFAB name=", " distance=")
 		distance, okDistance := reading.Number(field(rest, " distance="))
 		x, y, z, okPosition := reading.Vector(field(rest, " pos="))

@@ -40,7 +40,13 @@ type call struct {
 	owner   string // of an extension command
 }
 
-func (c *call) print(format string, args ...any) { c.request.Print(fmt.Sprintf(format, args...)) }
+func (c *call) print(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if c.isNewer() {
+		text = withAdditions(text)
+	}
+	c.request.Print(text)
+}
 
 func (c *call) elapsed() int64 { return time.Since(c.began).Milliseconds() }
 
