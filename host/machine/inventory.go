@@ -97,14 +97,14 @@ func (m *Machine) foreign(ctx context.Context, host inventoryHost, e entry) bool
 
 // misfit refuses an entry that was written for another system.
 func (m *Machine) misfit(e entry, host inventoryHost) error {
-	var found problems
+	var found fault.Problems
 	const fix = "keep an environments.json for each computer, out of version control"
-	found.refuse(host.Platform != "" && host.Platform != m.OS, "host", fix, "%s is a %s host, and this machine runs %s", e.Host, host.Platform.Title(), m.OS.Title())
+	found.Refuse(host.Platform != "" && host.Platform != m.OS, "host", fmt.Sprintf("%s is a %s host, and this machine runs %s", e.Host, host.Platform.Title(), m.OS.Title()), fix)
 	for _, path := range []decode.Path{e.Install, e.Runtime} {
-		found.refuse(path != "" && !filepath.IsAbs(string(path)), "", fix, "%s is a path of another system", path)
+		found.Refuse(path != "" && !filepath.IsAbs(string(path)), "", fmt.Sprintf("%s is a path of another system", path), fix)
 	}
-	found.refuse(e.Architecture == ARM64 && m.OS != MacOS, "architecture", "leave it out", "a %s client is x64 only", m.OS.Title())
-	return errors.Join(found...)
+	found.Refuse(e.Architecture == ARM64 && m.OS != MacOS, "architecture", fmt.Sprintf("a %s client is x64 only", m.OS.Title()), "leave it out")
+	return found.Err()
 }
 
 func (m *Machine) resolve(e entry, host inventoryHost, dir string) (Environment, error) {
@@ -156,14 +156,6 @@ func syntaxError(err error) error {
 	return failure
 }
 
-type problems []error
-
-func (p *problems) refuse(broken bool, field, fix, format string, args ...any) {
-	if broken {
-		*p = append(*p, fault.At(field, fault.New(fault.Invalid, format, args...).WithFix("%s", fix)))
-	}
-}
-
 const nameFix = "use letters, digits, _, . and -, starting with a letter or digit"
 
 func isName(name string) bool {
@@ -172,26 +164,26 @@ func isName(name string) bool {
 }
 
 func (inv inventory) validate() error {
-	var found problems
+	var found fault.Problems
 	for _, name := range slices.Sorted(maps.Keys(inv.Hosts)) {
-		found.refuse(!isName(name), "hosts", nameFix, "%q is not a name", name)
+		found.Refuse(!isName(name), "hosts", fmt.Sprintf("%q is not a name", name), nameFix)
 		found = append(found, fault.At("hosts."+name, inv.Hosts[name].validate()))
 	}
-	found.refuse(len(inv.Environments) == 0, "environments", "list one, or remove the file", "lists no environment")
+	found.Refuse(len(inv.Environments) == 0, "environments", "lists no environment", "list one, or remove the file")
 	seen := map[string]bool{}
 	for i, e := range inv.Environments {
 		at := fmt.Sprintf("environments[%d]", i+1)
 		_, listed := inv.Hosts[e.Host]
-		found.refuse(seen[strings.ToLower(e.Name)], at+": name", "give each its own name", "%s is listed twice", e.Name)
-		found.refuse(e.Host != "" && !listed && (e.Host != "local" || len(inv.Hosts) > 0), at+": host", "add it to hosts, or leave it out for this machine", "%s is not a listed host", e.Host)
+		found.Refuse(seen[strings.ToLower(e.Name)], at+": name", fmt.Sprintf("%s is listed twice", e.Name), "give each its own name")
+		found.Refuse(e.Host != "" && !listed && (e.Host != "local" || len(inv.Hosts) > 0), at+": host", fmt.Sprintf("%s is not a listed host", e.Host), "add it to hosts, or leave it out for this machine")
 		found = append(found, fault.At(at, e.validate()))
 		seen[strings.ToLower(e.Name)] = true
 	}
-	return errors.Join(found...)
+	return found.Err()
 }
 
 func (h inventoryHost) validate() error {
-	var found problems
+	var found fault.Problems
 	for _, choice := range []struct {
 		field, value string
 		among        []string
@@ -200,25 +192,25 @@ func (h inventoryHost) validate() error {
 		{"platform", cmp.Or(string(h.Platform), "linux"), []string{"windows", "macos", "linux"}},
 		{"shell", cmp.Or(h.Shell, "bash"), []string{"pwsh", "bash", "powershell"}},
 	} {
-		found.refuse(!slices.Contains(choice.among, choice.value), choice.field, "give one of "+strings.Join(choice.among, ", "), "%q is not known", choice.value)
+		found.Refuse(!slices.Contains(choice.among, choice.value), choice.field, fmt.Sprintf("%q is not known", choice.value), "give one of "+strings.Join(choice.among, ", "))
 	}
 	for _, unknown := range h.Remote {
-		found.refuse(!h.remote(), unknown.Key, "a local host has kind, platform, shell and lock", "unknown field")
+		found.Refuse(!h.remote(), unknown.Key, "unknown field", "a local host has kind, platform, shell and lock")
 	}
-	return errors.Join(found...)
+	return found.Err()
 }
 
 func (e entry) validate() error {
-	var found problems
+	var found fault.Problems
 	client, server := slices.Equal(e.Roles, []Role{Client}), slices.Equal(e.Roles, []Role{Server})
-	found.refuse(!isName(e.Name), "name", nameFix, "%q is not a name", e.Name)
-	found.refuse(!client && !server, "roles", "list a client and a server as two environments", `must be ["client"] or ["server"]`)
+	found.Refuse(!isName(e.Name), "name", fmt.Sprintf("%q is not a name", e.Name), nameFix)
+	found.Refuse(!client && !server, "roles", `must be ["client"] or ["server"]`, "list a client and a server as two environments")
 	const pathFix, portFix = "give it from the drive or root", "leave it out for any free port"
-	found.refuse(e.Install != "" && !IsFullPath(string(e.Install)), "install", pathFix, "must be a full path")
-	found.refuse(e.Runtime != "" && !IsFullPath(string(e.Runtime)), "runtime", pathFix, "must be a full path")
-	found.refuse(e.CLIPort != 0 && (e.CLIPort < 1024 || e.CLIPort > 65535), "cliPort", portFix, "must be 1024 to 65535")
-	found.refuse(e.GamePort != 0 && (e.GamePort < 1024 || e.GamePort > 65533), "gamePort", portFix, "must be 1024 to 65533")
-	found.refuse(client && e.GamePort != 0, "gamePort", "leave it out", "is for a server")
-	found.refuse(server && e.Architecture != "", "architecture", "leave it out", "is for a client; a server runs as the machine's own")
+	found.Refuse(e.Install != "" && !IsFullPath(string(e.Install)), "install", "must be a full path", pathFix)
+	found.Refuse(e.Runtime != "" && !IsFullPath(string(e.Runtime)), "runtime", "must be a full path", pathFix)
+	found.Refuse(e.CLIPort != 0 && (e.CLIPort < 1024 || e.CLIPort > 65535), "cliPort", "must be 1024 to 65535", portFix)
+	found.Refuse(e.GamePort != 0 && (e.GamePort < 1024 || e.GamePort > 65533), "gamePort", "must be 1024 to 65533", portFix)
+	found.Refuse(client && e.GamePort != 0, "gamePort", "is for a server", "leave it out")
+	found.Refuse(server && e.Architecture != "", "architecture", "is for a client; a server runs as the machine's own", "leave it out")
 	return errors.Join(append(found, fault.At("architecture", CheckArchitecture(e.Architecture)))...)
 }

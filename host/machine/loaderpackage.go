@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -28,43 +28,43 @@ func verifiedPackage(path string) (string, error) {
 	if err := decode.Into(value, &manifest); err != nil {
 		return "", fault.At(path, err)
 	}
-	var found problems
-	found.refuse(strings.TrimSpace(manifest.Name) == "", "name", "name the pack", "is required")
-	found.refuse(strings.TrimSpace(manifest.Version) == "", "version", "give the pack's version", "is required")
-	found.refuse(len(manifest.Files) == 0, "files", "list each loader file with its SHA256", "is required")
+	var found fault.Problems
+	found.Refuse(strings.TrimSpace(manifest.Name) == "", "name", "is required", "name the pack")
+	found.Refuse(strings.TrimSpace(manifest.Version) == "", "version", "is required", "give the pack's version")
+	found.Refuse(len(manifest.Files) == 0, "files", "is required", "list each loader file with its SHA256")
 	root := filepath.Dir(path)
 	if manifest.Root != "" {
 		root = manifest.Root.In(root)
 	}
-	if found.refuse(!disk.IsDir(root), "root", "give the unpacked pack's folder, relative to this file", "%s is not a folder", root); len(found) == 0 {
+	if found.Refuse(!disk.IsDir(root), "root", fmt.Sprintf("%s is not a folder", root), "give the unpacked pack's folder, relative to this file"); len(found) == 0 {
 		found = checkPackageFiles(root, manifest.Files)
 	}
-	return root, fault.At(path, errors.Join(found...))
+	return root, fault.At(path, found.Err())
 }
 
-func checkPackageFiles(root string, listed map[string]string) problems {
+func checkPackageFiles(root string, listed map[string]string) fault.Problems {
 	const settings, fix = "BepInEx/config/BepInEx.cfg", "unpack the pack again, or correct the manifest"
 	present, err := LoaderFiles(root)
 	if err != nil {
-		return problems{err}
+		return fault.Problems{err}
 	}
-	var found problems
+	var found fault.Problems
 	hashes := map[string]string{}
 	for name, hash := range listed {
 		hashes[strings.ReplaceAll(name, `\`, "/")] = hash
 	}
 	for _, name := range present {
 		_, ok := hashes[name]
-		found.refuse(!ok, "files", fix, "%s is in the package and not listed", name)
+		found.Refuse(!ok, "files", fmt.Sprintf("%s is in the package and not listed", name), fix)
 	}
 	for _, name := range slices.Sorted(maps.Keys(hashes)) {
 		if _, ok := slices.BinarySearch(present, name); !ok && name != settings {
-			found.refuse(true, "files", fix, "%s is missing, or is no loader file", name)
+			found.Refuse(true, "files", fmt.Sprintf("%s is missing, or is no loader file", name), fix)
 			continue
 		}
 		sum, err := digest.SHA256(filepath.Join(root, name))
-		found.refuse(err != nil, "files", fix, "%v", err)
-		found.refuse(err == nil && !strings.EqualFold(sum, hashes[name]), "files", fix, "%s has changed: its SHA256 is %s", name, sum)
+		found.Refuse(err != nil, "files", fmt.Sprintf("%v", err), fix)
+		found.Refuse(err == nil && !strings.EqualFold(sum, hashes[name]), "files", fmt.Sprintf("%s has changed: its SHA256 is %s", name, sum), fix)
 	}
 	return found
 }

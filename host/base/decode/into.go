@@ -75,7 +75,7 @@ func (w *walker) fill(path string, value any, target reflect.Value) {
 		}
 		w.fill(path, value, target.Elem())
 	case reflect.Struct:
-		w.fillStruct(path, w.object(path, value), target)
+		w.fillFields(path, w.object(path, value), fieldsOf(target))
 	case reflect.Map:
 		target.Set(reflect.MakeMap(target.Type()))
 		for _, m := range w.object(path, value) {
@@ -108,44 +108,6 @@ func (w *walker) object(path string, value any) Object {
 		w.fail(path, wrong("a table of named fields", value))
 	}
 	return o
-}
-
-func (w *walker) fillStruct(path string, object Object, target reflect.Value) {
-	fields := map[string][]int{}
-	var names []string
-	var extra *Object
-	for _, f := range reflect.VisibleFields(target.Type()) {
-		name := f.Tag.Get("decode")
-		switch {
-		case !f.IsExported() || f.Anonymous || name == "-":
-			continue
-		case name == "*":
-			extra = target.FieldByIndex(f.Index).Addr().Interface().(*Object)
-			continue
-		case name == "":
-			name = Snake(f.Name)
-		}
-		fields[fold(name)] = f.Index
-		names = append(names, name)
-	}
-	seen := map[string]string{}
-	for _, m := range object {
-		index, known := fields[fold(m.Key)]
-		switch first, twice := seen[fold(m.Key)]; {
-		case !known && extra != nil:
-			*extra = append(*extra, m)
-		case !known && len(names) == 0:
-			w.fail(join(path, m.Key), fault.New(fault.Invalid, "unknown field").WithFix("remove it"))
-		case !known:
-			w.fail(join(path, m.Key), fault.New(fault.Invalid, "unknown field").
-				WithFix("did you mean %s?", fault.Nearest(Snake(m.Key), names)))
-		case twice:
-			w.fail(join(path, m.Key), fault.New(fault.Invalid, "repeats the field %s", first).WithFix("keep one of them"))
-		default:
-			seen[fold(m.Key)] = m.Key
-			w.fill(join(path, m.Key), m.Value, target.FieldByIndex(index))
-		}
-	}
 }
 
 func scalar(value any, target reflect.Value) error {

@@ -42,12 +42,15 @@ type Error struct {
 	Fix     string
 	Data    map[string]any // further fields for scripts, such as "readings"
 	cause   error
+	origins []Origin
 }
 
-// New formats an error. A %w in format keeps that error as the cause.
+// New formats an error. A %w in format keeps that error as the cause, and
+// with it its Origin.
 func New(kind Kind, format string, args ...any) *Error {
 	formatted := fmt.Errorf(format, args...)
-	return &Error{Kind: kind, Message: formatted.Error(), cause: errors.Unwrap(formatted)}
+	cause := errors.Unwrap(formatted)
+	return &Error{Kind: kind, Message: formatted.Error(), cause: cause, origins: originsFor(cause)}
 }
 
 // WithFix returns a copy of e that says what to do about it.
@@ -91,7 +94,7 @@ func From(err error) *Error {
 	if e, ok := err.(*Error); ok { //nolint:errorlint // only an unwrapped Error is complete as it is
 		return e
 	}
-	return &Error{Kind: KindOf(err), Message: err.Error(), cause: err}
+	return &Error{Kind: KindOf(err), Message: err.Error(), cause: err, origins: originsFor(err)}
 }
 
 // At puts a place in front of err's own; nil stays nil. Each of several joined
