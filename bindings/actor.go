@@ -104,7 +104,7 @@ type logPattern struct {
 func (p *logPattern) Decode(value any) (err error) {
 	var given struct{ Regexp string }
 	if text, plain := value.(string); plain {
-		p.shown, given.Regexp = strconv.Quote(text), regexp.QuoteMeta(text)
+		p.shown, given.Regexp = strconv.Quote(text), console.TextPattern(text)
 	} else {
 		if list, ok := value.([]any); ok && len(list) == 1 {
 			value = decode.Object{{Key: "regexp", Value: list[0]}}

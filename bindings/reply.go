@@ -28,7 +28,13 @@ var replyClass = &vm.Class[*console.Reply]{
 		"expect": func(L *lua.LState, r *console.Reply) int {
 			var prefix string
 			vm.Args(L, "expect(prefix)", &prefix)
-			return vm.Result(L)(r.Expect(prefix))
+			if prefix == "" {
+				vm.Raise(L, vm.Mistake("expect: the prefix is empty, and would match any line").WithFix(`give the line's start, such as "OK:"`))
+			}
+			line, err := r.Expect(prefix)
+			vm.Check(L, err)
+			vm.NoteAssertion(L)
+			return vm.Return(L, line)
 		},
 		"fields": func(L *lua.LState, r *console.Reply) int {
 			var prefix string

@@ -63,7 +63,6 @@ func measure(L *lua.LState, fn *lua.LFunction) func(context.Context, rounds.Roun
 		if r.Server != r.Client {
 			round.RawSetString("server", handleOf(L, r.Server))
 		}
-		_, err := vm.Of(L).Call(ctx, fn, round)
-		return err
+		return vm.Of(L).CallTest(ctx, fn, round)
 	}
 }

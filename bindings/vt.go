@@ -18,12 +18,13 @@ func (e *Env) vtModule() *vm.Module {
 			vm.Args(L, "eventually(fn, options)", &fn, vm.Optional(&patience))
 			var results []lua.LValue
 			vm.Check(L, e.Games.Eventually(vm.Context(L), patience, func() (err error) {
-				// `return count == 1` must not pass for a check that held.
-				if results, err = vm.Of(L).Call(vm.Context(L), fn); err == nil && len(results) > 0 && lua.LVIsFalse(results[0]) {
-					return fault.New(fault.Assertion, "the function returned %s", results[0])
+				var asserted bool
+				if results, asserted, err = vm.Of(L).CallCheck(vm.Context(L), fn); err != nil {
+					return err
 				}
-				return err
+				return judgeAttempt(fn, results, asserted)
 			}))
+			vm.NoteAssertion(L)
 			return push(L, results)
 		},
 		"sleep": func(L *lua.LState) int {
@@ -32,6 +33,26 @@ func (e *Env) vtModule() *vm.Module {
 			return vm.Done(L, e.Games.Pause(vm.Context(L), d))
 		},
 	}}
+}
+
+// judgeAttempt fails an attempt of eventually that raised nothing, unless it
+// showed something: a search that finds nothing raises nothing either.
+func judgeAttempt(fn *lua.LFunction, results []lua.LValue, asserted bool) error {
+	switch {
+	case len(results) > 0 && lua.LVIsFalse(results[0]):
+		return fault.New(fault.Assertion, "the function returned %s", results[0])
+	case len(results) > 0 && results[0].Type() == lua.LTFunction:
+		return vm.Mistake("the function returned a function, which is always true").WithFix("call it, by adding ()")
+	case len(results) > 0:
+		return nil
+	case vm.ReturnsValue(fn):
+		return fault.New(fault.Assertion, "the function ended without returning a value").
+			WithFix("if that is a success, end it with `return true`")
+	case !asserted:
+		return fault.New(fault.Assertion, "the function asserted nothing and returned nothing").
+			WithFix("assert what must come true, or return a true value once it has")
+	}
+	return nil
 }
 
 func push[T any](L *lua.LState, values []T) int {

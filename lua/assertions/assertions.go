@@ -45,9 +45,9 @@ func (c chain) table(L *lua.LState, call lua.LGFunction) *lua.LTable {
 			key := L.Get(2).String()
 			next := chain{slices.Concat(c.words, strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return r == '_' })), c.message}
 			if _, _, ok := next.parse(); !ok {
-				vm.Raise(L, fault.New(fault.Invalid, "there is no assertion %q", key).WithFix("did you mean %s?", nearest(key)))
+				vm.Raise(L, vm.Mistake("there is no assertion %q", key).WithFix("did you mean %s?", nearest(key)))
 			}
-			link := next.link(L)
+			link := next.link(L, table)
 			table.RawSetString(key, link)
 			return vm.Return(L, link)
 		},
@@ -70,17 +70,22 @@ func (c chain) parse() (name string, negated, ok bool) {
 	return name, negated, known || name == ""
 }
 
-func (c chain) link(L *lua.LState) *lua.LTable {
+// link makes the table that follows previous.
+func (c chain) link(L *lua.LState, previous lua.LValue) *lua.LTable {
 	name, negated, _ := c.parse()
 	return c.table(L, func(L *lua.LState) int {
+		self := L.Get(1)
 		L.Remove(1)
 		switch {
+		case L.Get(1) == previous: // which would be judged in place of the author's value
+			return vm.Raise(L, vm.Mistake("assert.%s was called with a colon", strings.Join(c.words, ".")).
+				WithFix("write only dots in an assertion, as in assert.is_not.equal(a, b)"))
 		case name != "":
 			return c.assert(L, name, negated)
-		case slices.Contains(c.words, "message") && c.message == nil:
-			return vm.Return(L, chain{c.words, L.Get(1)}.link(L))
+		case slices.Contains(c.words, "message") && c.message == nil && L.GetTop() <= 1:
+			return vm.Return(L, chain{c.words, L.Get(1)}.link(L, self))
 		}
-		return vm.Raise(L, fault.New(fault.Invalid, "assert.%s asserts nothing", strings.Join(c.words, ".")).
+		return vm.Raise(L, vm.Mistake("assert.%s asserts nothing", strings.Join(c.words, ".")).
 			WithFix("end it with an assertion, as in assert.is_not.equal(a, b)"))
 	})
 }
@@ -88,12 +93,19 @@ func (c chain) link(L *lua.LState) *lua.LTable {
 func (c chain) assert(L *lua.LState, name string, negated bool) int {
 	a := assertions[name]
 	if L.GetTop() < a.arguments {
-		vm.Raise(L, fault.New(fault.Invalid, "assert.%s needs %d arguments, and got %d", name, a.arguments, L.GetTop()).
+		vm.Raise(L, vm.Mistake("assert.%s needs %d arguments, and got %d", name, a.arguments, L.GetTop()).
 			WithFix("write assert.%s(%s); a call that returns nothing needs parentheses to count as nil", name, a.usage))
 	}
 	v := a.judge(L)
 	if v.holds != negated && !v.unfit {
+		if v.doubt != nil {
+			vm.Check(L, v.doubt())
+		}
+		vm.NoteAssertion(L)
 		if v.results == nil {
+			if L.Get(1) == lua.LFalse {
+				vm.NoteFalseResult(L)
+			}
 			return L.GetTop()
 		}
 		for _, result := range v.results {

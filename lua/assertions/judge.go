@@ -22,6 +22,8 @@ type verdict struct {
 	message lua.LValue   // the author's
 	results []lua.LValue // nil returns the arguments
 	explain func(not string) string
+	// doubt is asked before the assertion passes, and finds a pass that proves nothing.
+	doubt func() error
 }
 
 var assertions = map[string]assertion{
@@ -75,7 +77,8 @@ func isType(t lua.LValueType) func(*lua.LState) verdict {
 
 func equal(L *lua.LState) verdict {
 	expected, actual := L.Get(1), L.Get(2)
-	return verdict{holds: L.Equal(expected, actual), message: L.Get(3), explain: func(not string) string {
+	holds := L.Equal(expected, actual)
+	return verdict{holds: holds, message: L.Get(3), doubt: when(!holds, func() error { return doubtUnequal(L, expected, actual) }), explain: func(not string) string {
 		text := contrast(not+vm.Pretty(expected), actual)
 		if not == "" && expected.Type() == lua.LTTable && actual.Type() == lua.LTTable {
 			text += "\nassert.equal asks for the very same table; assert.same compares contents"
@@ -132,6 +135,9 @@ func searchAt(L *lua.LState, position int, name string) search {
 	if !ok {
 		badArgument(L, position, name, "a pattern")
 	}
+	if pattern == "" {
+		vm.Raise(L, vm.Mistake("the pattern of assert.%s is empty, and would match any text", name).WithFix("give the text to look for"))
+	}
 	s := search{pattern: string(pattern), init: 1}
 	options := []lua.LValue{}
 	for i := 3; i <= max(L.GetTop(), 5); i++ {
@@ -164,23 +170,25 @@ func matches(L *lua.LState) verdict {
 	if !v.unfit {
 		v.results = append([]lua.LValue{}, s.in(L, actual)...)
 		v.holds = len(v.results) > 0
+		v.doubt = when(!v.holds, func() error { return s.doubtAbsent(L, actual) })
 	}
 	return v
 }
 
 // catch calls the first argument. It returns Go's nil, or the error, which as
-// a string has lost its position.
-func catch(L *lua.LState, name string) lua.LValue {
+// a string has lost its position; and whether that is the script's own mistake.
+func catch(L *lua.LState, name string) (raised lua.LValue, mistake bool) {
 	if L.Get(1).Type() != lua.LTFunction && L.GetMetaField(L.Get(1), "__call") == lua.LNil {
 		badArgument(L, 1, name, "a function")
 	}
-	_, raised := vm.Try(L, L.Get(1))
+	_, raised = vm.Try(L, L.Get(1))
+	mistake = raised != nil && vm.IsMistake(L, raised)
 	if text, ok := raised.(lua.LString); ok {
 		if rest := vm.Match(L, string(text), "^.-:%d+: (.*)", 1, false); rest != nil {
-			return rest[0]
+			return rest[0], mistake
 		}
 	}
-	return raised
+	return raised, mistake
 }
 
 func caught(raised lua.LValue, wanted string) verdict {
@@ -199,7 +207,8 @@ func caught(raised lua.LValue, wanted string) verdict {
 }
 
 func raises(L *lua.LState) verdict {
-	raised, expected, wanted := catch(L, "has_error"), L.Get(2), ""
+	raised, mistake := catch(L, "has_error")
+	expected, wanted := L.Get(2), ""
 	if expected != lua.LNil {
 		wanted = " " + vm.Pretty(expected)
 	}
@@ -216,12 +225,18 @@ func raises(L *lua.LState) verdict {
 	default:
 		v.holds = len(diff(L, expected, raised)) == 0
 	}
+	switch {
+	case mistake && expected == lua.LNil:
+		v.doubt = func() error { return mistakeCaught(raised) }
+	case raised != nil && !v.holds:
+		v.doubt = func() error { return otherErrorCaught(raised) }
+	}
 	return v
 }
 
 func raisesMatching(L *lua.LState) verdict {
 	s := searchAt(L, 2, "error_matches")
-	raised := catch(L, "error_matches")
+	raised, _ := catch(L, "error_matches")
 	v := caught(raised, " that matches "+s.String())
 	v.message, v.holds = s.message, false
 	if e := vm.ErrorOf(raised); e != nil {

@@ -77,7 +77,13 @@ func (v *VM) newScope() *scope {
 		s.thread, v.idle = v.idle[last], v.idle[:last]
 	} else {
 		s.thread, _ = v.L.NewThread()
-		s.thread.Panic = func(L *lua.LState) { throw(reword(L, L.Get(-1))) }
+		s.thread.Panic = func(L *lua.LState) {
+			raised := reword(L, L.Get(-1))
+			if f, _ := scopeOf(L).frame(0); f.line > 0 { // else a library's function refused its arguments
+				v.runtimeError = raised
+			}
+			throw(raised)
+		}
 	}
 	s.thread.SetContext(s)
 	return s

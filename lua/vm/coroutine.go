@@ -78,6 +78,7 @@ func (v *VM) resume(L, thread *lua.LState, args []lua.LValue) ([]lua.LValue, lua
 		delete(v.coroutines, thread)
 	}
 	if c.raised != nil {
+		v.coroutineError = c.raised
 		c.scope.passOn(c.raised)
 	}
 	return c.values, c.raised
@@ -102,4 +103,13 @@ func (v *VM) status(thread *lua.LState) string {
 		return "running"
 	}
 	return "normal"
+}
+
+// unreadResume gets the results of a resume that is a statement of its own. Lua
+// would drop the error that ended the coroutine, and the test would pass.
+func unreadResume(L *lua.LState) int {
+	if L.Get(1) == lua.LFalse && L.Get(2) == Of(L).coroutineError {
+		throw(L.Get(2))
+	}
+	return 0
 }

@@ -127,6 +127,7 @@ func baseError(L *lua.LState) int {
 // Assert is Lua's own assert. What it raises comes out of Call as fault.Assertion.
 func Assert(L *lua.LState) int {
 	if lua.LVAsBool(L.CheckAny(1)) {
+		NoteAssertion(L)
 		return L.GetTop()
 	}
 	value := L.Get(2)

@@ -89,7 +89,7 @@ func (c *Class[T]) method(name string) lua.LGFunction {
 	return func(L *lua.LState) int {
 		self, ok := c.Is(L.Get(1))
 		if !ok {
-			Raise(L, fault.New(fault.Invalid, "%s is a method, and was called without its %s", name, c.Name).
+			Raise(L, Mistake("%s is a method, and was called without its %s", name, c.Name).
 				WithFix("write a colon, as in %s:%s(...)", c.Name, name))
 		}
 		L.Remove(1)
@@ -131,7 +131,7 @@ func sealed(L *lua.LState, d described, lookup func(L *lua.LState, key string) l
 			key := L.Get(2).String()
 			value := lookup(L, key)
 			if value == nil {
-				Raise(L, fault.New(fault.Invalid, "%s has no %q", d.typeName(), key).WithFix("did you mean %s?", fault.Nearest(key, d.Names())))
+				Raise(L, Mistake("%s has no %q", d.typeName(), key).WithFix("did you mean %s?", fault.Nearest(key, d.Names())))
 			}
 			return push(L, value)
 		},

@@ -16,6 +16,7 @@ func (v *VM) openOperators() {
 		compile.Concat: v.L.NewFunction(concat),
 		compile.Length: v.L.NewFunction(lengthOperator),
 		compile.Modulo: v.L.NewFunction(arithmetic("__mod")),
+		compile.Resume: v.L.NewFunction(unreadResume),
 		compile.Extend: v.L.NewFunction(func(L *lua.LState) int {
 			table, last := L.CheckTable(1), checkInt(L, 2)
 			for i, value := range arguments(L, 3) {

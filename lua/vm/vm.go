@@ -55,6 +55,10 @@ type VM struct {
 	asserted   lua.LValue // what assert last raised
 	limits     limits
 
+	assertions, falseAssertions int        // that held; and of those, that returned false
+	runtimeError                lua.LValue // what the interpreter itself last raised
+	coroutineError              lua.LValue // what last ended a coroutine
+
 	scriptDir string
 	sources   []string
 	loading   map[string]bool

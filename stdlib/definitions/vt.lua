@@ -30,9 +30,10 @@ local vt = {}
 ---@field timeout? number seconds; 10
 ---@field interval? number seconds between tries; 0.1
 
----Calls `fn` until it passes, and returns its results. It tries again after a failed assertion, an `incomplete`
----reading, or a first result of `false` or `nil`; any other error ends it at once. When the time is up it raises the
----last failure. Since `fn` is repeated, every command that may change the game is refused inside it.
+---Calls `fn` until it passes, and returns its results. It passes by returning a true value or, if it has no
+---`return value` in it, by making an assertion. It is tried again after a failed assertion or an `incomplete` reading
+---too; any other error ends it at once. When the time is up it raises the last failure. Since `fn` is repeated, every
+---command that may change the game is refused inside it.
 ---@generic T
 ---@param fn fun(): T?
 ---@param options? vt.EventuallyOptions

@@ -2,6 +2,7 @@ package console
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,11 +26,34 @@ func (r *Reply) Text() string { return strings.Join(r.Lines, "\n") }
 // Line is the first line that starts with prefix. Lines of other requests can
 // leak into a reply, so a position means nothing.
 func (r *Reply) Line(prefix string) (string, bool) {
-	i := slices.IndexFunc(r.Lines, func(line string) bool { return strings.HasPrefix(line, prefix) })
+	i := slices.IndexFunc(r.Lines, func(line string) bool {
+		return strings.HasPrefix(line, prefix) && !splitsNumber(prefix, line[len(prefix):])
+	})
 	if i < 0 {
 		return "", false
 	}
 	return r.Lines[i], true
+}
+
+// splitsNumber keeps "count=1" from being found in "count=10" or "count=1.5".
+func splitsNumber(before, after string) bool {
+	isDigit := func(b byte) bool { return '0' <= b && b <= '9' }
+	after = strings.TrimPrefix(after, ".")
+	return before != "" && after != "" && isDigit(before[len(before)-1]) && isDigit(after[0])
+}
+
+// TextPattern is the regular expression for a plain text in a line. As for
+// Line, a number at either end of the text must be the whole number.
+func TextPattern(text string) string {
+	const digits = "0123456789"
+	pattern := regexp.QuoteMeta(text)
+	if strings.TrimLeft(text, digits) != text {
+		pattern = `(?:^|\D)` + pattern
+	}
+	if strings.TrimRight(text, digits) != text {
+		pattern += `(?:\.?$|[^\d.]|\.\D)`
+	}
+	return pattern
 }
 
 // Expect is Line for a line that must be there.

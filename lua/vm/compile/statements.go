@@ -97,7 +97,9 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 			}
 		}
 	case *ast.FuncCallStmt:
-		r.exprs(&s.Expr)
+		if r.exprs(&s.Expr); isResume(s.Expr) {
+			s.Expr = operator(s.Expr, Resume, s.Expr)
+		}
 	case *ast.DoBlockStmt:
 		s.Stmts = r.block(s.Stmts)
 	case *ast.WhileStmt:
@@ -125,6 +127,20 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 		r.breaks++
 	}
 	return stmt
+}
+
+func isResume(expr ast.Expr) bool {
+	call, ok := expr.(*ast.FuncCallExpr)
+	if !ok {
+		return false
+	}
+	field, ok := call.Func.(*ast.AttrGetExpr)
+	if !ok {
+		return false
+	}
+	library, _ := field.Object.(*ast.IdentExpr)
+	name, _ := field.Key.(*ast.StringExpr)
+	return library != nil && name != nil && library.Value == "coroutine" && name.Value == "resume"
 }
 
 // temporaries declares count locals that no script can name.

@@ -1,0 +1,66 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"vtlua/host/base/fault"
+)
+
+// NoteAssertion counts an assertion that held.
+func NoteAssertion(L *lua.LState) { Of(L).assertions++ }
+
+// CallCheck is Call for an author's check. It also reports whether any
+// assertion held meanwhile.
+func (v *VM) CallCheck(ctx context.Context, fn lua.LValue, args ...lua.LValue) (results []lua.LValue, asserted bool, err error) {
+	before := v.assertions
+	results, err = v.Call(ctx, fn, args...)
+	return results, v.assertions != before, err
+}
+
+// CallTest is Call for a body whose results nobody reads, so that
+// `return count == 1` would pass whatever the count.
+func (v *VM) CallTest(ctx context.Context, fn lua.LValue, args ...lua.LValue) error {
+	before := v.falseAssertions
+	results, err := v.Call(ctx, fn, args...)
+	// `return assert.is_false(x)` returns false too, since assertions return their arguments.
+	if len(results) > 0 && results[0] == lua.LFalse && v.falseAssertions == before {
+		return fault.New(fault.Assertion, "the function returned false").WithFix("assert what must hold, as in assert.equal(1, count), and return nothing")
+	}
+	return err
+}
+
+// NoteFalseResult says that an assertion which held is returning false.
+func NoteFalseResult(L *lua.LState) { Of(L).falseAssertions++ }
+
+// ReturnsValue reports whether any return statement of fn's own has a value.
+func ReturnsValue(fn *lua.LFunction) bool {
+	return !fn.IsG && slices.ContainsFunc(fn.Proto.Code, func(instruction uint32) bool {
+		// The opcode is the top 6 bits. The low 9 are the number of values plus 1, or 0 for any number.
+		return int(instruction>>26) == lua.OP_RETURN && instruction&0x1ff != 1
+	})
+}
+
+// ErrMistake marks an error that says the script is wrong, whatever the game does.
+var ErrMistake = errors.New("a mistake in the script")
+
+type mistake struct{ error }
+
+func (mistake) Is(target error) bool { return target == ErrMistake }
+
+// Mistake is the error for a misspelt name or a misused call.
+func Mistake(format string, args ...any) *fault.Error {
+	return fault.New(fault.Invalid, "%w", mistake{fault.New(fault.Invalid, format, args...)})
+}
+
+// IsMistake reports whether what was just raised is a Mistake, or the
+// interpreter's own error, such as for calling or indexing nil.
+func IsMistake(L *lua.LState, raised lua.LValue) bool {
+	if e := ErrorOf(raised); e != nil {
+		return errors.Is(e, ErrMistake)
+	}
+	return raised == Of(L).runtimeError
+}
