@@ -15,6 +15,8 @@ import (
 	"vtlua/lua/vm"
 )
 
+const loadLimit = 10 * time.Second
+
 // LoadProject runs a vtlua.lua, and reads what it returns.
 func LoadProject(ctx context.Context, file string) (*project.Project, error) {
 	p, err := SalvageProject(ctx, file)
@@ -27,8 +29,7 @@ func LoadProject(ctx context.Context, file string) (*project.Project, error) {
 // SalvageProject is LoadProject that also gives, beside its problems, as much
 // of an invalid project as could be read. That is only fit to be checked.
 func SalvageProject(ctx context.Context, file string) (*project.Project, error) {
-	const limit = 10 * time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Invalid, "did not return within %v", limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, loadLimit, fault.New(fault.Invalid, "did not return within %v", loadLimit))
 	defer cancel()
 	dir := filepath.Dir(file)
 	v := vm.New(vm.Options{Root: dir, Stdout: io.Discard}) // with no module of the host
@@ -50,6 +51,19 @@ func SalvageProject(ctx context.Context, file string) (*project.Project, error) 
 		p, err = project.Read(dir, value)
 	}
 	return p, fault.At(vm.ChunkName(file), err)
+}
+
+// Required lists the Lua files that a project's or a simulator's script loads
+// as it is read, up to its first error.
+func Required(ctx context.Context, file string) []string {
+	ctx, cancel := context.WithTimeout(ctx, loadLimit)
+	defer cancel()
+	v := vm.New(vm.Options{Root: filepath.Dir(file)})
+	defer v.Close()
+	if chunk, err := v.Load(file); err == nil {
+		_, _ = v.Call(ctx, chunk) // whoever needs its result reports the error
+	}
+	return v.Sources()
 }
 
 // CheckSyntax parses each file, and runs none.

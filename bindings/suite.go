@@ -28,6 +28,9 @@ func (e *Env) RunTests(ctx context.Context, s Suite) ([]runner.File, error) {
 	e.runner = runner.New(v, suiteHost{e, s}, s.Options)
 	defer func() { e.runner = nil }()
 	files, err := e.runner.Run(ctx, s.Files)
+	if unmatched := s.Options.CheckSelection(ctx, files); unmatched != nil {
+		_ = e.Run.Report().Begin(evidence.Scenario, "select the tests", evidence.StepOptions{}).End(unmatched)
+	}
 	return files, errors.Join(err, v.Close())
 }
 
@@ -81,8 +84,7 @@ func (e *Env) RunScript(ctx context.Context, load func(*vm.VM) (*lua.LFunction, 
 		}
 		v.L.SetGlobal("arg", arg)
 		_ = e.Games.Within(ctx, session.Scope{Name: "script"}, func(ctx context.Context) error { // the step holds the error
-			_, err := v.Call(ctx, chunk, args...)
-			return err
+			return v.CallTest(ctx, chunk, args...)
 		})
 	}
 	return errors.Join(err, v.Close())

@@ -95,7 +95,7 @@ func folder(label string) string { return strings.ReplaceAll(label, " ", "-") }
 // runTests leaves out a file that does not parse, so that the others still run.
 func (w *watch) runTests(ctx context.Context, r *rerun) error {
 	e, suite := w.env, w.Suite
-	suite.Files, suite.KeepUp, suite.Options.First = nil, true, w.up()
+	suite.Files, suite.KeepUp, suite.Options.First, suite.Options.SomeFiles = nil, true, w.up(), true
 	stale := w.tests.takeDeleted()
 	parser := e.NewVM()
 	for _, file := range r.files {
@@ -146,9 +146,23 @@ func (w *watch) settle(ctx context.Context) {
 		}
 		result := r.report.Finish(nil)
 		bindings.Blame(r.files, result)
+		w.noteBoot(r.label, result)
 		w.Record(w.tests.note(r, result))
 		w.said = ""
 		logUse()
+	}
+}
+
+// noteBoot remembers a boot whose log failed. Later runs in that game do not see
+// those lines again, and their passing does not mend it.
+func (w *watch) noteBoot(label string, result *evidence.Result) {
+	if !slices.ContainsFunc(result.Steps, func(s evidence.StepResult) bool { return s.Boot && s.Parent == 0 }) {
+		return
+	}
+	w.failedBoot = nil
+	if slices.ContainsFunc(result.Findings, func(f evidence.Finding) bool { return f.Failed && f.Test == "" }) {
+		w.failedBoot = fault.New(fault.Failed, "the game logged a failure outside any test in %s, and has not booted since", label).
+			WithFix("read %s/%s in the evidence; w boots again", folder(label), evidence.PageFile)
 	}
 }
 

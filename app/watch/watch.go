@@ -8,6 +8,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -46,10 +47,11 @@ type watch struct {
 	tests  *tests
 	inputs *inputs
 
-	runs    int
-	pending []*rerun
-	broken  error  // why the project cannot be read
-	said    string // the last word on what the watch waits for
+	runs       int
+	pending    []*rerun
+	failedBoot error
+	broken     error  // why the project cannot be read
+	said       string // the last word on what the watch waits for
 }
 
 // Run returns when the user quits or ctx ends.
@@ -76,7 +78,7 @@ func Run(ctx context.Context, e *bindings.Env, o Options) error {
 	w.resume(ctx)
 	w.markOutdated()
 	w.conclude()
-	return w.broken
+	return cmp.Or(w.broken, w.problem(ctx))
 }
 
 // follow acts on the files that have come to rest.
@@ -96,7 +98,7 @@ func (w *watch) follow(ctx context.Context) {
 		}
 	}
 	if len(w.pending) == 0 {
-		w.status(w.summary() + "; " + w.Keys.help())
+		w.status(w.summary(ctx) + "; " + w.Keys.help())
 	}
 }
 
@@ -107,7 +109,8 @@ func (w *watch) restage(ctx context.Context, changed []string) {
 		w.dismiss()
 	}
 	w.forgetInputs()
-	if reload := w.broken != nil || slices.Contains(changed, w.ProjectFile); !reload || w.load() {
+	describesProject := func(path string) bool { return slices.Contains(w.inputs.roots[path], everySession) }
+	if reload := w.broken != nil || slices.ContainsFunc(changed, describesProject); !reload || w.load() {
 		w.rerun(ctx, w.tests.takeAll(), describe(changed), false)
 	}
 }
@@ -228,12 +231,27 @@ func (w *watch) conclude() {
 	}
 }
 
-func (w *watch) summary() string {
+// problem is what keeps the watch from passing although its files do.
+func (w *watch) problem(ctx context.Context) error {
+	if w.failedBoot != nil {
+		return w.failedBoot
+	}
+	var files []runner.File
+	for _, o := range w.tests.outcomes {
+		files = append(files, o.File)
+	}
+	return w.Suite.Options.CheckSelection(ctx, files)
+}
+
+func (w *watch) summary(ctx context.Context) string {
 	switch failing := len(w.tests.failing()); {
 	case w.broken != nil:
 		return "watching, until the project is corrected"
 	case failing > 0:
 		return fmt.Sprintf("watching, %d of %d files failing", failing, len(w.tests.outcomes))
+	}
+	if problems := fault.Split(w.problem(ctx)); len(problems) > 0 {
+		return "watching, but " + fault.From(problems[0]).Message
 	}
 	return "watching"
 }

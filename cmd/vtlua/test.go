@@ -92,7 +92,7 @@ func (c testCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	suite.Options.Bail = c.Bail
+	suite.Options.Bail, suite.Options.SomeFiles = c.Bail, c.Failed
 	failed := newFailedFiles(j.projectFile, suite.Options)
 	if c.Failed {
 		if suite.Files, err = failed.among(suite.Files); err != nil {

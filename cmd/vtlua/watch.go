@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"sync"
 
 	"vtlua/app/repl"
@@ -24,8 +25,11 @@ func (c testCommand) watch(a *app, suite bindings.Suite, j job, failed *failedFi
 			return nil, nil, err
 		}
 		r.Machine = sync.OnceValues(a.machine) // it depends on the project
-		if p = a.project; p != nil && a.Sim && p.Sim != "" {
-			further = append(further, p.Sim.In(p.Dir))
+		if p = a.project; p != nil {
+			further = append(bindings.Required(a.work, j.projectFile), filepath.Join(p.Dir, "environments.json"))
+			if sim := p.Sim.In(p.Dir); a.Sim && p.Sim != "" {
+				further = append(append(further, sim), bindings.Required(a.work, sim)...)
+			}
 		}
 		return p, further, c.checkSession(p)
 	}

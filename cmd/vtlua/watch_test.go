@@ -234,6 +234,43 @@ func TestWatchFailsWhenItsEvidenceIsDeleted(t *testing.T) {
 	}
 }
 
+func TestWatchRemembersABootThatLoggedAnError(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", "")}, "log=boom,at=world")
+	w.next("boom", "FAILED")
+	w.send("a")
+	w.next("1 test passed", "but the game logged a failure outside any test in run 1")
+	w.end("q", 1)
+}
+
+func TestWatchRebootsForAModuleOfTheProject(t *testing.T) {
+	w := startWatch(t, map[string]string{
+		"a_spec.lua": spec("one", ""), "vtlua.lua": `return require "settings"`, "settings.lua": watchedProject, "level.lua": `return "error"`,
+		"sim.lua": `local level = require "level"; return { ["example.marker"] = function(mod) mod.log("boom", level) end }`,
+	}, "")
+	w.next("boom", "FAILED")
+	w.save("level.lua", `return "info"`)
+	w.next("level.lua changed", "PASSED", "watching; ")
+	w.save("settings.lua", strings.Replace(watchedProject, "one =", "renamed =", 1))
+	w.next("settings.lua changed", `has no session "one"`)
+	w.end("q", 1)
+}
+
+func TestWatchFailsATagThatSelectsNothing(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('#a', function() end)"}, "", "--tags", "a,b")
+	w.next(`but --tags "b" selects no test`)
+	w.end("q", 1)
+}
+
+func TestWatchFollowsALinkedFolder(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('works', function() end)"}, "")
+	w.next("PASSED")
+	elsewhere := t.TempDir()
+	w.must(os.WriteFile(filepath.Join(elsewhere, "b_spec.lua"), []byte("it('fails', function() error('no') end)"), 0o666))
+	w.must(os.Symlink(elsewhere, w.path("linked")))
+	w.next("linked/b_spec.lua changed", "FAILED")
+	w.end("q", 1)
+}
+
 func TestWatchOutlivesABrokenProjectAndAFailedBoot(t *testing.T) {
 	w := startWatch(t, map[string]string{"a_spec.lua": spec("one", `print(server:exec("version").text)`), "vtlua.lua": "return { mood = 1 }"}, "")
 	w.expect("mood")

@@ -21,6 +21,9 @@ type block struct {
 	isTest bool
 	done   bool // the test has an outcome, or the body has run
 
+	hasContent bool // its body declared a test, selected or not
+	bodyFailed bool
+
 	session  string
 	children []*block
 	hooks    map[string][]hook
@@ -54,6 +57,17 @@ func (b *block) finished() bool { return b.walk(func(c *block) bool { return c.d
 
 func (b *block) has(test func(*block) bool) bool {
 	return !b.walk(func(c *block) bool { return !test(c) })
+}
+
+// outcome is how the file whose root is b stands.
+func (b *block) outcome() File {
+	file := *b.file
+	file.Finished = b.finished()
+	file.Declared = b.walk(func(c *block) bool { return c.isTest || c.done && !c.bodyFailed })
+	for t := range b.tests() {
+		file.Tests = append(file.Tests, t.name)
+	}
+	return file
 }
 
 // ancestors lists the enclosing blocks, outermost first.

@@ -49,7 +49,7 @@ func (r *Runner) expand(ctx context.Context, b *block) {
 		return err
 	})
 	if err != nil {
-		b.children, b.hooks = nil, nil
+		b.children, b.hooks, b.bodyFailed = nil, nil, true
 	}
 	b.children = slices.DeleteFunc(b.children, func(c *block) bool {
 		c.session = b.session
@@ -232,7 +232,7 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 	}
 	if len(errs) == 0 {
 		a.inTest = true
-		_, err := r.vm.Call(ctx, t.body)
+		err := r.vm.CallTest(ctx, t.body)
 		a.inTest = false
 		note("", err)
 	}

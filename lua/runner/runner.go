@@ -52,6 +52,7 @@ type Options struct {
 	Tags        []string
 	ExcludeTags []string
 	Session     string
+	SomeFiles   bool   // the files are a part of those named, so a tag or a filter may select nothing
 	Bail        bool   // stop at the first failure
 	First       string // the session that is up already, whose tests then come first
 	// Grace is how long each finally and after_each may take once the test's own
@@ -69,6 +70,8 @@ type File struct {
 	Failed   bool     // a test, a hook or its loading
 	Finished bool     // false when the run stopped before all its tests had run
 	Requires []string // absolute paths of the other Lua files that it loaded
+	Tests    []string // the full names of the selected tests
+	Declared bool     // every body ran to its end, so Tests is whole
 }
 
 // Unfinished is how files stand before they run.
@@ -154,8 +157,11 @@ func (r *Runner) Run(ctx context.Context, paths []string) ([]File, error) {
 	}
 	files := make([]File, len(roots))
 	for i, root := range roots {
-		root.file.Finished = root.finished()
-		files[i] = *root.file
+		if root.outcome().Declared && !root.has(func(b *block) bool { return b.hasContent }) && !r.stopped(ctx) {
+			r.fail(ctx, root, root.hookInfo("load", root.line), fault.New(fault.Failed, "the file defines no test").
+				WithFix(`write it("name", function() ... end), or pending("name") for now; give a helper a name that does not end in _spec.lua or _test.lua`))
+		}
+		files[i] = root.outcome()
 	}
 	return files, nil
 }
@@ -181,14 +187,16 @@ func (r *Runner) List(ctx context.Context, paths []string) ([]Info, error) {
 	lister := &lister{}
 	r.host = lister
 	var infos []Info
+	var files []File
 	for _, root := range roots {
 		r.vm.SetScript(root.file.Path)
 		r.expandAll(ctx, root)
 		for t := range root.tests() {
 			infos = append(infos, t.info())
 		}
+		files = append(files, root.outcome())
 	}
-	return infos, errors.Join(append(lister.errs, fault.Ended(ctx))...)
+	return infos, errors.Join(append(lister.errs, r.options.CheckSelection(ctx, files), fault.Ended(ctx))...)
 }
 
 // lister is the Host of a listing, which only has bodies to run.

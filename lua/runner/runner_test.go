@@ -240,7 +240,7 @@ func TestOutcomePerFile(t *testing.T) {
 	paths := files(t, `require "4"`, `it("a", function() require "4" error() end)`, "", "return 1")
 	results, err := r.Run(ctx, paths[:3])
 	helper, _ := filepath.Abs("4.lua")
-	if want := fmt.Sprintf("[{1.lua false true [%s]} {2.lua true true [%[1]s]} {3.lua false false []}]", helper); err != nil || fmt.Sprint(results) != want {
+	if want := fmt.Sprintf("[{1.lua false true [%s] [] true} {2.lua true true [%[1]s] [a] true} {3.lua false false [] [] false}]", helper); err != nil || fmt.Sprint(results) != want {
 		t.Error(results, err)
 	}
 }

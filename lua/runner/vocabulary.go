@@ -94,9 +94,12 @@ func (r *Runner) declare(L *lua.LState, word string, b block) int {
 	}
 	b.parent, b.file, b.source, b.line = parent, parent.file, parent.source, parent.lineOf(L)
 	b.name = strings.TrimPrefix(parent.name+" "+vm.ToString(L, L.Get(1)), " ")
-	if r.options.selects(L, b.name, b.isTest) {
+	selected := r.options.selects(vm.Context(L), b.name, b.isTest)
+	if selected {
 		parent.children = append(parent.children, &b)
 	}
+	// A block that is left out may hold tests, and an expose can serve other files.
+	parent.hasContent = parent.hasContent || b.isTest || b.exposed || !selected
 	return 0
 }
 

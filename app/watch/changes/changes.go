@@ -10,7 +10,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/base/disk"
 	"vtlua/host/formats/bepinex"
 )
 
@@ -202,19 +202,8 @@ func Below(root string, skip func(dir string) bool) (paths []string) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return []string{root}
 	}
-	// The separator makes the walk follow a root that is a link.
-	start := root + string(filepath.Separator)
-	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil: // it has just gone, and a later walk sees what took its place
-		case entry.IsDir() && path != start && skip(path):
-			return fs.SkipDir
-		case !entry.IsDir() && !isScratch(entry.Name()):
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
+	paths, _ = disk.Files(root, skip) // a folder has just gone, and a later walk sees what took its place
+	return slices.DeleteFunc(paths, func(path string) bool { return isScratch(filepath.Base(path)) })
 }
 
 // isScratch knows the swap, lock and backup files of editors.
