@@ -64,6 +64,7 @@ var planClass = &vm.Class[*clientPlan]{
 		"host_world":        planField(func(p *plan.Client) any { return p.HostWorld }),
 		"character":         planField(func(p *plan.Client) any { return p.Character }),
 		"targetable":        planField(func(p *plan.Client) any { return p.Targetable }),
+		"allow_cheats":      planField(func(p *plan.Client) any { return p.AllowCheats }),
 		"password_variable": planField(func(p *plan.Client) any { return p.PasswordVariable }),
 		"start_seconds":     planField(func(p *plan.Client) any { return p.StartSeconds }),
 		"bepinex_seconds":   planField(func(p *plan.Client) any { return p.BepInExSeconds }),

@@ -143,7 +143,11 @@ func attachment(s *session.Session, usesServer bool) string {
 		text += "\ngame.server = session.server(" + fields(m, m.Pins().InWorld(m.WorldUID())) + "})"
 	}
 	if m := s.Client; m != nil {
-		text += "\ngame.client = session.attach(" + fields(m, m.Pins()) + "  character = \"Unused\", -- no world is entered\n}, { world_uid = game.world_uid })"
+		text += "\ngame.client = session.attach(" + fields(m, m.Pins())
+		if m.Client.AllowCheats {
+			text += "  allow_cheats = true,\n"
+		}
+		text += "  character = \"Unused\", -- no world is entered\n}, { world_uid = game.world_uid })"
 		if s.Server == nil && usesServer {
 			text += "\ngame.server = game.client"
 		}

@@ -14,9 +14,10 @@ import (
 )
 
 type replCommand struct {
-	Session string   `xor:"game" placeholder:"NAME" help:"Boot this session of the project."`
-	Port    *int     `xor:"game" placeholder:"N" help:"Attach to the game whose ValheimCLI has this port, and pin what it finds. With neither flag, attach to the game of a running vtlua."`
-	Eval    []string `short:"e" sep:"none" placeholder:"CHUNK" help:"Print the values of this input, and leave."`
+	Session     string   `xor:"game" placeholder:"NAME" help:"Boot this session of the project."`
+	Port        *int     `xor:"game" placeholder:"N" help:"Attach to the game whose ValheimCLI has this port, and pin what it finds. With neither flag, attach to the game of a running vtlua."`
+	AllowCheats bool     `help:"With --port, send cheats too. They mark the character that is being played as cheated, for good."`
+	Eval        []string `short:"e" sep:"none" placeholder:"CHUNK" help:"Print the values of this input, and leave."`
 }
 
 func (c replCommand) Run(a *app) error {
@@ -55,7 +56,7 @@ func (c replCommand) open(ctx context.Context, e *bindings.Env) (options repl.Op
 	}
 	options.Attach = func(ctx context.Context) (*session.Session, error) {
 		if c.Port != nil {
-			return e.Games.AttachFound(ctx, *c.Port, readOnly)
+			return e.Games.AttachFound(ctx, *c.Port, c.AllowCheats, readOnly)
 		}
 		return e.Games.AttachPublished(ctx, readOnly)
 	}

@@ -58,13 +58,20 @@ func (m *Member) Target(ctx context.Context, o JoinOptions) (t transit.Target, e
 	case o.Server == nil && p.Join == "":
 		return t, fault.New(fault.Refused, "only the server itself knows its lobby or its identity").WithFix("pass the server instead of its world's UID")
 	case o.Server == nil:
-		return transit.Target{UID: o.UID, Address: p.Join}, plan.CheckUID(o.UID)
+		t = transit.Target{UID: o.UID, Address: p.Join}
+		for _, other := range m.session.games.Members() {
+			if b, closed := other.Boot(); closed == nil && other.Server != nil && b.Actor.World() == o.UID {
+				t.Password = b.Actor.Password()
+			}
+		}
+		return t, plan.CheckUID(o.UID)
 	}
 	server, err := o.Server.Boot()
 	if err != nil {
 		return t, err
 	}
 	limit := time.Duration(p.JoinSeconds) * time.Second
+	t.Password = server.Actor.Password()
 	switch t.UID = server.Actor.World(); {
 	case t.UID == "" || o.Server == m:
 		err = fault.New(fault.Refused, "the %s serves no world to join", o.Server.Name())

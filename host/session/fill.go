@@ -15,7 +15,7 @@ import (
 	"vtlua/host/stage"
 )
 
-func (r *resolved) fillServer(ctx context.Context, world stage.World, client *Side, taken []int) error {
+func (r *resolved) fillServer(ctx context.Context, world stage.World, _ *Side, taken []int) error {
 	p := r.Server
 	if !p.Owned() {
 		return errors.Join(r.pinFromInputs(ctx, &p.Pins), p.Validate())
@@ -27,6 +27,7 @@ func (r *resolved) fillServer(ctx context.Context, world stage.World, client *Si
 		return err
 	}
 	if r.Mods == nil {
+		defer p.KeepStrangersOut()
 		return p.Validate()
 	}
 	valid := p.Clone()
@@ -39,13 +40,13 @@ func (r *resolved) fillServer(ctx context.Context, world stage.World, client *Si
 		}
 		world.Name = found.Name
 	}
-	err := r.fillArguments(world.Name, client)
+	err := r.fillArguments(world.Name)
 	valid.Arguments = p.Arguments
 	return errors.Join(err, valid.Validate())
 }
 
 // fillArguments adds each usual argument that the author left out.
-func (r *resolved) fillArguments(world string, client *Side) (err error) {
+func (r *resolved) fillArguments(world string) (err error) {
 	p := r.Server
 	port := r.env.GamePort
 	if port == 0 {
@@ -54,19 +55,13 @@ func (r *resolved) fillArguments(world string, client *Side) (err error) {
 		}
 	}
 	usual := [][]string{{"-batchmode"}, {"-nographics"}, {"-name", "vtlua"}, {"-port", strconv.Itoa(port)},
-		{"-world", world}, {"-public", "0"}, {"-savedir", "{world}"}}
-	switch {
-	case client == nil || client.Client.Owned() && !client.Client.Crossplay && !p.Crossplay:
-		usual = append(usual, []string{"-password", randomHex(24)})
-	case len(p.Arguments) == 0:
-		err = fault.At("arguments", fault.New(fault.Invalid, "a generated password cannot reach an attached or crossplay client").
-			WithFix(`give the server's arguments: { "-public", "0" } runs it without a password`))
-	}
+		{"-world", world}, {"-savedir", "{world}"}}
 	for _, argument := range usual {
 		if !slices.ContainsFunc(p.Arguments, func(given string) bool { return strings.EqualFold(given, argument[0]) }) {
 			p.Arguments = append(p.Arguments, argument...)
 		}
 	}
+	p.KeepStrangersOut()
 	if named := p.Argument("-world"); r.world.Seed != "" {
 		r.world.Name = named
 	} else if named != world && r.world.Name != "" {
@@ -95,6 +90,7 @@ func (r *resolved) fillClient(ctx context.Context, world stage.World, server *re
 	case p.HostWorld == nil && !p.Joins() && world.Name != "":
 		p.HostWorld = plan.NewHostWorld()
 	}
+	p.KeepStrangersOut()
 	valid := p.Clone()
 	switch h := p.HostWorld; {
 	case h == nil:

@@ -25,7 +25,7 @@ import (
 
 // AttachFound attaches to whatever game listens on a port of this machine, and
 // pins what it has loaded. The pins follow it from world to world.
-func (g *Games) AttachFound(ctx context.Context, port int, readOnly []string) (*Session, error) {
+func (g *Games) AttachFound(ctx context.Context, port int, allowCheats bool, readOnly []string) (*Session, error) {
 	game := Published{Role: string(machine.Client), Port: port}
 	err := g.Step(evidence.Preflight, "find the game on port "+strconv.Itoa(port), evidence.StepOptions{}, func() error {
 		ctx, cancel := console.Within(ctx, 30*time.Second, "the game on port %d did not answer", port)
@@ -46,7 +46,7 @@ func (g *Games) AttachFound(ctx context.Context, port int, readOnly []string) (*
 	if err != nil {
 		return nil, err
 	}
-	return g.attachTo(ctx, []Published{game}, readOnly)
+	return g.attachTo(ctx, []Published{game}, allowCheats, readOnly)
 }
 
 // AttachPublished attaches to the games that another, running vtlua has in a world.
@@ -62,7 +62,7 @@ func (g *Games) AttachPublished(ctx context.Context, readOnly []string) (*Sessio
 	if err != nil {
 		return nil, err
 	}
-	return g.attachTo(ctx, games, readOnly)
+	return g.attachTo(ctx, games, true, readOnly) // that run owns them, and their characters are disposable
 }
 
 func published(m *machine.Machine) (games []Published, err error) {
@@ -85,7 +85,7 @@ func published(m *machine.Machine) (games []Published, err error) {
 }
 
 // attachTo stages nothing and takes no lock. A game without pins is pinned as found.
-func (g *Games) attachTo(ctx context.Context, games []Published, readOnly []string) (*Session, error) {
+func (g *Games) attachTo(ctx context.Context, games []Published, allowCheats bool, readOnly []string) (*Session, error) {
 	s := &Session{games: g, spec: Spec{ReadOnly: readOnly}}
 	for _, game := range games {
 		side := &Side{Found: game.Pins == nil}
@@ -97,7 +97,7 @@ func (g *Games) attachTo(ctx context.Context, games []Published, readOnly []stri
 		} else {
 			p := plan.NewClient()
 			p.Mode, p.Port, p.StartSeconds, side.Client, side.World = plan.Attach, game.Port, 60, &p, game.WorldUID
-			s.Client = m
+			s.Client, p.AllowCheats = m, allowCheats
 		}
 		m.pins, s.spec.Name = game.Pins, game.Session
 	}

@@ -19,8 +19,8 @@ import (
 func (m *Member) checkMachine(ctx context.Context) error {
 	g := m.session.games
 	if m.Server != nil {
-		g.Run.Secrets.Add(m.Server.Argument("-password"))
-	} else if m.Client.PasswordVariable != "" {
+		g.Run.Secrets.Add(m.Server.Passwords()...)
+	} else if g.Run.Secrets.Add(m.Client.Passwords()...); m.Client.PasswordVariable != "" {
 		g.Run.HidePassword(m.Client.PasswordVariable)
 	}
 	if !m.owned() {

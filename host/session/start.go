@@ -70,8 +70,10 @@ func (m *Member) connect(ctx, life context.Context, b *Boot) error {
 	host := ""
 	if m.Server != nil {
 		host, o.Timeout, o.Described = m.Server.Host, seconds(m.Server.CommandSeconds), m.Server.Pins.Described()
+		o.Password = m.Server.GeneratedPassword()
 	} else {
 		host, o.Character, o.Hosts = m.Client.Host, m.Client.Character, m.files.World.Name
+		o.Password, o.AllowCheats = m.Client.GeneratedPassword(), m.Client.AllowCheats
 	}
 	o.Address = net.JoinHostPort(host, strconv.Itoa(m.port()))
 	a, err := console.Connect(ctx, o)

@@ -96,24 +96,22 @@ type fingerprint struct {
 	Hash   []byte
 }
 
-// fingerprintsOf covers a server's password, and every argument or variable that is a secret.
+// fingerprintsOf covers the run's secrets, and a server's password.
 func (s *site) fingerprintsOf(launch process.Launch) []fingerprint {
-	var prints []fingerprint
-	values := slices.Clone(launch.Arguments)
-	for _, entry := range launch.Environment {
-		_, value, _ := strings.Cut(entry, "=")
-		values = append(values, value)
-	}
-	for i, value := range values {
-		named := i > 0 && i < len(launch.Arguments) && strings.EqualFold(values[i-1], "-password")
-		if value != "" && (named || s.secrets.Redact(value) == secret.Mask) {
-			f := fingerprint{Length: len(value), Salt: rand.Text()}
-			for _, b := range []byte(value) {
-				f.Sum += b
-			}
-			f.Hash = f.hash([]byte(value))
-			prints = append(prints, f)
+	passwords := s.secrets.Values()
+	for i, value := range launch.Arguments {
+		if i > 0 && strings.EqualFold(launch.Arguments[i-1], "-password") && value != "" && !slices.Contains(passwords, value) {
+			passwords = append(passwords, value)
 		}
+	}
+	var prints []fingerprint
+	for _, value := range passwords {
+		f := fingerprint{Length: len(value), Salt: rand.Text()}
+		for _, b := range []byte(value) {
+			f.Sum += b
+		}
+		f.Hash = f.hash([]byte(value))
+		prints = append(prints, f)
 	}
 	return prints
 }

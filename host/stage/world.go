@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io/fs"
@@ -64,21 +65,24 @@ func copyPinned(ctx context.Context, source saves.PinnedDirectory, target string
 	if err != nil {
 		return nil, err
 	}
-	return hashes, copyVerified(ctx, string(source.Source), target, hashes)
+	for _, name := range slices.Sorted(maps.Keys(hashes)) {
+		if err := copyVerified(ctx, filepath.Join(string(source.Source), name), filepath.Join(target, name), hashes[name]); err != nil {
+			return nil, err
+		}
+	}
+	return hashes, nil
 }
 
-func copyVerified(ctx context.Context, source, target string, hashes map[string]string) error {
-	for _, name := range slices.Sorted(maps.Keys(hashes)) {
-		if err := fault.Ended(ctx); err != nil {
-			return err
-		}
-		d, err := copyInput(filepath.Join(source, name), filepath.Join(target, name))
-		if err != nil {
-			return fault.New(fault.Refused, "cannot copy the world: %w", err)
-		}
-		if d.SHA256 != hashes[name] {
-			return changedSincePin(filepath.Join(source, name), d.SHA256)
-		}
+func copyVerified(ctx context.Context, source, target, sha256 string) error {
+	if err := fault.Ended(ctx); err != nil {
+		return err
+	}
+	d, err := copyInput(source, target)
+	if err != nil {
+		return fault.New(fault.Refused, "cannot copy the world: %w", err)
+	}
+	if d.SHA256 != sha256 {
+		return changedSincePin(source, d.SHA256)
 	}
 	return nil
 }
@@ -121,33 +125,34 @@ type HostedWorld struct {
 }
 
 // HostWorld places a world for a client to host, from a verified copy that stays
-// in the evidence. saveDirectory holds worlds_local; "" is the user's own.
-func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (*HostedWorld, error) {
+// in the evidence. saveDirectory holds worlds_local; "" is the user's own. A
+// fixture whose name one of the user's worlds has is placed under another.
+func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (_ *HostedWorld, err error) {
 	m := a.stager.machine
 	hosted := &HostedWorld{Name: w.Name}
 	verified := a.stager.reserve(a.evidence, "fixture")
+	var world *saves.World
 	var hashes map[string]string
 	if w.Fixture.Source != "" || w.Seed != "" {
-		world, all, err := w.write(ctx, verified)
-		if err != nil {
+		if world, hashes, err = w.write(ctx, verified); err != nil {
 			return nil, err
 		}
-		if err := saveJSON(filepath.Join(verified, "fixture-provenance.json"), all); err != nil {
+		if err := saveJSON(filepath.Join(verified, "fixture-provenance.json"), hashes); err != nil {
 			return nil, fault.From(err)
 		}
-		hashes = map[string]string{}
-		for _, name := range world.Files {
-			hashes[name] = all[name]
-		}
-		hosted.Name, hosted.UID, hosted.Files = world.Name, world.UID, len(hashes)
+		hosted.Name, hosted.UID, hosted.Files = world.Name, world.UID, len(world.Files)
 	} else if err := saves.CheckWorldName(w.Name); err != nil {
 		return nil, err
 	}
 	saveDirectory = absolute(cmp.Or(saveDirectory, m.UserData))
 	in := &placedWorld{Name: hosted.Name, UID: hosted.UID, Folder: filepath.Join(saveDirectory, worldsFolder), live: true}
-	var err error
+	folders := append(m.CloudWorlds(), in.Folder, filepath.Join(saveDirectory, "worlds"))
+	if w.Fixture.Source != "" {
+		in.Name = freeWorldName(saves.AsOneWord(in.Name), folders)
+		hosted.Name = in.Name
+	}
 	hosted.Effect, err = a.claim(ctx, "world", in.Name, func() (intent, error) {
-		taken, err := firstMatch(append(m.CloudWorlds(), in.Folder, filepath.Join(saveDirectory, "worlds")), in.covers)
+		taken, err := firstMatch(folders, in.covers)
 		if taken != "" {
 			return nil, refuse(taken, "is named for the world %s, and nothing of yours is replaced", in.Name).
 				WithFix("rename the world that the run hosts, or move that one away")
@@ -155,14 +160,47 @@ func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (*
 		in.Evidence, in.NewFolder = a.stager.reserve(a.evidence, "host-world"), !exists(in.Folder)
 		return in, err
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && world != nil {
+		err = in.place(ctx, world, hashes)
 	}
-	if err := copyVerified(ctx, verified, in.Folder, hashes); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	journal.Point()
 	return hosted, nil
+}
+
+// freeWorldName is name, name-vtlua, name-vtlua-vtlua: the first that no world in the folders has.
+func freeWorldName(name string, folders []string) string {
+	for {
+		// The caller reports a folder that cannot be read.
+		if taken, _ := firstMatch(folders, func(entry string) bool { return saves.NamedFor(entry, name) }); taken == "" {
+			return name
+		}
+		name += "-vtlua"
+	}
+}
+
+// place copies the world in. The name inside its files becomes the new one too,
+// since mods name their own files after it, and would write over the user's.
+func (w *placedWorld) place(ctx context.Context, world *saves.World, hashes map[string]string) error {
+	for _, file := range world.Files {
+		source, target := filepath.Join(world.Root, file), filepath.Join(w.Folder, world.FileAs(file, w.Name))
+		if !saves.IsMetadata(file) || world.Metadata.Name == w.Name {
+			if err := copyVerified(ctx, source, target, hashes[file]); err != nil {
+				return err
+			}
+			continue
+		}
+		renamed, err := saves.MetadataAs(source, w.Name)
+		if err == nil {
+			_, err = writeNew(target, bytes.NewReader(renamed), 0o666, false)
+		}
+		if err != nil {
+			return fault.New(fault.Refused, "cannot copy the world: %w", err)
+		}
+	}
+	return nil
 }
 
 // Leave keeps teardown away from a world that an attached client may still

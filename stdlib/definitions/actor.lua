@@ -91,7 +91,7 @@ function Actor:wait_log(text, seconds) end
 ---@return string[]
 function Actor:log(options) end
 
----Turns devcommands on, and acknowledges cheats on a dedicated server or an owned client in a world.
+---Turns devcommands on, and acknowledges cheats on a dedicated server, or on a client in a world that is owned or has `allow_cheats`.
 function Actor:ensure_access() end
 
 ---@class vt.Saved

@@ -34,8 +34,8 @@ function session.open(plan, options) end
 ---@return vt.Client
 function session.launch(plan, options) end
 
----`open`, for a plan whose mode must be `"attach"`. The game is never stopped, and its character never has cheats
----acknowledged.
+---`open`, for a plan whose mode must be `"attach"`. The game is never stopped, and takes no cheat unless the plan has
+---`allow_cheats`.
 ---@param plan vt.Plan|vt.PlanFields|string
 ---@param options? vt.OpenOptions
 ---@return vt.Client
@@ -86,6 +86,7 @@ function PinnedFile:verified() end
 ---@field joins_host? boolean join a hosting client by its identity
 ---@field host_world? table the world to host: `world` and `world_uid`, or `create`
 ---@field targetable? boolean protect the player without ghost mode
+---@field allow_cheats? boolean attached: send cheats too, which mark its character as cheated for good
 ---@field install? string owned: the game's folder
 ---@field in_place? boolean owned: run the install itself
 ---@field install_pins? vt.InstallPins owned; required in place

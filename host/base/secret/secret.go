@@ -17,24 +17,38 @@ const Mask = "[redacted]"
 type Set struct {
 	mu     sync.RWMutex
 	forms  []form // longest first; replaced and never changed, so readers need no lock
+	values []string
 	hidden []string
 }
 
-// Add makes value a secret. The empty string is none.
-func (s *Set) Add(value string) {
-	if value == "" {
-		return
-	}
+// Add makes the values secrets. The empty string is none.
+func (s *Set) Add(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	forms := slices.Clone(s.forms)
-	for _, f := range formsOf(value) {
-		if !slices.Contains(forms, f) {
-			forms = append(forms, f)
+	for _, value := range values {
+		if value == "" || slices.Contains(s.values, value) {
+			continue
+		}
+		s.values = append(s.values, value)
+		for _, f := range formsOf(value) {
+			if !slices.Contains(forms, f) {
+				forms = append(forms, f)
+			}
 		}
 	}
 	slices.SortStableFunc(forms, func(a, b form) int { return len(b.text) - len(a.text) })
 	s.forms = forms
+}
+
+// Values lists the secrets as they were added.
+func (s *Set) Values() []string {
+	if s == nil {
+		return nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Clone(s.values)
 }
 
 // Hide marks an environment variable as one that scripts may not read.

@@ -44,11 +44,14 @@ type Client struct {
 	Character        string
 	Targetable       bool
 	PasswordVariable string
+	AllowCheats      bool // on an attached client, whose character they mark for good
 
 	StartSeconds   int
 	BepInExSeconds int `decode:"bepinex_seconds"`
 	JoinSeconds    int
 	ArrivalSeconds int
+
+	generated string // the password of its hosted world
 }
 
 // NewClient is a client plan with its defaults, to decode onto.

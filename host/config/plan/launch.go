@@ -53,7 +53,9 @@ func CheckArguments(role machine.Role, arguments []string) error {
 	var found problems
 	for i, argument := range arguments {
 		found.refuse(strings.ContainsAny(argument, "\x00\r\n"), "", fmt.Sprintf("argument %d must be a single line of text", i+1), "remove the line break or NUL")
+		checkJoinedFlag(&found, i+1, argument)
 		flag, _, _ := strings.Cut(argument, "=")
+		flag, _, _ = strings.Cut(flag, " ")
 		name := strings.TrimLeft(flag, "-")
 		for _, r := range reservedArguments {
 			found.refuse(name != flag && matches(name, r.name, "-") && (r.role == "" || r.role == role), "", flag+" "+r.why, r.fix)

@@ -38,6 +38,8 @@ type Server struct {
 	// Extra holds the top-level fields that ReadServer does not know: a mod's
 	// own runner adds some to its plans.
 	Extra decode.Object `decode:"-"`
+
+	generated string // its password, if vtlua chose it
 }
 
 // NewServer is a server plan with its defaults, to decode onto.

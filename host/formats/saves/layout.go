@@ -87,7 +87,7 @@ func onlyWorld(files []string) (string, error) {
 	case hasWrapper(files):
 		return refuse("name the worlds_local folder itself, or move the world out of it", "the world lies in a worlds_local folder")
 	case len(names) == 0:
-		return refuse("copy a world's folder here from the game's worlds_local", "no world is here")
+		return refuse("copy a world's folder here from the game's worlds_local; for a Steam Cloud world, first choose Move to Local under the game's Manage saves", "no world is here")
 	case len(names) > 1:
 		return refuse("give each world a folder of its own", "several worlds are here: %s", some(names, ", "))
 	}
@@ -96,7 +96,7 @@ func onlyWorld(files []string) (string, error) {
 			return refuse("move it out of the fixture", "%s is no part of the world %s", shown(top(f)), shown(names[0]))
 		}
 	}
-	return names[0], CheckWorldName(names[0])
+	return names[0], CheckWorldName(AsOneWord(names[0]))
 }
 
 func layoutError(expected string, files []string, fix, format string, args ...any) error {

@@ -24,10 +24,12 @@ func StableHash(name string) int32 {
 }
 
 // NamedFor reports whether an entry of a worlds folder is one that the game
-// writes for that world: <world>, <world>.* or <world>_backup*, in any case.
+// writes for that world: <world>, <world>.*, <world>_backup* or the map's cache
+// of a game before 1.0, in any case.
 func NamedFor(entry, world string) bool {
 	rest, ok := cutFolded(entry, world)
-	return ok && (rest == "" || rest[0] == '.' || strings.HasPrefix(rest, "_backup"))
+	return ok && (rest == "" || rest[0] == '.' || strings.HasPrefix(rest, "_backup") ||
+		slices.Contains([]string{"_maptexcache", "_heighttexcache", "_forestmasktexcache"}, rest))
 }
 
 // IsCharacterFile reports whether an entry of a characters folder is one that
@@ -61,6 +63,9 @@ func CheckWorldName(name string) error {
 	}
 	return nil
 }
+
+// AsOneWord is a world's name as a console command can carry it.
+func AsOneWord(name string) string { return strings.Join(strings.Fields(name), "-") }
 
 // CheckSeedName refuses a seed that is not letters and digits.
 func CheckSeedName(name string) error {

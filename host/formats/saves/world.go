@@ -158,7 +158,7 @@ func (w *World) lacking(files ...string) []string {
 // Check refuses a world that the game could not load as it is. Older saves and
 // unlisted chunks pass: the game only deletes them from its copy.
 func (w *World) Check() error {
-	if err := CheckWorldName(w.Name); err != nil {
+	if err := CheckWorldName(AsOneWord(w.Name)); err != nil {
 		return fault.At(w.Root, err)
 	}
 	missing, err := w.missingFiles()

@@ -147,7 +147,7 @@ func TestFixtureRefusalsShowBothTrees(t *testing.T) {
 		}
 	}
 	refused(t, errorOf(Discover(filepath.Join(t.TempDir(), "absent"))), "no such folder", "expected:")
-	refused(t, errorOf(Discover(saved("My World/").write(t))), "cannot name a world")
+	refused(t, errorOf(Discover(saved("ab/").write(t))), "cannot name a world")
 	refused(t, errorOf(Discover(tree{"Meadow/_main.0.fwl2": "version https://git-lfs.github.com/spec/v1"}.write(t))), "git lfs pull")
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
 )
 
 // command is a request once its wrappers are taken off.
@@ -69,6 +70,9 @@ func (a *Actor) classify(ctx context.Context, r request) (command, error) {
 	if err := a.permit(c); err != nil {
 		return c, err
 	}
+	if c.name == "cli_start_host_world" { // also when a script sends it
+		c.text, c.password = c.text+" --password "+secret.Mask, a.Password()
+	}
 	if c.extension {
 		var err error
 		if c.capability, err = a.capability(ctx, c.name); err != nil {
@@ -92,7 +96,7 @@ func (a *Actor) classify(ctx context.Context, r request) (command, error) {
 		return c, fault.New(fault.Refused, "%s may change the game, so vt.eventually must not repeat it", c.name).
 			WithFix("send it once before vt.eventually; if it only reads, list it under read_only in vtlua.lua")
 	}
-	return c, a.requireCheats(ctx, c)
+	return c, a.permitCheat(ctx, c)
 }
 
 // DeclareReadOnly adds a mod's own queries to the commands that may be polled.
@@ -140,7 +144,7 @@ func (a *Actor) permit(c command) error {
 	case !c.extension && strings.Contains(c.name, "/"):
 		return fault.New(fault.Invalid, "%s is no console command", c.name).
 			WithFix("call :invoke or :observe for an extension command, and write a console command without a slash")
-	case c.is(hasPassword) && len(c.args) > 1 || c.is(hosts) && (passwordOption || len(c.args) > 1 && !strings.HasPrefix(arg(1), "--")):
+	case c.is(hasPassword) && len(c.args) > 1 && c.password == "" || c.is(hosts) && (passwordOption || len(c.args) > 1 && !strings.HasPrefix(arg(1), "--")):
 		return fault.New(fault.Refused, "%s is never sent with a password: the game logs every command", c.name).
 			WithFix("name an environment variable in the plan's password_variable, and call client:join")
 	case (named || c.is(enters)) && a.opts.Character == "":
@@ -151,31 +155,8 @@ func (a *Actor) permit(c command) error {
 	case c.is(hosts) && (a.opts.Hosts == "" || arg(0) != a.opts.Hosts):
 		return fault.New(fault.Refused, "the world %q is not this run's, and hosting would create or change it among the user's own", arg(0)).
 			WithFix("name the world in the plan's host_world, and call client:host()")
+	case c.is(hosts) && strings.Contains(strings.ToLower(c.text), " --public true"):
+		return fault.New(fault.Refused, "a test world is never listed in public").WithFix("leave out --public, or call client:host()")
 	}
 	return nil
-}
-
-// requireCheats spares an attached client the game's own refusal, which is
-// localised and so may pass for success.
-func (a *Actor) requireCheats(ctx context.Context, c command) error {
-	if a.opts.Owned || a.opts.Dedicated || a.access != nil && a.access.CheatsAcknowledged {
-		return nil
-	}
-	isCheat := c.is(cheat)
-	if !isCheat && !strings.HasPrefix(c.name, "cli_") && !c.extension {
-		listed, err := a.findCommand(ctx, c.name)
-		if err != nil {
-			return err
-		}
-		isCheat = listed != nil && listed.Cheat
-	}
-	if !isCheat {
-		return nil
-	}
-	access, err := a.Access(ctx)
-	if err != nil || access.CheatsAcknowledged {
-		return err
-	}
-	return fault.New(fault.Refused, "%s is a cheat, and vtlua never acknowledges cheats on an attached client: that would mark its character for good", c.name).
-		WithFix("run this in an owned session (session.use, or a plan with mode = \"owned\"), whose character is disposable")
 }

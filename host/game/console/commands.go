@@ -11,6 +11,8 @@ type trait uint
 const (
 	readOnly    trait = 1 << iota // changes nothing, so it may be polled
 	cheat                         // the game runs it only once cheats are acknowledged
+	directCheat                   // needs no acknowledgement, yet makes cheated items or changes the character
+	unmarked                      // the game lists it as a cheat, but it leaves nothing in the character
 	exempt                        // the standing expectations file does not guard it
 	localised                     // parses numbers in the process's locale
 	enters                        // starts to join or host a world
@@ -43,7 +45,13 @@ var traitTable = map[trait]string{
 		cli_rpc_damage_burst_nearest_character cli_send_chat_rpc cli_bed_say cli_env cli_mist cli_freefly_pose
 		cli_freefly_release cli_set_camera_shake cli_screenshot cli_screenshot_path64 cli_capture cli_world_dump
 		cli_destroy_prefabs_at cli_rock_hit cli_clutter cli_hud cli_camera_arc cli_camera_path cli_camera_stop cli_camera_status`,
-	exempt: `help cli_manifest cli_world cli_expect cli_connection_status cli_build cli_self_unload cli_await_plugin`,
+	directCheat: `cli_give_item cli_equip_item cli_clear_inventory cli_apply_magic_effect cli_setup_reload_on_kill_clip
+		cli_spawn_at cli_spawn_near cli_spawn_frozen cli_zdo_resend_destroyed cli_goto_location cli_explore_map
+		cli_aim_at cli_aim_at_nearest_character cli_fire_current_weapon cli_freeze_nearest_character
+		cli_set_nearby_character_health cli_destroy_nearby_characters
+		cli_build_nocost cli_build_try_place cli_build_try_place_at cli_build_probe cli_build_probe_at`,
+	unmarked: `cli_set_player_safety cli_set_tod cli_set_env`,
+	exempt:   `help cli_manifest cli_world cli_expect cli_connection_status cli_build cli_self_unload cli_await_plugin`,
 	localised: `cli_teleport cli_spawn_at cli_spawn_near cli_spawn_frozen cli_set_tod cli_zone_ready cli_clear_view
 		cli_interact_nearest cli_pick_nearest cli_rpc_use_nearest cli_trader_items_nearest cli_interact_nearest_trader
 		cli_destroy_nearby_characters cli_set_nearby_character_health cli_freeze_nearest_character

@@ -39,6 +39,10 @@ type Options struct {
 
 	Character string // the only character that may be played
 	Hosts     string // the only world that may be hosted
+	// Password is the one that vtlua generated for the world that the game serves or hosts.
+	Password string
+	// AllowCheats is the user's consent to have an attached client's character marked.
+	AllowCheats bool
 
 	Run     Run
 	Secrets *secret.Set // masked in all that the game says, and refused in commands
@@ -108,6 +112,10 @@ func (a *Actor) Name() string { return a.opts.Name }
 
 // Owned reports whether this run started the game.
 func (a *Actor) Owned() bool { return a.opts.Owned }
+
+// Password opens the world that the game serves or hosts. It is empty unless
+// vtlua generated it.
+func (a *Actor) Password() Password { return Password(a.opts.Password) }
 
 // Dedicated reports whether the game is a dedicated server.
 func (a *Actor) Dedicated() bool { return a.opts.Dedicated }

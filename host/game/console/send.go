@@ -132,7 +132,7 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 	}
 	a.journal.marked = time.Time{}
 	t := Trip{Command: c.text, Started: time.Now(), Read: c.is(readOnly)}
-	t.Lines, t.Err = conn.Command(ctx, c.text, c.timeout)
+	t.Lines, t.Err = conn.Command(ctx, c.sent(), c.timeout)
 	t.Took = time.Since(t.Started)
 	a.pool.Put(conn)
 	a.redact(t.Lines)

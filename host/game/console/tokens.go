@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
 )
 
 // Besides strings, numbers and booleans, which are one token each, a command's
@@ -19,8 +20,11 @@ type (
 	// Quoted is an argument that the caller has encoded for cli_call, the one
 	// command with quoting. It may hold spaces.
 	Quoted string
-	own    struct{}
-	query  struct{}
+	// Password is one that vtlua generated for a single world. Only the game sees
+	// it: the command's text holds the mask. An empty one adds no argument.
+	Password string
+	own      struct{}
+	query    struct{}
 )
 
 // Own marks a command as vtlua's own, which may do what a script must not.
@@ -38,10 +42,11 @@ const (
 
 // request is a command, ready to be classified.
 type request struct {
-	text    string
-	timeout time.Duration
-	own     bool
-	query   bool
+	text     string
+	timeout  time.Duration
+	own      bool
+	password Password // sent in place of the mask in text
+	query    bool
 }
 
 func (a *Actor) compose(command string, args []any) (request, error) {
@@ -55,6 +60,10 @@ func (a *Actor) compose(command string, args []any) (request, error) {
 			r.own = true
 		case query:
 			r.query = true
+		case Password:
+			if r.password = arg; arg != "" {
+				words = append(words, secret.Mask)
+			}
 		case Quoted:
 			words = append(words, string(arg))
 		default:
@@ -80,6 +89,14 @@ func (a *Actor) compose(command string, args []any) (request, error) {
 			WithFix("send one command on one line, with plain spaces")
 	}
 	return r, nil
+}
+
+// sent is the text that the game gets.
+func (r request) sent() string {
+	if r.password == "" {
+		return r.text
+	}
+	return strings.Replace(r.text, secret.Mask, string(r.password), 1)
 }
 
 func splits(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }

@@ -8,7 +8,7 @@ import (
 )
 
 // EnsureAccess turns devcommands on, and acknowledges cheats on a dedicated
-// server or an owned client in a world. The game's commands toggle, so each is
+// server, or on a client in a world that may cheat. The game's commands toggle, so each is
 // sent only when a reading calls for it, and only the next reading counts.
 func EnsureAccess(ctx context.Context, a *console.Actor) error { return ensureAccess(ctx, a, false) }
 
@@ -43,7 +43,7 @@ func ensureAccess(ctx context.Context, a *console.Actor, protects bool) error {
 	switch {
 	case access.Dedicated:
 		return turnOn("cheats acknowledged", "confirmcheats", acknowledged)
-	case access.LocalPlayer && a.Owned():
+	case access.LocalPlayer && a.MayCheat():
 		return turnOn("cheats acknowledged", "cli_acknowledge_local_cheats", acknowledged)
 	}
 	return nil

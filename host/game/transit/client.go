@@ -71,12 +71,13 @@ func (c Client) Host(ctx context.Context, name, uid string, protect bool, progre
 	if crossplay {
 		shown, backend = "True", "PlayFab"
 	}
-	line, err := c.Actor.Line(ctx, "OK: Starting hosted world '"+name+"' ", "cli_start_host_world", name, "--public", false, "--crossplay", crossplay)
+	// The reply has the name inside the world's file, which need not be the file's. The UID tells the world.
+	line, err := c.Actor.Line(ctx, "OK: Starting hosted world ", "cli_start_host_world", name, "--public", false, "--crossplay", crossplay)
 	if err != nil {
 		return err
 	}
 	if f := wire.ParseFields(line[strings.LastIndex(line, "; open=")+1:]); !f.True("open") || f["public"] != "False" ||
-		f["crossplay"] != shown || f["backend"] != backend || f["passwordSet"] != "False" {
+		f["crossplay"] != shown || f["backend"] != backend || !f.True("passwordSet") {
 		return fault.New(fault.Refused, "the client hosts otherwise than it was asked to: %s", line)
 	}
 	if err := c.awaitHosted(ctx, uid, progress); err != nil {
@@ -131,7 +132,7 @@ func (c Client) settle(ctx context.Context, uid string, protect, spawned bool) e
 	if err == nil {
 		err = c.pin(ctx, uid)
 	}
-	if err == nil && (protect || c.Actor.Owned()) {
+	if err == nil && (protect || c.Actor.MayCheat()) {
 		err = ensureAccess(ctx, c.Actor, protect)
 	}
 	if err == nil && protect {

@@ -16,6 +16,8 @@ type Target struct {
 	Address string
 	Lobby   string // a crossplay server's PlayFab id
 	Host    string // a hosting client's Steam id
+	// Password is the world's, if vtlua generated it. A plan's password_variable comes first.
+	Password console.Password
 }
 
 // refusals are the statuses with which a join can fail, and what to do about them.
@@ -23,7 +25,7 @@ var refusals = []struct{ status, fix string }{
 	{"ErrorVersion", "run the same game version and mod builds on both sides"},
 	{"ErrorDisconnected", "the server's log says why it dropped the client"},
 	{"ErrorConnectFailed", "check the address, and that the server has finished starting"},
-	{"ErrorPassword", "put the server's password in the variable that password_variable names"},
+	{"ErrorPassword", "put the server's password in the variable that password_variable names; for crossplay, leave out the server's -password, and vtlua generates one"},
 	{"ErrorAlreadyConnected", "wait until the server has dropped the earlier connection"},
 	{"ErrorBanned", "take the account off the server's ban list"},
 	{"ErrorFull", "free a slot on the server"},
@@ -95,6 +97,8 @@ func (c Client) attempt(ctx context.Context, target Target) (status string, err 
 		joined, err = c.joinUser(ctx, target, "OK: PlayFab user join started ", "cli_connect_playfab_user", target.Lobby)
 	case target.Host != "":
 		joined, err = c.joinUser(ctx, target, "OK: Steam user join started ", "cli_connect_steam_user", target.Host)
+	case target.Password != "" && c.Plan.PasswordVariable == "":
+		joined, err = c.joinUser(ctx, target, "OK: Dedicated server join started ", "cli_connect_direct", target.Address)
 	default:
 		joined, err = c.joinAddress(ctx, target)
 	}
@@ -141,7 +145,7 @@ func (c Client) joinUser(ctx context.Context, target Target, started, command, i
 	if err != nil {
 		return false, err
 	}
-	if _, err := c.Actor.Line(ctx, started, command, id); err != nil {
+	if _, err := c.Actor.Line(ctx, started, command, id, target.Password); err != nil {
 		return false, err
 	}
 	// An earlier join's error stays at the menu until this one replaces it.

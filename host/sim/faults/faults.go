@@ -34,7 +34,7 @@ var classes = map[string]class{
 	"save-fails": condition, "ignore-stop": condition, "locale": condition, "slow-worldgen": condition, "no-flush": condition,
 	"no-loader": condition, "preloader-crash": condition, "plugin-exception": condition, "steam-api": condition,
 	"original-plugin": condition, "early-fork": condition, "newer-plugin": condition, "foreign-listener": condition, "no-console": condition,
-	"no-steam": condition, "no-desktop": condition, "cloud-character": condition,
+	"no-steam": condition, "no-desktop": condition, "cloud-character": condition, "modded": condition,
 }
 
 var moments = []string{"boot", "menu", "world", "spawn", "quit", "exit"}

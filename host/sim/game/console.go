@@ -148,6 +148,9 @@ func (c *call) dispatch(words []string) {
 	case len(c.args) < strings.Count(cmd.usage, "<"):
 		c.printUsage()
 	default:
+		if cmd.access == cheat || c.name == "cli_give_item" { // the item that it makes is a cheated one
+			c.markCheated()
+		}
 		cmd.run(c)
 	}
 }
@@ -168,7 +171,7 @@ func (g *game) listCommands() {
 func (g *game) Commands() []string { return *g.listed.Load() }
 
 func (g *game) acknowledged() bool {
-	return g.confirmed || g.selected != nil && g.world != nil && g.selected.UsedCheats
+	return g.confirmed || g.faults.Has("modded") || g.selected != nil && g.world != nil && g.selected.UsedCheats
 }
 
 // needPlayer answers for a command that cannot work without the local player.

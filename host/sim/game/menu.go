@@ -153,10 +153,18 @@ func startHostWorld(c *call) {
 	}
 	crossplay := strings.EqualFold(options["--crossplay"], "true")
 	c.print("OK: Starting hosted world '%s' using %s; open=true, public=%s, crossplay=%s, backend=%s, passwordSet=%s",
-		name, c.who(), title(strings.EqualFold(options["--public"], "true")), title(crossplay), backend(crossplay), title(options["--password"] != ""))
+		c.nameInside(name), c.who(), title(strings.EqualFold(options["--public"], "true")), title(crossplay), backend(crossplay), title(options["--password"] != ""))
 	c.beginSession(crossplay)
 	c.serverName = ""
 	c.later(3, func() { c.host(hosting{name: name, world: name, password: options["--password"]}) })
+}
+
+// nameInside is the name in a world's file, which a renamed folder does not change.
+func (g *game) nameInside(name string) string {
+	if w, err := store.OpenWorld(g.worldsDir(), name); err == nil {
+		return w.Name
+	}
+	return name
 }
 
 func connectSteamUser(c *call) {
@@ -186,7 +194,7 @@ func parseAddress(address string) (name string, ok bool) {
 
 func connectDirect(c *call) {
 	if name, ok := parseAddress(c.args[0]); c.require(ok) {
-		c.print("OK: Direct join started for %s using %s", c.args[0], c.who())
+		c.print("OK: Dedicated server join started for %s using %s", c.args[0], c.who())
 		c.connect(name, c.args[0], c.word(1), false)
 	}
 }
@@ -226,7 +234,14 @@ func acknowledgeCheats(c *call) {
 
 func confirmCheats(c *call) {
 	c.effect("acknowledge-cheats")
-	if c.confirmed = c.dedicated; c.player != nil {
-		c.selected.UsedCheats = true
+	c.confirmed = c.dedicated
+	c.markCheated()
+}
+
+// markCheated is what a cheat does to the character that is being played.
+func (g *game) markCheated() {
+	if g.player != nil && !g.selected.UsedCheats {
+		g.selected.UsedCheats = true
+		g.effect("mark-cheated")
 	}
 }

@@ -72,9 +72,13 @@ func (g *game) beginSession(crossplay bool) {
 
 func (g *game) startDedicated() {
 	h := hosting{g.argument("-name", "My server"), g.argument("-world", "Dedicated"), g.argument("-password", ""), g.argument("-port", "2456")}
-	if h.password != "" && len(h.password) < 5 || h.password != "" && strings.Contains(h.world, h.password) {
+	public := g.argument("-public", "1") == "1"
+	if public && (len(h.password) < 5 || strings.Contains(h.world, h.password)) {
 		g.log.Game("Error", "Error bad password:The password is too short, or part of the world's name")
 		g.crash(0)
+	}
+	if public {
+		g.effect("list-in-public")
 	}
 	lists := g.saveDir
 	if g.install.OS == machine.MacOS {
@@ -122,6 +126,9 @@ func (g *game) host(h hosting) {
 		return
 	}
 	g.effect("host %s", h.world)
+	if h.password == "" {
+		g.effect("open-to-strangers")
+	}
 	g.later(0, func() {
 		g.generateLocations()
 		g.fire(WorldLoad)
