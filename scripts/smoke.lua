@@ -16,15 +16,25 @@ local function applied(patches, target)
   return false
 end
 
+---The pins have proved that the game holds the very builds that were staged.
 ---@param actor vt.Actor
+---@return vt.DeclaredPlugin[] own the mod's plugins that run in this game
 local function loads(actor)
-  local loaded = {}
-  for _, plugin in ipairs(actor:plugins()) do loaded[plugin.guid] = plugin end
-  for _, plugin in ipairs(declared) do
-    local found = loaded[plugin.guid]
-    assert.truthy(found, plugin.guid .. " is not loaded")
-    print(("loaded: %s %s (%s)"):format(found.name, found.version, found.guid))
+  local loaded, own = {}, {}
+  for _, plugin in ipairs(actor:plugins()) do
+    if not plugin.guid:find("^valheimCLI%.") and not plugin.guid:find("^vtlua%.") then
+      loaded[plugin.guid] = plugin
+      print(("loaded: %s %s (%s)"):format(plugin.name, plugin.version, plugin.guid))
+    end
   end
+  for _, plugin in ipairs(declared) do
+    if plugin[actor.role] then
+      assert.truthy(loaded[plugin.guid], plugin.guid .. " is not loaded")
+      own[#own + 1] = plugin
+    end
+  end
+  assert.truthy(next(loaded), "no plugin is loaded")
+  return own
 end
 
 ---@param actor vt.Actor
@@ -53,14 +63,15 @@ end
 local tried = 0
 for _, session in ipairs(project.sessions()) do
   for _, role in ipairs { "server", "client" } do
-    if session.name == game.name and session[role] and session[role].mod then
-      local actor = game[role] ---@type vt.Actor
+    local side = session.name == game.name and session[role]
+    if side and (side.mod or #declared == 0 and not side.vanilla) then
+      local actor, own = game[role], {} ---@type vt.Actor, vt.DeclaredPlugin[]
       tried = tried + 1
-      evidence.step("the " .. role .. " loads the mod", function() loads(actor) end)
+      evidence.step("the " .. role .. " loads the " .. (side.mod and "mod" or "plugins"), function() own = loads(actor) end)
       if required then
         evidence.step("the " .. role .. " has the mod's patches", function() has_patches(actor, required) end)
       else -- most mods take their GUID as their Harmony id
-        for _, plugin in ipairs(declared) do list_patches(actor, plugin.guid) end
+        for _, plugin in ipairs(own) do list_patches(actor, plugin.guid) end
       end
     end
   end

@@ -76,7 +76,9 @@ func checkProject(a *app, file string) (string, error) {
 	p.Profile, a.dir = a.Profile, p.Dir
 	m, unknown := a.machine()
 	if problems = append(problems, err, unknown); unknown == nil {
-		problems = append(problems, p.Check(a.work, m, a.InPlace))
+		var warnings []error
+		problems = append(problems, p.Check(a.work, m, a.InPlace, func(warning error) { warnings = append(warnings, warning) }))
+		report.PrintWarning(os.Stderr, session.Distinct(warnings...))
 	}
 	return fmt.Sprintf("%s (sessions: %s; test files: %d)", project.FileName, strings.Join(p.SessionNames(), ", "), len(tests)), errors.Join(problems...)
 }

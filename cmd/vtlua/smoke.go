@@ -7,12 +7,13 @@ import (
 	"vtlua/app/scaffold"
 	"vtlua/bindings"
 	"vtlua/host/config/project"
+	"vtlua/host/machine/modmanager"
 	"vtlua/host/run/evidence"
 	"vtlua/scripts"
 )
 
 type smokeCommand struct {
-	Mod    string   `arg:"" optional:"" help:"A DLL, or a folder with its assets (default: the project's mod, or the one built in this folder)."`
+	Mod    string   `arg:"" optional:"" help:"A DLL, or a folder with its assets (default: the project's mod, or the one built in this folder, with all of --profile)."`
 	With   []string `placeholder:"PLUGIN" sep:"none" help:"Also load this DLL, folder or package."`
 	Server bool     `help:"In a dedicated server, not a hosting client."`
 }
@@ -37,24 +38,36 @@ func (c smokeCommand) Run(a *app) error {
 
 // prepare puts the smoke test's project in the place of the folder's.
 func (c smokeCommand) prepare(a *app, e *bindings.Env) error {
-	smoke := project.Smoke{Mod: c.Mod, With: c.With, Server: c.Server}
-	if c.Mod == "" && a.project == nil {
-		found, err := scaffold.FindMod(a.work, ".", "")
+	smoke := project.Smoke{Mod: c.Mod, With: c.With, Server: c.Server, Warn: e.Run.Report().Warn}
+	if a.project != nil {
+		a.dir = a.project.Dir // its environments.json holds for another mod too
+	}
+	if c.Mod == "" && a.Profile != "" {
+		m, err := a.machine()
 		if err != nil {
 			return err
 		}
-		if smoke.Mod = found.Path; len(c.With) == 0 {
-			smoke.With = found.Plugins
+		if smoke.Profile, err = modmanager.Find(m, a.Profile); err != nil {
+			return err
 		}
-		smoke.Optional = found.Optional
-		e.Run.Report().Print("found " + found.Path + "\n")
+		e.Run.Report().Print("loading all of the profile " + smoke.Profile.Dir + "\n")
+	}
+	if c.Mod == "" && a.project == nil {
+		switch found, err := scaffold.FindMod(a.work, ".", ""); {
+		case err == nil:
+			if smoke.Mod, smoke.Optional = found.Path, found.Optional; len(c.With) == 0 {
+				smoke.Needs = found.Plugins
+			}
+			e.Run.Report().Print("found " + found.Path + "\n")
+		case smoke.Profile == nil:
+			return err
+		default:
+			e.Run.Report().Print("no mod of your own: this folder has none, or several\n")
+		}
 	}
 	p, err := smoke.Project(a.work, a.project)
 	if err != nil {
 		return err
-	}
-	if a.project != nil {
-		a.dir = a.project.Dir // its environments.json holds for another mod too
 	}
 	if a.Sim && p.Sim == "" && p.Patches != nil {
 		p.Patches = nil

@@ -79,7 +79,7 @@ func (in *Inputs) on(m *machine.Machine) *machine.Machine {
 // spec is the hosted session of one arm.
 func (in *Inputs) spec(m *machine.Machine, b *build, runID string) session.Spec {
 	files := in.files()
-	mods := &session.Mods{CLI: files[0], Manifest: in.CLI.Manifest.In(in.Dir), Optional: in.OptionalReferences}
+	mods := &session.Mods{CLI: files[0], Manifest: in.CLI.Manifest.In(in.Dir), Optional: in.OptionalReferences, Strict: true}
 	for _, f := range files[1:] {
 		if f.Role == rolePatcher {
 			mods.Patchers = append(mods.Patchers, f)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"path/filepath"
 
-	"vtlua/host/base/digest"
 	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
 	"vtlua/host/config/plan"
@@ -44,12 +43,26 @@ func (r *resolved) profileSpec(ctx context.Context) (spec stage.ProfileSpec, man
 	if r.Mods != nil {
 		spec.Files = r.Mods.files()
 	}
+	for _, pack := range r.cliPacks(cli.Path) {
+		spec.Files = append(spec.Files, stage.File{Role: "cli-pack", Source: pack.Path, Target: stage.Plugins + "/" + filepath.Base(pack.Path)})
+	}
 	return spec, manifest, err
+}
+
+// cliPacks are those of the machine's ValheimCLI. Inputs that pin their own name every file.
+func (r *resolved) cliPacks(core string) (packs []bepinex.File) {
+	if core == "" || r.Mods != nil && r.Mods.CLI.Path != "" {
+		return nil
+	}
+	for _, path := range install.CLIPacks(core) {
+		packs = append(packs, bepinex.File{Label: "ValheimCLI", Path: path})
+	}
+	return packs
 }
 
 // readMods judges the inputs as BepInEx would, and returns the plugins' DLLs.
 func (r *resolved) readMods(ctx context.Context) ([]bepinex.DLL, error) {
-	set := bepinex.Set{Optional: r.Mods.Optional, Process: "valheim"}
+	set := bepinex.Set{Optional: r.Mods.Optional, Strict: r.Mods.Strict, Warn: r.warn, Process: "valheim"}
 	if r.Server != nil {
 		set.Process = "valheim_server"
 	}
@@ -59,10 +72,10 @@ func (r *resolved) readMods(ctx context.Context) ([]bepinex.DLL, error) {
 			set.Core = core
 		}
 		if cli, _, err := r.cli(ctx); err == nil {
-			set.Plugins = append(set.Plugins, cli.File)
+			set.Plugins = append(r.cliPacks(cli.Path), cli.File)
 		}
 	} else if cli := filepath.Join(r.machine.Data, machine.CLIDir, install.CLIFile); exists(cli) {
-		set.Plugins = append(set.Plugins, bepinex.File{Label: "ValheimCLI", Path: cli})
+		set.Plugins = append(r.cliPacks(cli), bepinex.File{Label: "ValheimCLI", Path: cli})
 	}
 	for _, in := range r.Mods.Plugins {
 		set.Plugins = append(set.Plugins, in.File)
@@ -71,7 +84,11 @@ func (r *resolved) readMods(ctx context.Context) ([]bepinex.DLL, error) {
 		set.Patchers = append(set.Patchers, in.File)
 	}
 	dlls, err := bepinex.Check(ctx, set)
-	problems := []error{err}
+	var rename func(path, name string)
+	if r.game != nil && !r.Mods.Strict && (r.Client == nil || !r.Client.InPlace) {
+		rename = r.Mods.rename
+	}
+	problems := []error{err, install.MakePinnable(dlls, rename)}
 	for _, in := range r.Mods.Configs {
 		if !exists(in.Path) {
 			problems = append(problems, fault.At(in.Label, fault.New(fault.Refused, "%s does not exist", cmp.Or(in.Shown, in.Path)).WithFix("check the path")))
@@ -83,28 +100,18 @@ func (r *resolved) readMods(ctx context.Context) ([]bepinex.DLL, error) {
 // pinFromInputs pins a game that is not staged to the builds that the project
 // names, so that an older one in its install cannot pass for them. An install
 // that runs in place also keeps its other plugins.
-func (r *resolved) pinFromInputs(ctx context.Context, pins *plan.Pins) error {
+func (r *resolved) pinFromInputs(ctx context.Context, pins *plan.Pins) (err error) {
 	if r.Mods == nil {
 		return nil
 	}
-	found := plan.Pins{}
+	var installed *install.Plugins
 	if r.game != nil && len(r.Mods.Plugins) > 0 {
-		installed, err := r.loader().Plugins(ctx)
-		if err != nil {
+		if installed, err = r.loader().Plugins(ctx); err != nil {
 			return err
 		}
-		found = installed.Observe(r.game)
 	}
 	dlls, _ := r.readMods(ctx) // check reports its problems
-	for _, dll := range dlls {
-		md5, err := digest.MD5(dll.Path)
-		if err != nil {
-			return err
-		}
-		for _, plugin := range dll.Plugins {
-			found[plugin.GUID] = md5
-		}
-	}
-	*pins = found.With(*pins)
-	return nil
+	found, err := install.PinsOfBuilds(dlls, installed, r.game)
+	*pins = plan.Pins(found).With(*pins)
+	return err
 }

@@ -30,6 +30,7 @@ type resolved struct {
 	world    stage.World      // that it serves or hosts; zero for a server with a save folder of its own
 	fresh    bool             // the game creates the character
 	password string           // for a client, under passwordVariable
+	warn     func(error)
 }
 
 func randomHex(digits int) string {
@@ -45,12 +46,12 @@ func resolve(ctx context.Context, m *machine.Machine, spec Spec, inPlace bool, t
 	world, worldErr := identify(spec.World)
 	var serverErr, clientErr error
 	if spec.Server != nil {
-		server = &resolved{Side: spec.Server.clone(), machine: m}
+		server = &resolved{Side: spec.Server.clone(), machine: m, warn: spec.Warn}
 		serverErr = server.fillServer(ctx, world, spec.Client, taken)
 		taken = append(taken, server.Server.Port)
 	}
 	if spec.Client != nil {
-		client = &resolved{Side: spec.Client.clone(), machine: m}
+		client = &resolved{Side: spec.Client.clone(), machine: m, warn: spec.Warn}
 		clientErr = client.fillClient(ctx, world, server, inPlace, taken)
 	}
 	return server, client, errors.Join(fault.At("world", worldErr), at(spec, "server", serverErr), at(spec, "client", clientErr))

@@ -82,6 +82,7 @@ func (s *Session) preflight(ctx context.Context) error {
 		taken = append(taken, other.port())
 	}
 	seen := spec
+	seen.Warn = g.Run.Report().Warn
 	seen.Server, seen.Client = spec.Server.clone(), spec.Client.clone()
 	g.useSnapshots(seen.Server)
 	g.useSnapshots(seen.Client)

@@ -31,6 +31,8 @@ type Spec struct {
 	Machine *machine.Machine
 	// StageOnly says that nothing will be launched, so Steam and the desktop do not matter.
 	StageOnly bool
+	// Warn gets what Check finds that refuses nothing. It may be nil.
+	Warn func(error)
 }
 
 // Side is one game of a session. Whatever its plan leaves blank is filled in
@@ -52,6 +54,7 @@ type Side struct {
 type Mods struct {
 	Plugins, Patchers, Configs []Input
 	Optional                   []string // assembly references that nothing has to provide
+	Strict                     bool     // pinned inputs, of which nothing is only a warning
 	CLI                        Input    // by default the machine's ValheimCLI
 	Manifest                   string   // of CLI
 }
@@ -109,6 +112,15 @@ func (m *Mods) inputs() (all []*Input) {
 	return all
 }
 
+// rename stages the plugin at path under another name.
+func (m *Mods) rename(path, name string) {
+	for i := range m.Plugins {
+		if m.Plugins[i].Path == path {
+			m.Plugins[i].InstallAs = name
+		}
+	}
+}
+
 func (in Input) name() string {
 	if in.InstallAs != "" {
 		return in.InstallAs
@@ -116,14 +128,14 @@ func (in Input) name() string {
 	return filepath.Base(in.Path)
 }
 
-// files says where each input goes. A folder of configs is emptied into
-// BepInEx/config; any other folder keeps its name.
+// files says where each input goes. A folder that a person named as
+// configs is emptied into BepInEx/config; any other folder keeps its name.
 func (m *Mods) files() (files []stage.File) {
 	for i, list := range [][]Input{m.Plugins, m.Patchers, m.Configs} {
 		folder := []string{stage.Plugins, stage.Patchers, stage.Configs}[i]
 		for _, in := range list {
 			target := path.Join(folder, in.name())
-			if folder == stage.Configs && disk.IsDir(in.Path) {
+			if folder == stage.Configs && !in.InFolder && disk.IsDir(in.Path) {
 				target = folder
 			}
 			files = append(files, stage.File{Role: in.Role, Source: in.Path, Target: target, SHA256: in.SHA256})

@@ -123,7 +123,7 @@ func (m *Member) stageProfile(ctx context.Context) error {
 	if m.Staged, err = m.effects.Profile(ctx, spec); err != nil {
 		return err
 	}
-	m.files.Loader, m.files.Manifest = install.Loader(m.Staged.Dir), manifest
+	m.files.Loader, m.files.Manifest, m.files.ModsChecked = install.Loader(m.Staged.Dir), manifest, m.Mods != nil
 	// The pins come from the staged files and never from the game, which may skip a plugin.
 	if m.files.Plugins, err = m.Staged.Plugins(ctx); err != nil {
 		return err

@@ -15,14 +15,27 @@ import (
 	"vtlua/host/sim/stubs"
 )
 
-// What published mods reference. Only these files' names are ever looked at.
+// The assemblies of a real install and of the BepInEx pack. Only their names are ever looked at.
 const (
-	managed = "mscorlib netstandard System System.Core System.Xml System.Runtime.Serialization System.IO.Compression System.Net.Http " +
-		"assembly_utils assembly_guiutils assembly_postprocessing Assembly-CSharp gui_framework SoftReferenceableAssets Splatform " +
-		"com.rlabrecque.steamworks.net PlayFab Unity.InputSystem Unity.TextMeshPro UnityEngine UnityEngine.UI"
-	engineModules = "AI Animation AssetBundle Audio Cloth Core IMGUI ImageConversion InputLegacy JSONSerialize ParticleSystem Physics " +
-		"Terrain TextRendering UI UnityWebRequest UnityWebRequestTexture"
-	core = "BepInEx.Preloader BepInEx.Harmony 0Harmony Mono.Cecil MonoMod.Utils MonoMod.RuntimeDetour"
+	managed = "mscorlib netstandard Mono.Security System System.ComponentModel.Composition System.Configuration System.Core System.Data " +
+		"System.Data.DataSetExtensions System.Drawing System.EnterpriseServices System.IO.Compression System.IO.Compression.FileSystem " +
+		"System.Net.Http System.Numerics System.Runtime.Serialization System.Security System.ServiceModel.Internals System.Transactions " +
+		"System.Xml System.Xml.Linq " +
+		"Assembly-CSharp assembly_googleanalytics assembly_guiutils assembly_lux assembly_postprocessing assembly_simplemeshcombine " +
+		"assembly_sunshafts assembly_utils gui_framework SoftReferenceableAssets Splatform Splatform.Steam " +
+		"com.rlabrecque.steamworks.net PlayFab PlayFabParty " +
+		"Unity.AI.Navigation Unity.InputSystem Unity.InputSystem.ForUI Unity.ScriptableBuildPipeline Unity.TextMeshPro Unity.Timeline " +
+		"UnityEngine UnityEngine.SpatialTracking UnityEngine.UI UnityEngine.XR.LegacyInputHelpers"
+	engineModules = "AI AMD AR Accessibility AndroidJNI Animation AssetBundle Audio Cloth ClusterInput ClusterRenderer ContentLoad Core " +
+		"CrashReporting DSPGraph Director GI GameCenter GraphicsStateCollectionSerializer Grid HierarchyCore HotReload IMGUI " +
+		"ImageConversion Input InputForUI InputLegacy JSONSerialize Localization Marshalling Multiplayer NVIDIA ParticleSystem " +
+		"PerformanceReporting Physics Physics2D Properties RuntimeInitializeOnLoadManagerInitializer ScreenCapture " +
+		"ShaderVariantAnalytics SharedInternals SpriteMask SpriteShape Streaming Substance Subsystems TLS Terrain TerrainPhysics " +
+		"TextCoreFontEngine TextCoreTextEngine TextRendering Tilemap UI UIElements UIElementsNative Umbra UnityAnalytics " +
+		"UnityAnalyticsCommon UnityConnect UnityCurl UnityTestProtocol UnityWebRequest UnityWebRequestAssetBundle UnityWebRequestAudio " +
+		"UnityWebRequestTexture UnityWebRequestWWW VFX VR Vehicles Video VirtualTexturing Wind XR"
+	core = "BepInEx.Preloader BepInEx.Harmony 0Harmony 0Harmony20 HarmonyXInterop " +
+		"Mono.Cecil Mono.Cecil.Mdb Mono.Cecil.Pdb Mono.Cecil.Rocks MonoMod.Utils MonoMod.RuntimeDetour"
 )
 
 const loaderConfig = `[Logging.Console]

@@ -23,6 +23,7 @@ type Files struct {
 	Manifest     string           // of the staged ValheimCLI; a plan's own comes first, and "" skips the check
 	World        install.World    // the world that the game will load, as far as it is known
 	Capabilities []string         // what the run needs beside the plan's
+	ModsChecked  bool             // BepInEx's rules were applied to the plugins, and those allow a spare copy of one
 }
 
 // needs is what either kind of plan asks of its files.
@@ -196,7 +197,11 @@ func (n needs) checkPlugins(ctx context.Context, m *machine.Machine, files Files
 	if n.inPlace {
 		found.add("", plugins.CheckInPlace())
 	}
-	found = append(found, files.Loader.Check(files.Game, files.Architecture), plugins.CheckPins(pins), plugins.CheckScripts(pins))
+	installedOnce := pins
+	if files.ModsChecked {
+		installedOnce = n.pins
+	}
+	found = append(found, files.Loader.Check(files.Game, files.Architecture), plugins.CheckPins(installedOnce), plugins.CheckKeys(files.Game, pins), plugins.CheckScripts(pins))
 	if path := cmp.Or(n.manifest, files.Manifest); path != "" {
 		manifest, err := install.ReadManifest(path)
 		if err == nil {

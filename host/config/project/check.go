@@ -12,8 +12,9 @@ import (
 )
 
 // Check finds every static problem of every session. It also takes a project
-// that Read refused, and then does not repeat Read's problems.
-func (p *Project) Check(ctx context.Context, m *machine.Machine, inPlace bool) error {
+// that Read refused, and then does not repeat Read's problems. warn gets what
+// refuses nothing, once for each game.
+func (p *Project) Check(ctx context.Context, m *machine.Machine, inPlace bool, warn func(error)) error {
 	lenient := *p
 	lenient.LogScan, lenient.Sessions = nil, map[string]Session{}
 	for name, s := range p.Sessions {
@@ -33,6 +34,7 @@ func (p *Project) Check(ctx context.Context, m *machine.Machine, inPlace bool) e
 	seen := map[string]bool{}
 	for _, name := range lenient.SessionNames() {
 		spec, err := lenient.Spec(m, name)
+		spec.Warn = warn
 		for _, problem := range fault.Split(errors.Join(err, session.Check(ctx, m, spec, inPlace))) {
 			// A game that is missing is missing for every session, and one line says so.
 			if text := strings.TrimPrefix(problem.Error(), "sessions."+name+"."); !seen[text] {

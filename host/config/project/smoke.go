@@ -15,13 +15,18 @@ import (
 // SmokeSession is the one session of a smoke test's project.
 const SmokeSession = "smoke"
 
+const withFlag = "--with"
+
 // Smoke is what the command line says of a smoke test. Its paths are relative
 // to the working directory.
 type Smoke struct {
-	Mod      string // "": the project's
+	Mod      string // "": the project's, or none without a project
 	With     []string
+	Needs    []string // the dependencies that were found with Mod
 	Optional []string // assemblies that the mod runs without
 	Server   bool
+	Profile  *modmanager.Profile // to load whole, or nil
+	Warn     func(error)
 }
 
 // Project is the one to run the smoke test in, with one session of one game.
@@ -34,11 +39,11 @@ func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
 	plugins, err := p.Declared(ctx)
 	if err != nil {
 		return nil, err
-	} else if len(plugins) == 0 {
+	} else if len(plugins) == 0 && s.Profile == nil {
 		return nil, fault.At(FileName+": mod", fault.New(fault.Invalid, "is false, so there is nothing to try").WithFix("name a mod: vtlua smoke MOD"))
 	}
 	client, server := p.smokeSides()
-	serverOnly := client == nil && server != nil || !slices.ContainsFunc(plugins, func(d Plugin) bool { return d.Client })
+	serverOnly := client == nil && server != nil || len(plugins) > 0 && !slices.ContainsFunc(plugins, func(d Plugin) bool { return d.Client })
 	var one Session
 	var own *Own
 	if s.Server || serverOnly {
@@ -49,15 +54,25 @@ func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
 		game.Start, one.Client, own = "world", &game, &game.Own
 	}
 	all := slices.Clone(*cmp.Or(own.Plugins, &p.Plugins))
-	for _, plugin := range s.With {
-		all = append(all, Entry{Path: p.fromHere(plugin), flag: "--with"})
+	for _, plugin := range s.Needs {
+		all = append(all, Entry{Path: p.fromHere(plugin), flag: "found here"})
 	}
-	own.Plugins, p.Plugins = nil, all
+	for _, plugin := range s.With {
+		all = append(all, Entry{Path: p.fromHere(plugin), flag: withFlag})
+	}
+	p.Configs = *cmp.Or(own.Configs, &p.Configs)
+	own.Plugins, own.Configs, p.Plugins = nil, nil, all
 	p.Sessions = map[string]Session{SmokeSession: one}
+	if s.Profile != nil {
+		return p, p.addProfile(ctx, s.Profile, s.Warn)
+	}
 	return p, nil
 }
 
 func (s Smoke) withMod(ctx context.Context, base *Project) (*Project, error) {
+	if s.Mod == "" && base == nil {
+		return Read(".", decode.Object{{Key: "mod", Value: false}})
+	}
 	if s.Mod == "" {
 		p := *base
 		return &p, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
@@ -92,8 +93,12 @@ func (p *Project) side(m *machine.Machine, field string, own Own, logScan map[st
 }
 
 func (p *Project) input(role, label string, entry Entry) session.Input {
-	return session.Input{Role: role, File: bepinex.File{Label: cmp.Or(entry.flag, label+entry.label), Shown: string(entry.Path),
-		Path: entry.Path.In(p.Dir), InstallAs: entry.As, Plugin: role == "mod" || role == "probe"}}
+	in := session.Input{Role: role, File: bepinex.File{Label: cmp.Or(entry.flag, label+entry.label), Shown: string(entry.Path),
+		Path: entry.Path.In(p.Dir), InstallAs: entry.As, Plugin: role == "mod" || role == "probe", InFolder: entry.flag == profileFlag}}
+	if in.InFolder {
+		in.Shown = filepath.Base(filepath.Dir(in.Path)) + "/" + filepath.Base(in.Path)
+	}
+	return in
 }
 
 // addPlugin takes a file or a folder, and failing that a mod manager's package.

@@ -3,39 +3,38 @@ package bepinex
 import (
 	"strconv"
 	"strings"
+
+	"vtlua/host/base/digest"
 )
 
 // declared is a plugin with the DLL that declares it.
 type declared struct {
 	Plugin
-	from File
+	from *DLL
 }
 
-// checkPlugins applies the rules of BepInEx's chainloader, and refuses
-// wherever that would drop a plugin.
+// checkPlugins applies the rules of BepInEx's chainloader, and sets each DLL's
+// Loads. It refuses wherever something that the person asked for would not load.
 func (c *checker) checkPlugins(dlls []DLL) {
-	var all []*declared
-	byGUID, byFolded := map[string]*declared{}, map[string]*declared{}
-	for _, d := range dlls {
-		for _, plugin := range d.Plugins {
-			p := &declared{plugin, d.File}
-			switch first := byFolded[strings.ToLower(p.GUID)]; {
-			case first == nil:
-				all, byGUID[p.GUID], byFolded[strings.ToLower(p.GUID)] = append(all, p), p, p
-			case first.GUID == p.GUID:
-				c.refuse(d.Label, "keep one of them", "%s is declared twice: by %s (%s) and by %s (%s)",
-					p.GUID, first.from.Shown, first.Version, d.Shown, p.Version)
-			default:
-				c.refuse(d.Label, "keep one of them, or change a GUID", "%s of %s and %s of %s differ only in case, and BepInEx may load only one",
-					first.GUID, first.from.Shown, p.GUID, d.Shown)
+	running, elsewhere := c.filterByProcess(dlls)
+	all, byGUID, byFolded := []*declared{}, map[string]*declared{}, map[string]*declared{}
+	for _, p := range running {
+		switch first := byFolded[strings.ToLower(p.GUID)]; {
+		case first == nil:
+			all, byGUID[p.GUID], byFolded[strings.ToLower(p.GUID)] = append(all, p), p, p
+		case first.GUID == p.GUID:
+			c.warnIf(isSpare(first, p), p.from.Label, "keep one of them", "%s is declared twice: by %s (%s) and by %s (%s)",
+				p.GUID, first.from.Shown, first.Version, p.from.Shown, p.Version)
+			if first.Version.Less(p.Version) {
+				*first = *p
 			}
+		default:
+			c.refuse(p.from.Label, "keep one of them, or change a GUID", "%s of %s and %s of %s differ only in case, and BepInEx may load only one",
+				first.GUID, first.from.Shown, p.GUID, p.from.Shown)
 		}
 	}
 	for _, p := range all {
-		if !p.RunsIn(c.Process) {
-			c.refuse(p.from.Label, `leave it out of this game, or add [BepInProcess("`+c.Process+`.exe")]`,
-				"%s runs only in %s, and this game is %s", p.from.Shown, word(strings.Join(p.Processes, ", ")), c.Process)
-		}
+		p.from.Loads = append(p.from.Loads, p.Plugin)
 		for _, guid := range p.Incompatibilities {
 			if other := byGUID[guid]; other != nil {
 				c.refuse(p.from.Label, "remove one of them", "%s is incompatible with %s, which %s declares", p.from.Shown, guid, other.from.Shown)
@@ -43,19 +42,60 @@ func (c *checker) checkPlugins(dlls []DLL) {
 		}
 		for _, d := range p.Dependencies {
 			if d.Hard {
-				c.checkDependency(p, d, byFolded[strings.ToLower(d.GUID)])
+				c.checkDependency(p, d, byFolded[strings.ToLower(d.GUID)], elsewhere[d.GUID])
 			}
 		}
 	}
 	c.checkCycles(all, byGUID)
 }
 
-func (c *checker) checkDependency(p *declared, d Dependency, found *declared) {
+// filterByProcess leaves out the plugins for another program. That is normal for
+// some of a mod's or a folder's plugins, and refused when none of them is left.
+func (c *checker) filterByProcess(dlls []DLL) (running []*declared, elsewhere map[string]*declared) {
+	var others []*declared
+	runs := map[string]bool{} // by label and by path
+	for i, d := range dlls {
+		for _, plugin := range d.Plugins {
+			if p := (&declared{plugin, &dlls[i]}); p.RunsIn(c.Process) {
+				running, runs[d.Label], runs[d.Path] = append(running, p), true, true
+			} else {
+				others = append(others, p)
+			}
+		}
+	}
+	elsewhere = map[string]*declared{}
+	for _, p := range others {
+		elsewhere[p.GUID] = p
+		what := p.from.Shown
+		if len(p.from.Plugins) > 1 {
+			what = p.GUID + " of " + what
+		}
+		c.warnIf(p.from.InFolder && runs[p.from.Label] || runs[p.from.Path], p.from.Label, `leave it out of this game, or add [BepInProcess("`+c.Process+`.exe")]`,
+			"%s runs only in %s, and this game is %s", what, word(strings.Join(p.Processes, ", ")), c.Process)
+	}
+	return running, elsewhere
+}
+
+// isSpare reports whether it is clear which of two declarations of a GUID is
+// meant: they are copies, or one folder holds an older build too. Of two builds
+// with one version, the order in which the system lists files would decide.
+func isSpare(a, b *declared) bool {
+	if a.Version.Less(b.Version) || b.Version.Less(a.Version) {
+		return a.from.Label == b.from.Label && a.from.InFolder && b.from.InFolder
+	}
+	first, err := digest.MD5(a.from.Path)
+	second, _ := digest.MD5(b.from.Path)
+	return err == nil && first == second
+}
+
+func (c *checker) checkDependency(p *declared, d Dependency, found, elsewhere *declared) {
 	needs := p.from.Shown + " needs " + word(d.GUID)
 	if d.Minimum != nil {
 		needs += " " + d.Minimum.String() + " or newer"
 	}
 	switch {
+	case found == nil && elsewhere != nil:
+		c.refuse(p.from.Label, "leave both out of this game", "%s, and %s does not run in %s", needs, elsewhere.from.Shown, c.Process)
 	case found == nil:
 		c.refuse(p.from.Label, "add the DLL of "+word(d.GUID)+" to plugins", "%s, which no staged DLL declares", needs)
 	case found.GUID != d.GUID:

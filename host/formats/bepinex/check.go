@@ -21,6 +21,7 @@ type File struct {
 	Path      string
 	InstallAs string // a DLL's file name once staged; its own by default
 	Plugin    bool   // it must declare a plugin: the mod, the probe, ValheimCLI
+	InFolder  bool   // it came with a folder, so it may be an asset or a native library
 }
 
 // Set is what one game process would be given.
@@ -29,12 +30,17 @@ type Set struct {
 	Managed, Core     string   // the game's Managed folder and BepInEx/core; without both, references go unchecked
 	Optional          []string // assembly names that nothing has to provide
 	Process           string   // "valheim" or "valheim_server"
+
+	// Strict refuses all that is otherwise a warning, and takes only files as providers.
+	Strict bool
+	Warn   func(error) // gets what keeps nothing from loading; it may be nil
 }
 
 // DLL is one .NET assembly of a File; Path, Shown and InstallAs are the DLL's own.
 type DLL struct {
 	File
 	*Assembly
+	Loads []Plugin // those of Plugins that BepInEx loads from this file, in this process
 }
 
 // Check reads a set as BepInEx would. It returns the readable assemblies of
@@ -77,6 +83,15 @@ func (c *checker) refuse(label, fix, format string, args ...any) {
 	c.problems = append(c.problems, fault.At(label, fault.New(fault.Invalid, format, args...).WithFix("%s", fix)))
 }
 
+// warnIf warns of what is harmless, and refuses what is not.
+func (c *checker) warnIf(harmless bool, label, fix, format string, args ...any) {
+	if !harmless || c.Strict {
+		c.refuse(label, fix, format, args...)
+	} else if c.Warn != nil {
+		c.Warn(fault.At(label, fault.New(fault.Invalid, format, args...).WithFix("%s", fix)))
+	}
+}
+
 // refuseFile words an error of reading with the path that the person wrote.
 func (c *checker) refuseFile(f File, err error) {
 	e := *fault.From(err)
@@ -89,22 +104,22 @@ func (c *checker) refuseFile(f File, err error) {
 }
 
 func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
-	read := func(f File, inFolder bool) {
-		if ctx.Err() != nil {
+	read := func(f File) {
+		if ctx.Err() != nil || f.InFolder && !isDLL(f.Path) {
 			return
 		}
 		switch a, err := Read(f.Path); {
 		case err == nil:
 			f.InstallAs = cmp.Or(f.InstallAs, filepath.Base(f.Path))
-			dlls = append(dlls, DLL{f, a})
-		case !inFolder || !errors.Is(err, ErrNative):
+			dlls = append(dlls, DLL{File: f, Assembly: a})
+		case !f.InFolder || !errors.Is(err, ErrNative):
 			c.refuseFile(f, err)
 		}
 	}
 	for _, f := range files {
 		f.Shown = cmp.Or(f.Shown, f.Path)
 		if info, err := os.Stat(f.Path); err != nil || !info.IsDir() {
-			read(f, false)
+			read(f)
 			continue
 		}
 		names, err := dllsUnder(f.Path, true)
@@ -112,7 +127,7 @@ func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
 			c.refuseFile(f, err)
 		}
 		for _, name := range names {
-			read(File{Label: f.Label, Shown: path.Join(f.Shown, name), Path: filepath.Join(f.Path, name), Plugin: f.Plugin}, true)
+			read(File{Label: f.Label, Shown: path.Join(f.Shown, name), Path: filepath.Join(f.Path, name), Plugin: f.Plugin, InFolder: true})
 		}
 	}
 	return dlls
@@ -125,9 +140,11 @@ func dllsUnder(dir string, deep bool) ([]string, error) {
 		return nil, unreadable(dir, err)
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
-		return !strings.EqualFold(path.Ext(name), ".dll") || !deep && strings.Contains(name, "/")
+		return !isDLL(name) || !deep && strings.Contains(name, "/")
 	}), nil
 }
+
+func isDLL(name string) bool { return strings.EqualFold(path.Ext(name), ".dll") }
 
 // stem is the folded assembly name under which the game finds a file.
 func stem(name string) string { return strings.TrimSuffix(strings.ToLower(path.Base(name)), ".dll") }
@@ -139,50 +156,6 @@ func (c *checker) index(dlls []DLL) {
 			c.renamed[name] = d
 		} else if c.findable[name] == nil {
 			c.findable[name] = d.Assembly
-		}
-	}
-}
-
-func (c *checker) checkReferences(dlls []DLL) {
-	if c.Managed == "" || c.Core == "" {
-		return
-	}
-	installed, optional := map[string]bool{}, map[string]bool{}
-	for _, dir := range []string{c.Managed, c.Core} {
-		names, err := dllsUnder(dir, dir == c.Core)
-		if err != nil || len(names) == 0 { // every reference would seem missing
-			c.refuse(dir, "repair the game's install and its BepInEx", "holds no DLL that can be read")
-			return
-		}
-		for _, name := range names {
-			installed[stem(name)] = true
-		}
-	}
-	for _, name := range c.Optional {
-		optional[strings.ToLower(name)] = true
-	}
-	for _, d := range dlls {
-		bases := map[string]bool{}
-		for _, p := range d.Plugins {
-			bases[strings.ToLower(p.unseenBase)] = true
-		}
-		for _, reference := range d.References {
-			name := strings.ToLower(reference)
-			renamed, isRenamed := c.renamed[name]
-			switch file := word(reference + ".dll"); {
-			case installed[name] || c.findable[name] != nil:
-			// BepInEx loads a plugin's DLL under any name, but seeks base classes before it loads any.
-			case !bases[name] && (optional[name] || isRenamed && len(renamed.Plugins) > 0):
-			case isRenamed:
-				c.refuse(renamed.Label, "name the file "+file, "%s references the assembly %s, which the game seeks as %s, and it is staged as %s",
-					d.Shown, word(reference), file, renamed.InstallAs)
-			case bases[name]:
-				c.refuse(d.Label, "add "+file+" to plugins", "BepInEx would not load %s: its plugin derives from a class of the assembly %s, which nothing provides",
-					d.Shown, word(reference))
-			default:
-				c.refuse(d.Label, "add "+file+" to plugins, or "+word(reference)+" to optional_references if the mod runs without it",
-					"%s references the assembly %s, which neither the game, BepInEx nor a staged DLL provides", d.Shown, word(reference))
-			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package bepinex
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -30,7 +31,8 @@ func files(field, names string) (list []File) {
 
 func client(t *testing.T) Set {
 	dir := t.TempDir()
-	for _, name := range []string{"Managed/mscorlib.dll", "Managed/UnityEngine.CoreModule.DLL", "Managed/deeper/Helper.dll", "core/BepInEx.dll"} {
+	for _, name := range []string{"Managed/mscorlib.dll", "Managed/UnityEngine.CoreModule.DLL", "Managed/deeper/Helper.dll", "core/BepInEx.dll",
+		"Managed/UnityEngine.VideoModule.dll", "core/0Harmony20.dll"} {
 		write(t, filepath.Join(dir, name), nil)
 	}
 	return Set{Managed: filepath.Join(dir, "Managed"), Core: filepath.Join(dir, "core"), Process: "valheim"}
@@ -52,7 +54,7 @@ func expect(t *testing.T, set Set, want ...string) []DLL {
 	return dlls
 }
 
-func TestR4SetsAreJudgedAsBepInExLoadsThem(t *testing.T) {
+func TestPinnedInputsAreJudgedStrictly(t *testing.T) {
 	for name, c := range map[string]struct {
 		plugins, patchers, optional string
 		want                        []string
@@ -86,9 +88,73 @@ func TestR4SetsAreJudgedAsBepInExLoadsThem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			set := client(t)
 			set.Plugins, set.Patchers, set.Optional = files("plugins", c.plugins), files("patchers", c.patchers), strings.Fields(c.optional)
+			set.Strict = true
 			expect(t, set, c.want...)
 		})
 	}
+}
+
+// folder is one folder that holds the fixtures; "A.dll>B.dll" is A under another name.
+func folder(t *testing.T, names string) []File {
+	dir := t.TempDir()
+	for _, f := range files("", names) {
+		write(t, filepath.Join(dir, cmp.Or(f.InstallAs, f.Shown)), load(f.Shown))
+	}
+	return []File{{Label: "plugins[1]", Shown: "pack", Path: dir}}
+}
+
+func TestOnlyWhatWouldNotLoadIsRefused(t *testing.T) {
+	for name, c := range map[string]struct {
+		plugins, inFolder, patchers string
+		warning, refusal, loads     string
+	}{
+		"missing library":      {plugins: "HelperUser.dll", warning: "references the assembly Helper, which neither", loads: "HelperUser.dll"},
+		"embedded library":     {plugins: "HelperUser.dll Embedding.dll", loads: "HelperUser.dll"},
+		"generated hooks":      {plugins: "HookUser.dll", patchers: "MonoMod.RuntimeDetour.HookGen.dll", loads: "HookUser.dll"},
+		"no hook generator":    {plugins: "HookUser.dll", warning: "add HookGenPatcher", loads: "HookUser.dll"},
+		"missing base class":   {plugins: "Derived.dll", refusal: "derives from a class of the assembly Framework"},
+		"a spare copy":         {plugins: "Plain.dll Plain.dll>Copy.dll", warning: "declared twice", loads: "Plain.dll"},
+		"an old build inside":  {inFolder: "Plain.dll v2/Plain.dll", warning: "declared twice", loads: "pack/v2/Plain.dll"},
+		"an old build by name": {plugins: "Plain.dll v2/Plain.dll", refusal: "declared twice"},
+		"a server's part":      {inFolder: "Plain.dll ServerOnly.dll", warning: "runs only in", loads: "pack/Plain.dll"},
+		"only a server's part": {inFolder: "Helper.dll ServerOnly.dll", refusal: "runs only in"},
+		"a renamed library":    {inFolder: "HelperUser.dll Helper.dll>H.dll", warning: "name the file Helper.dll", loads: "pack/HelperUser.dll"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			set, warned := client(t), ""
+			set.Plugins, set.Patchers = files("plugins", c.plugins), files("patchers", c.patchers)
+			if c.inFolder != "" {
+				set.Plugins = folder(t, c.inFolder)
+			}
+			set.Warn = func(err error) { warned += err.Error() }
+			if c.refusal != "" {
+				expect(t, set, c.refusal)
+				return
+			}
+			var loads []string
+			for _, d := range expect(t, set) {
+				if len(d.Loads) > 0 {
+					loads = append(loads, d.Shown)
+				}
+			}
+			equal(t, loads, []string{c.loads})
+			if !strings.Contains(warned, c.warning) || c.warning == "" && warned != "" {
+				t.Errorf("want the warning %q, got %q", c.warning, warned)
+			}
+		})
+	}
+}
+
+func TestTwoBuildsWithOneVersionAreRefused(t *testing.T) {
+	set := client(t)
+	set.Plugins = folder(t, "Plain.dll")
+	write(t, filepath.Join(set.Plugins[0].Path, "Rebuilt.dll"), append(load("Plain.dll"), 0))
+	expect(t, set, "declared twice")
+}
+
+func TestEmbeddedAssembliesAreKnownByTheirResources(t *testing.T) {
+	a := Assembly{Resources: []string{"costura.yamldotnet.dll.compressed", "Mod.Libs.Newtonsoft.Json.dll", "Mod.Assets.icon.png"}}
+	equal(t, []bool{a.Embeds("YamlDotNet"), a.Embeds("Newtonsoft.Json"), a.Embeds("Newtonsoft"), a.Embeds("icon")}, []bool{true, true, false, false})
 }
 
 func TestGUIDsAreExact(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -32,8 +33,11 @@ type DLL struct {
 // IsCLI reports whether d is ValheimCLI or one of its older command packs,
 // which a profile replaces with its own ValheimCLI.
 func (d DLL) IsCLI() bool {
-	return d.named(CLIFile) || slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return strings.HasPrefix(p.GUID, "valheimCLI.") })
+	return d.named(CLIFile) || slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return IsCLIGUID(p.GUID) })
 }
+
+// IsCLIGUID reports whether guid is ValheimCLI's or a command pack's.
+func IsCLIGUID(guid string) bool { return strings.HasPrefix(guid, "valheimCLI.") }
 
 func (d DLL) named(name string) bool { return strings.EqualFold(path.Base(d.Relative), name) }
 
@@ -115,26 +119,27 @@ func readDLLs(ctx context.Context, dlls []DLL, md5 func(DLL) (string, error)) er
 	return nil
 }
 
-// WithCLI is what a profile would hold: these plugins, with the DLL at file as
-// the only ValheimCLI.
+// WithCLI is what a profile would hold: these plugins, with the DLL at file and
+// its packs as the only ValheimCLI.
 func (p *Plugins) WithCLI(ctx context.Context, file string) (*Plugins, error) {
 	cli := []DLL{{Path: file, Relative: pluginsDir + "/" + CLIFile}}
+	for _, pack := range CLIPacks(file) {
+		cli = append(cli, DLL{Path: pack, Relative: pluginsDir + "/" + filepath.Base(pack)})
+	}
 	err := readDLLs(ctx, cli, hashFile)
 	return &Plugins{p.Loader, append(slices.DeleteFunc(slices.Clone(p.DLLs), DLL.IsCLI), cli...)}, err
 }
 
-// Observe gives the pins of what game will load: each GUID with its DLL's MD5.
-// Of several DLLs with one GUID, BepInEx loads the newest.
-func (p *Plugins) Observe(game *Install) map[string]string {
-	pins, newest := map[string]string{}, map[string]bepinex.Version{}
-	for _, dll := range p.DLLs {
-		for _, plugin := range dll.Plugins {
-			if earlier, seen := newest[plugin.GUID]; (dll.isScript() || plugin.RunsIn(game.Process())) && (!seen || earlier.Less(plugin.Version)) {
-				pins[plugin.GUID], newest[plugin.GUID] = dll.MD5, plugin.Version
-			}
+// CLIPacks finds the command packs beside ValheimCLI's DLL. Earlier builds keep
+// most of their commands in those.
+func CLIPacks(core string) (packs []string) {
+	entries, _ := os.ReadDir(filepath.Dir(core)) // whoever reads the DLL reports its folder
+	for _, e := range entries {
+		if isPack, _ := path.Match("valheim.cli.*.dll", strings.ToLower(e.Name())); isPack {
+			packs = append(packs, filepath.Join(filepath.Dir(core), e.Name()))
 		}
 	}
-	return pins
+	return packs
 }
 
 // CLI finds the folder's own ValheimCLI, under whatever name.

@@ -88,6 +88,7 @@ func TestPackages(t *testing.T) {
 	for name, want := range map[string]Package{
 		"valheimmodding-jotunn":        jotunn,
 		"ValheimModding-Jotunn-2.20.1": jotunn,
+		"ValheimModding-Jotunn-2.9.0":  jotunn,
 		"A-Hooks":                      {"A-Hooks", "", in(patchers, "A-Hooks")},
 		"A-Both":                       {"A-Both", in(plugins, "A-Both"), in(patchers, "A-Both")},
 		"A-Sounds":                     {"A-Sounds", in(plugins, "A-Sounds"), ""},
@@ -103,7 +104,7 @@ func TestPackages(t *testing.T) {
 		"A-Hoks":                       "did you mean A-Hooks?",
 		"B-Jotunn":                     "did you mean ValheimModding-Jotunn?",
 		"..":                           "has no package ..",
-		"ValheimModding-Jotunn-2.21.0": "holds ValheimModding-Jotunn 2.20.1, not 2.21.0",
+		"ValheimModding-Jotunn-2.21.0": "holds ValheimModding-Jotunn 2.20.1, and 2.21.0 or newer is needed",
 		"A-Both-1.0.0":                 "no manifest.json says which version",
 		"denikson-BepInExPack_Valheim": "is the loader",
 	} {

@@ -12,6 +12,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
 )
 
 // Package is where a profile keeps one package. A folder is "" when the package
@@ -32,6 +33,17 @@ var packageName = sync.OnceValue(func() *regexp.Regexp {
 // Author-Name-1.2.3. A folder may be named so too: look for that first.
 func IsPackageName(text string) bool { return packageName().MatchString(text) }
 
+// SplitName takes the version, if any, off a package's name.
+func SplitName(text string) (name, version string) {
+	if parts := packageName().FindStringSubmatch(text); parts != nil {
+		return parts[1], parts[2]
+	}
+	return text, ""
+}
+
+// IsLoader reports whether a package, named without its version, is BepInEx itself.
+func IsLoader(name string) bool { return strings.EqualFold(name, "denikson-BepInExPack_Valheim") }
+
 // listing is what describes a package on Thunderstore. It lands among the
 // plugins even when the package has none.
 var listing = []string{"manifest.json", "icon.png", "readme.md", "changelog.md", "license", "license.md", "license.txt"}
@@ -39,13 +51,11 @@ var listing = []string{"manifest.json", "icon.png", "readme.md", "changelog.md",
 // unstaged are the other folders of BepInEx into which managers put a package's code.
 var unstaged = []string{"core", "monomod"}
 
-// Package finds an enabled package. With a version in name, it must be that version.
+// Package finds an enabled package. With a version in name, it must be that
+// version or a newer one, as in a Thunderstore manifest.
 func (p *Profile) Package(name string) (Package, error) {
-	version := ""
-	if parts := packageName().FindStringSubmatch(name); parts != nil {
-		name, version = parts[1], parts[2]
-	}
-	if strings.EqualFold(name, "denikson-BepInExPack_Valheim") {
+	name, version := SplitName(name)
+	if IsLoader(name) {
 		return Package{}, fault.New(fault.Invalid, "%s is the loader, not a plugin", name).WithFix("remove it from the list; `vtlua setup --loader` stores the loader")
 	}
 	var found Package
@@ -130,9 +140,9 @@ func (p *Profile) checkVersion(name, want string) error {
 	switch version, _ := value.(string); {
 	case err != nil || version == "":
 		return fault.New(fault.Invalid, "no manifest.json says which version of %s the profile %s holds", name, p.Name).WithFix("name it without a version")
-	case version != want:
-		return fault.New(fault.Invalid, "the profile %s holds %s %s, not %s", p.Name, name, version, want).
-			WithFix("install %s in the mod manager, or name it without a version", want)
+	case bepinex.ParseVersion(version).Less(bepinex.ParseVersion(want)):
+		return fault.New(fault.Invalid, "the profile %s holds %s %s, and %s or newer is needed", p.Name, name, version, want).
+			WithFix("update it in the mod manager")
 	}
 	return nil
 }

@@ -41,19 +41,22 @@ func parsePins(words []string) (pins []pin, problem string) {
 
 // mismatches judges pins. A standing file's world keys wait for a world.
 func (g *game) mismatches(pins []pin, strict, standing bool) (problems []string) {
-	byName := map[string]*Mod{}
+	byName := map[string][]*Mod{} // a GUID has no precedence
 	for _, m := range g.plugins {
 		file := filepath.Base(m.Path)
-		byName[folded(m.Name)], byName[folded(strings.TrimSuffix(file, filepath.Ext(file)))] = m, m
-	}
-	for _, m := range g.plugins {
-		byName[folded(m.GUID)] = m
+		for _, name := range []string{m.GUID, m.Name, strings.TrimSuffix(file, filepath.Ext(file))} {
+			if key := folded(name); !slices.Contains(byName[key], m) {
+				byName[key] = append(byName[key], m)
+			}
+		}
 	}
 	listed, worldListed := map[*Mod]bool{}, false
 	for _, p := range pins {
 		key, problem := folded(p.key), ""
 		if !isWorldKey(key) {
-			listed[byName[key]] = true
+			for _, m := range byName[key] {
+				listed[m] = true
+			}
 			problem = g.pluginMismatch(byName[key], strings.ToLower(p.value))
 		} else if g.world != nil {
 			worldListed = worldListed || key == "world" || key == "worlduid"
@@ -76,8 +79,15 @@ func (g *game) mismatches(pins []pin, strict, standing bool) (problems []string)
 	return problems
 }
 
-func (g *game) pluginMismatch(m *Mod, value string) string {
+func (g *game) pluginMismatch(matches []*Mod, value string) string {
+	var m *Mod
+	var guids []string
+	for _, match := range slices.Backward(matches) {
+		m, guids = match, slices.Insert(guids, 0, match.GUID)
+	}
 	switch {
+	case len(matches) > 1 && value != "absent":
+		return fmt.Sprintf("names %d loaded plugins (%s); use a GUID", len(matches), strings.Join(guids, ", "))
 	case m == nil && value == "absent", m != nil && value == "any":
 		return ""
 	case m == nil:

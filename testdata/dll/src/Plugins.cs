@@ -57,6 +57,25 @@ public static class Patcher
     public static System.Collections.Generic.IEnumerable<string> TargetDLLs => new string[0];
 }
 
+#elif HOOK_USER
+[BepInPlugin("test.hookuser", "HookUser", "1.0.0")]
+public class HookUser : BaseUnityPlugin { }
+
+#elif SHARED
+[BepInPlugin("Shared", "Shared", "1.0.0")]
+public class Shared : BaseUnityPlugin { }
+
+[BepInPlugin("Shared.extra", "Extra", "1.0.0")]
+public class Extra : BaseUnityPlugin { }
+
+#elif NAMESAKE
+[BepInPlugin("test.namesake", "test.plain", "1.0.0")]
+public class Namesake : BaseUnityPlugin { }
+
+#elif CLI_PACK
+[BepInPlugin("valheimCLI.standard", "Standard", "1.0.0"), BepInDependency("valheimCLI.valheimCLI")]
+public class Standard : BaseUnityPlugin { }
+
 #elif SCRIPT_ENGINE
 [BepInPlugin("com.bepis.bepinex.scriptengine", "Script Engine", "11.1")]
 public class ScriptEngine : BaseUnityPlugin { }
