@@ -7,6 +7,7 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/host/game/placement"
+	"vtlua/host/game/world"
 	"vtlua/host/session"
 	"vtlua/lua/vm"
 )
@@ -85,7 +86,7 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 		var a *Handle
 		var options placement.SiteOptions
 		vm.Args(L, "find_site(actor, options)", &a, vm.Optional(&options))
-		return vm.Result(L)(a.Member(L).Sites.Find(vm.Context(L), a.Actor(L), options))
+		return vm.Result(L)(world.FindSite(vm.Context(L), scope(L, a), a.Member(L).Sites, options))
 	},
 	"zone_cycle": func(L *lua.LState) int {
 		var client *Handle

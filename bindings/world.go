@@ -5,7 +5,6 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
-	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/world"
 	"vtlua/lua/vm"
@@ -21,42 +20,39 @@ func (p *prefixList) Decode(value any) error {
 	return decode.Into(value, (*[]string)(p))
 }
 
+func scope(L *lua.LState, a *Handle) world.Scope {
+	s, err := a.Member(L).WorldScope()
+	vm.Check(L, err)
+	return s
+}
+
 var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 	"objects": func(L *lua.LState) int {
 		var a *Handle
 		var point placement.Point
-		options := struct {
-			Radius float64
-			Prefab string
-		}{Radius: world.SavedRadius}
+		options := world.CensusOptions{Radius: world.SavedRadius}
 		vm.Args(L, "objects(server, point, options)", &a, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Objects(vm.Context(L), a.Actor(L), point, options.Radius, options.Prefab))
+		return vm.Result(L)(world.Objects(vm.Context(L), scope(L, a), point, options))
 	},
 	"containers": func(L *lua.LState) int {
 		var a *Handle
 		var point placement.Point
-		options := struct{ Radius float64 }{world.SavedRadius}
+		options := world.CensusOptions{Radius: world.SavedRadius}
 		vm.Args(L, "containers(server, point, options)", &a, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Containers(vm.Context(L), a.Actor(L), point, options.Radius))
+		return vm.Result(L)(world.Containers(vm.Context(L), scope(L, a), point, options))
 	},
 	"prefabs": func(L *lua.LState) int {
 		var a *Handle
 		var point placement.Point
 		options := world.DefaultScene()
 		vm.Args(L, "prefabs(client, point, options)", &a, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Prefabs(vm.Context(L), a.Actor(L), point, options))
+		return vm.Result(L)(world.Prefabs(vm.Context(L), scope(L, a), point, options))
 	},
 	"unresolved_prefabs": func(L *lua.LState) int {
 		var a *Handle
 		options := world.DefaultUnresolved()
 		vm.Args(L, "unresolved_prefabs(client, options)", &a, vm.Optional(&options))
-		var server *console.Actor
-		if joined := a.Member(L).Joined; joined != nil {
-			if boot, closed := joined.Boot(); closed == nil {
-				server = boot.Actor
-			}
-		}
-		return vm.Result(L)(world.UnresolvedPrefabs(vm.Context(L), a.Actor(L), server, options))
+		return vm.Result(L)(world.UnresolvedPrefabs(vm.Context(L), scope(L, a), options))
 	},
 	"ground": func(L *lua.LState) int {
 		var a *Handle
@@ -77,8 +73,9 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 	"config": func(L *lua.LState) int {
 		var a *Handle
 		var guid, section, key string
-		vm.Args(L, "config(actor, guid, section, key)", &a, &guid, &section, &key)
-		return vm.Result(L)(world.Config(vm.Context(L), a.Actor(L), guid, section, key))
+		var options world.Names
+		vm.Args(L, "config(actor, guid, section, key, options)", &a, &guid, &section, &key, vm.Optional(&options))
+		return vm.Result(L)(world.Config(vm.Context(L), scope(L, a), guid, section, key, options))
 	},
 	"custom_data": func(L *lua.LState) int {
 		var a *Handle
@@ -89,16 +86,17 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 	"patches": func(L *lua.LState) int {
 		var a *Handle
 		var owner string
-		var options struct{ Others bool }
+		var options world.PatchOptions
 		vm.Args(L, "patches(actor, owner, options)", &a, vm.Optional(&owner), vm.Optional(&options))
-		return vm.Result(L)(world.Patches(vm.Context(L), a.Actor(L), owner, options.Others))
+		return vm.Result(L)(world.Patches(vm.Context(L), scope(L, a), owner, options))
 	},
 	"content": func(L *lua.LState) int {
 		var a *Handle
 		var guid string
 		var prefixes prefixList
-		vm.Args(L, "content(actor, guid, prefixes)", &a, &guid, &prefixes)
-		return vm.Result(L)(world.ReadContent(vm.Context(L), a.Actor(L), guid, prefixes))
+		var options world.Names
+		vm.Args(L, "content(actor, guid, prefixes, options)", &a, &guid, &prefixes, vm.Optional(&options))
+		return vm.Result(L)(world.ReadContent(vm.Context(L), scope(L, a), guid, prefixes, options))
 	},
 	"call": func(L *lua.LState) int {
 		var a *Handle

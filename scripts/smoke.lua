@@ -41,7 +41,7 @@ end
 ---@param owner string
 ---@return vt.Patch[]
 local function list_patches(actor, owner)
-  local patches, shown = world.patches(actor, owner), 10
+  local patches, shown = world.patches(actor, owner, { allow_unknown = true }), 10
   evidence.write(actor.role .. "-patches-" .. owner, patches)
   print(("patches of %s: %d"):format(owner, #patches))
   for i = 1, math.min(#patches, shown) do print(("  %s %s"):format(patches[i].kind, patches[i].method)) end

@@ -40,7 +40,7 @@ func TestAModOnBothSides(t *testing.T) {
 	client.want(limit, `"type":"System.Int32","value":"9"`)
 	client.want("place 1 1", `^Error executing command: .*mods.lua:9: no world is loaded`)
 	client.join(server, "OK: EXTENSION")
-	client.script(limit + ` => "value":"2"
+	client.script(limit + ` => "value":"9"
 		limit 4 => not valid in the current context
 		cli_acknowledge_local_cheats => OK
 		place 3 3 => ^OK: 2\nclient$

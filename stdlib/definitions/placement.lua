@@ -109,7 +109,7 @@ function placement.only_peer(server) end
 ---@field biome? vt.Biome
 
 ---Finds 8 x 8 m of dry, level ground, at least 48 m from every site returned since the session booted. It goes by
----the world generator, so the player need not be near, and it does not see trees, rocks or buildings.
+---the world generator, so the player need not be near, and keeps clear of the objects that the server has saved.
 ---@param actor vt.Actor
 ---@param options? vt.SiteOptions
 ---@return vt.Point site without a height

@@ -13,7 +13,11 @@ local world = {}
 ---@field z number
 ---@field owner string the id of the peer that simulates it; `"0"` is nobody
 
----@class vt.ObjectOptions
+---A name that no game of the session knows is an error, since its empty result would prove an absence.
+---@class vt.NameOptions
+---@field allow_unknown? boolean take such a name, and find nothing
+
+---@class vt.ObjectOptions: vt.NameOptions
 ---@field radius? number metres, horizontally; 40, at most 1024
 ---@field prefab? string keep only this prefab; the name is exact
 
@@ -35,32 +39,31 @@ function world.objects(server, point, options) end
 ---@field items vt.Item[]
 ---@field saved boolean false until the game first writes the inventory; a loot chest may still fill itself
 
----@class vt.ContainerOptions
----@field radius? number metres, horizontally; 40, at most 1024
-
----The containers around a point, with their saved contents.
+---The containers around a point, with their saved contents. Refused when a cart or a ship is among them, whose cargo
+---ValheimCLI cannot read.
 ---@param server vt.Actor a dedicated server or a hosting client
 ---@param point vt.Point
----@param options? vt.ContainerOptions
+---@param options? vt.ObjectOptions
 ---@return vt.Container[]
 function world.containers(server, point, options) end
 
 ---@class vt.Instance
----@field prefab string the scene object's name
+---@field prefab string the scene object's name, if it is not networked
 ---@field id? string nil for an object that is not networked
 ---@field owner? string
 ---@field x number
 ---@field y number
 ---@field z number
----@field distance number metres from the point
+---@field distance number metres from the point to the object's position
 
----@class vt.PrefabOptions
+---@class vt.PrefabOptions: vt.NameOptions
 ---@field radius? number metres; 30, from 0.5 to 60
 ---@field prefab? string keep only this name
+---@field colliders_only? boolean leave out objects without a collider, which only a server of the session can find
 ---@field timeout? number seconds for the area to load; 30
 
----What the client shows around a point, nearest first: each object whose collider touches the sphere, without
----players and terrain. Waits for the area to load, so the player must be near.
+---What the client shows around a point, nearest first: each object that lies in the sphere or touches it with a
+---collider, without players and terrain. Waits for the area to load, so the player must be near.
 ---@param client vt.Client
 ---@param point vt.Point
 ---@param options? vt.PrefabOptions
@@ -103,13 +106,14 @@ function world.player(client) end
 function world.global_keys(actor) end
 
 ---The live value of a BepInEx setting, as its `.cfg` file would spell it: `"true"`, `"1.5"`. The names are
----case-sensitive and may hold spaces.
+---case-sensitive and may hold spaces. On a joined client a synced setting has the server's value.
 ---@param actor vt.Actor
 ---@param guid string the plugin's
 ---@param section string
 ---@param key string
----@return string? text nil when the plugin or the setting is not there
-function world.config(actor, guid, section, key) end
+---@param options? vt.NameOptions
+---@return string? text nil when only another game of the session has the setting
+function world.config(actor, guid, section, key, options) end
 
 ---What mods keep in the character's `m_customData`.
 ---@param client vt.Client
@@ -122,7 +126,7 @@ function world.custom_data(client, prefix) end
 ---@field owner string a Harmony id
 ---@field kind "prefix"|"postfix"|"transpiler"|"finalizer"|"ilmanipulator"
 
----@class vt.PatchOptions
+---@class vt.PatchOptions: vt.NameOptions
 ---@field others? boolean also list other owners' patches on the methods that `owner` patches
 
 ---The Harmony patches that are applied.
@@ -166,8 +170,9 @@ function world.patches(actor, owner, options) end
 ---@param actor vt.Actor
 ---@param guid string the plugin's
 ---@param prefixes string|string[] 1 to 16 case-sensitive beginnings of names
+---@param options? vt.NameOptions
 ---@return vt.Content
-function world.content(actor, guid, prefixes) end
+function world.content(actor, guid, prefixes, options) end
 
 ---Calls a .NET method, or reads a field or property, private ones too: `world.call(a, "ZNet.instance.GetWorldName")`.
 ---It counts as a mutation, and vtlua cannot guard what it does.
@@ -177,7 +182,7 @@ function world.content(actor, guid, prefixes) end
 ---and `timeout`.
 ---
 ---A collection comes back as a list, a dictionary as a map, a vector as a table, and a `long`, an enum or any other
----object as text. More than 10,000 items raise `incomplete`.
+---object as text. A `null` in a collection is `false`. More than 10,000 items raise `incomplete`.
 ---@param actor vt.Actor
 ---@param member string a case-sensitive path that starts at a static member
 ---@param ... any
@@ -196,7 +201,7 @@ function world.call(actor, member, ...) end
 ---@return string? id nil for an object that is not networked
 function world.spawn(actor, prefab, point, options) end
 
----Adds items to the player's inventory.
+---Adds items to the player's inventory, and raises `refused` unless all of them fit.
 ---@param client vt.Client
 ---@param prefab string
 ---@param count? integer 1

@@ -109,7 +109,11 @@ func (j *journey) prepare(ctx context.Context, skipIntro bool) error {
 		return errFlying()
 	}
 	if j.Target.Height == nil {
-		height, err := Ground(ctx, j.actor, j.Target, Generator)
+		games := []*console.Actor{j.actor}
+		if j.server != nil {
+			games = append(games, j.server)
+		}
+		height, err := BuiltHeight(ctx, j.Target, games...)
 		if err != nil {
 			return err
 		}
@@ -163,7 +167,7 @@ func (j *journey) awaitEnd(ctx context.Context) error {
 
 func (j *journey) awaitSupport(ctx context.Context) error {
 	if j.loaded {
-		height, err := Ground(ctx, j.actor, j.Target, Loaded)
+		height, err := Ground(ctx, j.actor, j.Target)
 		if err != nil {
 			return err
 		}

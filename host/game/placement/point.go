@@ -61,31 +61,23 @@ func (p Point) String() string { return fmt.Sprintf("(%v, %v)", float32(p.X), fl
 // At is the point with this height.
 func (p Point) At(height float64) Point { return Point{p.X, p.Z, &height} }
 
-func (p Point) distance(x, z float64) float64 { return math.Hypot(p.X-x, p.Z-z) }
-
-// Layer is one of the game's two ideas of the ground.
-type Layer string
-
-const (
-	// Generator is the ground that the seed gives, known everywhere.
-	Generator Layer = "generator"
-	// Loaded is the ground after locations and players have changed it, known
-	// only near a player.
-	Loaded Layer = "loaded-ground"
-)
+// Distance is the horizontal distance to a position.
+func (p Point) Distance(x, z float64) float64 { return math.Hypot(p.X-x, p.Z-z) }
 
 const terrainCommand = "valheim.world/terrain"
 
-// Ground is the layer's height at the point, and Incomplete where it is not loaded.
-func Ground(ctx context.Context, a *console.Actor, p Point, layer Layer) (float64, error) {
+// Ground is the height after locations and players have changed it. It is known
+// only near a player, and Incomplete elsewhere.
+func Ground(ctx context.Context, a *console.Actor, p Point) (float64, error) {
+	const layer = "loaded-ground"
 	x, z := float32(p.X), float32(p.Z)
 	ground, err := reading.Observe[struct {
 		X, Z   float32
 		Height float64
 		Units  string
-	}](ctx, a, string(layer), terrainCommand, x, z, string(layer))
+	}](ctx, a, layer, terrainCommand, x, z, layer)
 	switch {
-	case fault.Is(err, fault.Incomplete) && layer == Loaded:
+	case fault.Is(err, fault.Incomplete):
 		return 0, fault.New(fault.Incomplete, "the ground at %v is not loaded on the %s", p, a.Name()).WithFix("arrive there first")
 	case err != nil:
 		return 0, err

@@ -9,22 +9,22 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/host/game/console"
-	"vtlua/host/game/reading"
 )
 
 const (
 	dryHeight   = seaLevel + 1 // above the waves
 	siteSamples = 5            // a site is a square of 5 x 5 samples,
 	siteSpacing = 2            // 2 m apart,
-	siteRise    = 1            // whose heights differ by at most 1 m
-	siteGap     = 48           // between sites: beyond a census's default radius
-	spawnGap    = 64           // from the spawn, whose stones stand on levelled ground
+	siteHalf    = siteSpacing * (siteSamples - 1) / 2
+	siteRise    = 1  // whose heights differ by at most 1 m
+	siteGap     = 48 // between sites: beyond a census's default radius
+	spawnGap    = 64 // from the spawn, whose stones stand on levelled ground
 
 	tileSamples = 16 // the plugin takes 256 samples at once
 	tileSpacing = 16
 	tileRise    = 2.5 // to a neighbouring sample; steeper ground is not worth a closer look
 	worldRadius = 10000
-	maxTrips    = 150 // of one search
+	maxTrips    = 300 // of one search
 )
 
 var biomes = []string{"Meadows", "BlackForest", "Swamp", "Mountain", "Plains", "Mistlands", "AshLands", "DeepNorth"}
@@ -43,14 +43,14 @@ type SiteOptions struct {
 	Biome string
 }
 
-// Find returns dry, level ground that is clear of every earlier site. It knows
-// only the generator's heights, so the point has none.
-func (s *Sites) Find(ctx context.Context, a *console.Actor, opts SiteOptions) (Point, error) {
+// Find returns dry, level ground that is clear of every earlier site and is not
+// blocked. A location may level the ground later, so the point has no height.
+func (s *Sites) Find(ctx context.Context, a *console.Actor, opts SiteOptions, blocked func(Point) (bool, error)) (Point, error) {
 	biome := slices.IndexFunc(biomes, func(name string) bool {
 		return strings.EqualFold(name, strings.NewReplacer(" ", "", "_", "").Replace(opts.Biome))
 	})
-	find := search{Sites: s, actor: a, fits: func(p Point) bool {
-		return s.unused(p) && (opts.Near != nil || s.spawn.distance(p.X, p.Z) >= spawnGap)
+	find := search{Sites: s, actor: a, blocked: blocked, fits: func(p Point) bool {
+		return s.unused(p) && (opts.Near != nil || s.spawn.Distance(p.X, p.Z) >= spawnGap)
 	}}
 	if biome >= 0 {
 		find.biome = biomes[biome]
@@ -69,7 +69,7 @@ func (s *Sites) Find(ctx context.Context, a *console.Actor, opts SiteOptions) (P
 }
 
 func (s *Sites) unused(p Point) bool {
-	return !slices.ContainsFunc(s.given, func(site Point) bool { return site.distance(p.X, p.Z) < siteGap })
+	return !slices.ContainsFunc(s.given, func(site Point) bool { return site.Distance(p.X, p.Z) < siteGap })
 }
 
 // findSpawn takes where the player is at the first search for its spawn.
@@ -92,11 +92,12 @@ func (s *Sites) findSpawn(ctx context.Context, a *console.Actor) error {
 // search narrows from coarse grids to fine ones, nearest to its centre first.
 type search struct {
 	*Sites
-	actor  *console.Actor
-	centre Point
-	biome  string
-	fits   func(Point) bool
-	trips  int
+	actor   *console.Actor
+	centre  Point
+	biome   string
+	fits    func(Point) bool
+	blocked func(Point) (bool, error) // nil: nothing is
+	trips   int
 }
 
 func (s *search) run(ctx context.Context, anywhere bool) (Point, error) {
@@ -142,7 +143,7 @@ func (s *search) worldTiles() []grid {
 }
 
 func (s *search) nearer(a, b Point) int {
-	return cmp.Compare(s.centre.distance(a.X, a.Z), s.centre.distance(b.X, b.Z))
+	return cmp.Compare(s.centre.Distance(a.X, a.Z), s.centre.Distance(b.X, b.Z))
 }
 
 // in looks for a site in a grid; nil when it has none.
@@ -158,7 +159,7 @@ func (s *search) in(ctx context.Context, g grid) (*Point, error) {
 			return nil, nil
 		}
 		middle := samples[len(samples)/2]
-		return &Point{X: middle.X, Z: middle.Z}, nil
+		return s.accept(ctx, Point{X: middle.X, Z: middle.Z}, middle.Biome)
 	}
 	var candidates, tried []Point
 	for i, at := range samples {
@@ -168,10 +169,9 @@ func (s *search) in(ctx context.Context, g grid) (*Point, error) {
 	}
 	slices.SortStableFunc(candidates, s.nearer)
 	for _, p := range candidates {
-		const half = siteSpacing * (siteSamples - 1) / 2
-		closer := grid{g.world, p.X - half, p.Z - half, siteSpacing, siteSamples}
+		closer := grid{g.world, p.X - siteHalf, p.Z - siteHalf, siteSpacing, siteSamples}
 		if g.spacing > tileSpacing {
-			if slices.ContainsFunc(tried, func(t Point) bool { return t.distance(p.X, p.Z) < tileSpacing*tileSamples/2 }) {
+			if slices.ContainsFunc(tried, func(t Point) bool { return t.Distance(p.X, p.Z) < tileSpacing*tileSamples/2 }) {
 				continue
 			}
 			closer, tried = s.tile(p, tileSpacing), append(tried, p)
@@ -181,6 +181,19 @@ func (s *search) in(ctx context.Context, g grid) (*Point, error) {
 		}
 	}
 	return nil, nil
+}
+
+// accept gives a level site back unless its real ground differs, or something stands on it.
+func (s *search) accept(ctx context.Context, site Point, biome string) (*Point, error) {
+	if plain, err := s.unblended(ctx, site, biome); !plain {
+		return nil, err
+	}
+	if s.blocked != nil {
+		if blocked, err := s.blocked(site); blocked || err != nil {
+			return nil, err
+		}
+	}
+	return &site, nil
 }
 
 func (s *search) suits(at sample) bool {
@@ -195,41 +208,16 @@ func gentle(tile []sample, i int) bool {
 	})
 }
 
-// grid is a square of samples from its south-west corner, x varying fastest.
-type grid struct {
-	world         string
-	x, z, spacing float64
-	count         int
-}
-
-type sample struct {
-	X, Z, Height float64
-	Biome        string
-}
-
 // read returns nil once the search has used up its trips.
 func (s *search) read(ctx context.Context, g grid) ([]sample, error) {
 	if samples := s.grids[g]; samples != nil || s.trips == maxTrips {
 		return samples, nil
 	}
 	s.trips++
-	result, err := reading.Observe[struct {
-		Layer, Units string
-		Samples      []sample
-	}](ctx, s.actor, "terrain-grid", "valheim.world/terrain-grid", g.x, g.z, g.spacing, g.count, g.count, string(Generator))
-	if err != nil {
-		return nil, err
-	}
-	asked := result.Layer == string(Generator) && result.Units == metres && len(result.Samples) == g.count*g.count
-	for i, at := range result.Samples {
-		asked = asked && at.X == g.x+float64(i%g.count)*g.spacing && at.Z == g.z+float64(i/g.count)*g.spacing
-	}
-	if !asked {
-		return nil, reading.Garbled("the terrain grid at (%v, %v) is not the one that was asked for", g.x, g.z)
-	}
+	samples, err := readGrid(ctx, s.actor, g)
 	if s.grids == nil {
 		s.grids = map[grid][]sample{}
 	}
-	s.grids[g] = result.Samples
-	return result.Samples, nil
+	s.grids[g] = samples
+	return samples, err
 }

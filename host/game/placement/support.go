@@ -58,7 +58,7 @@ func decodeSupport(data json.RawMessage) (Support, error) {
 // problem says why the player does not stand on the point, or is "". Ground
 // whose height is unknown supports nobody.
 func (s Support) problem(p Point) string {
-	distance := p.distance(s.X, s.Z)
+	distance := p.Distance(s.X, s.Z)
 	switch {
 	case s.Flying:
 		return "it is flying"
@@ -119,7 +119,7 @@ func (p *Player) RequireSupported(ctx context.Context, point Point, opts Support
 		return nil, fault.New(fault.Invalid, "interval: must not be negative")
 	}
 	if point.Height == nil {
-		if height, err := Ground(ctx, p.actor, point, Loaded); err == nil {
+		if height, err := Ground(ctx, p.actor, point); err == nil {
 			point = point.At(height)
 		} else if !fault.Is(err, fault.Incomplete) {
 			return nil, err

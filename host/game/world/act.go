@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"vtlua/host/base/fault"
@@ -13,13 +15,13 @@ import (
 )
 
 // Spawn creates one object of exactly this prefab, and returns its id if it is
-// networked. A point without a height lies on the loaded ground, or on the
-// generator's where none is loaded.
+// networked. A point without a height lies on the loaded ground, or where the
+// game will build it.
 func Spawn(ctx context.Context, a *console.Actor, prefab string, at placement.Point, yaw float64) (*string, error) {
 	y, err := height(ctx, a, at)
 	if fault.Is(err, fault.Incomplete) {
 		var ground float64
-		ground, err = placement.Ground(ctx, a, at, placement.Generator)
+		ground, err = placement.BuiltHeight(ctx, at, a)
 		y = float32(ground)
 	}
 	if err != nil {
@@ -36,7 +38,8 @@ func objectID(line string) *string {
 	return nil
 }
 
-// Give adds items to the player's inventory.
+// Give adds items to the player's inventory, and counts them there: the plugin says
+// OK also when the game drops what does not fit.
 func Give(ctx context.Context, a *console.Actor, prefab string, count int) error {
 	if err := reading.Client(a, "give"); err != nil {
 		return err
@@ -44,11 +47,26 @@ func Give(ctx context.Context, a *console.Actor, prefab string, count int) error
 	if count < 1 {
 		return fault.New(fault.Invalid, "count: must be at least 1")
 	}
-	line, err := a.Line(ctx, "OK: added item ", "cli_give_item", prefab, count)
-	if err == nil && !names(line, prefab) {
-		return fault.New(fault.Refused, "asked for %s, and the game gave %s", prefab, field(line, " prefab="))
+	const carried = "Player.m_localPlayer.GetInventory.NrOfItemsIncludingStacks"
+	before, err := queryAs[float64](ctx, a, carried)
+	if err != nil {
+		return err
 	}
-	return err
+	_, refusal := a.Line(ctx, "OK: added item ", "cli_give_item", prefab, count)
+	if refusal != nil && !fault.Is(refusal, fault.Refused) {
+		return refusal
+	}
+	after, err := queryAs[float64](ctx, a, carried)
+	switch added := int(after - before); {
+	case err != nil:
+		return err
+	case refusal != nil && added <= 0:
+		return fault.From(refusal).WithFix("give an item prefab's exact name, and leave a free slot in the inventory")
+	case added < count:
+		return fault.New(fault.Refused, "the inventory took %d of the %d %s, and the rest was dropped or lost", max(added, 0), count, prefab).
+			WithFix(`make room first: client:exec("cli_clear_inventory")`)
+	}
+	return refusal
 }
 
 // names reports whether a reply is about this prefab. The plugin ignores case,
@@ -68,8 +86,12 @@ func Place(ctx context.Context, a *console.Actor, piece string, at placement.Poi
 		return nil, err
 	}
 	y, err := height(ctx, a, at)
+	tool := cmp.Or(opts.Tool, "Hammer")
 	if err == nil {
-		err = equip(ctx, a, cmp.Or(opts.Tool, "Hammer"))
+		err = requirePiece(ctx, a, piece, tool)
+	}
+	if err == nil {
+		err = equip(ctx, a, tool)
 	}
 	if err != nil {
 		return nil, err
@@ -88,6 +110,27 @@ func Place(ctx context.Context, a *console.Actor, piece string, at placement.Poi
 		return nil, errors.Join(restoring, err)
 	}
 	return objectID(line), err
+}
+
+// requirePiece refuses a name that is not exactly one of the tool's pieces. The
+// plugin would build any piece whose name contains it.
+func requirePiece(ctx context.Context, a *console.Actor, piece, tool string) error {
+	raw, err := contentNamed(ctx, a, piece)
+	if err != nil {
+		return err
+	}
+	fix := "give the whole name of a piece's prefab"
+	for _, p := range raw.Pieces {
+		if p.Name == piece && strings.EqualFold(p.Tool, tool) {
+			return nil
+		} else if p.Name == piece {
+			fix = fmt.Sprintf("pass { tool = %q }", p.Tool)
+		}
+	}
+	if names := prefabNames(ctx, a); len(names) > 0 && !slices.Contains(names, piece) {
+		fix = fmt.Sprintf("the nearest prefab is %q", fault.Nearest(piece, names))
+	}
+	return fault.New(fault.Refused, "the %s builds no piece named %q", tool, piece).WithFix("%s", fix)
 }
 
 // equip puts the tool in the player's hand. No command lists the inventory, so

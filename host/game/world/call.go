@@ -163,14 +163,14 @@ func collection(items []string, typeName string) (any, error) {
 	if !strings.HasSuffix(name, "Dictionary") && name != "SortedList" && name != "Hashtable" {
 		list := make([]any, len(items))
 		for i, text := range items {
-			list[i] = value(text, last)
+			list[i] = item(text, last)
 		}
 		return list, nil
 	}
 	entries := make(map[any]any, len(items))
-	for _, item := range items {
-		quoted, _ := strconv.QuotedPrefix(item) // a string key may hold the arrow
-		rest, text, ok := strings.Cut(item[len(quoted):], " => ")
+	for _, entry := range items {
+		quoted, _ := strconv.QuotedPrefix(entry) // a string key may hold the arrow
+		rest, text, ok := strings.Cut(entry[len(quoted):], " => ")
 		key := value(quoted+rest, first)
 		if n, isNumber := key.(float64); !isNumber || math.IsNaN(n) {
 			if _, isText := key.(string); !isText {
@@ -178,11 +178,20 @@ func collection(items []string, typeName string) (any, error) {
 			}
 		}
 		if _, twice := entries[key]; twice || !ok {
-			return nil, fault.New(fault.Refused, "the keys of this %s cannot be told apart as text: %.200s", typeName, item).WithFix("read its Values instead")
+			return nil, fault.New(fault.Refused, "the keys of this %s cannot be told apart as text: %.200s", typeName, entry).WithFix("read its Values instead")
 		}
-		entries[key] = value(text, last)
+		entries[key] = item(text, last)
 	}
 	return entries, nil
+}
+
+// item is a value in a collection. A null is false there: a nil would end a Lua
+// list early, and drop a map's key.
+func item(text, typeName string) any {
+	if text == "null" {
+		return false
+	}
+	return value(text, typeName)
 }
 
 // numeric are the types whose text is read as a number. "object" may hold one;

@@ -28,54 +28,29 @@ type Object struct {
 	Owner   string // a peer's id; "0" is nobody
 }
 
-// Container is an object with an inventory.
-type Container struct {
-	Object
-	Saved bool // false until the game first writes its inventory
-	Items []Item
-}
-
-// Item is one stack in a container.
-type Item struct {
-	Prefab                  string
-	Stack, Quality, Variant int
-	Durability              float64
+// CensusOptions select from the saved objects.
+type CensusOptions struct {
+	Names
+	Radius float64
+	Prefab string
 }
 
 // Objects lists the saved objects in a circle, loaded or not. With a prefab it
 // keeps only those, also where the server knows them by their hash alone.
-func Objects(ctx context.Context, a *console.Actor, at placement.Point, radius float64, prefab string) ([]Object, error) {
+func Objects(ctx context.Context, s Scope, at placement.Point, opts CensusOptions) ([]Object, error) {
+	objects, err := savedObjects(ctx, s.Actor, at, opts.Radius, opts.Prefab)
+	if err != nil || len(objects) > 0 {
+		return objects, err
+	}
+	return nil, s.requirePrefab(ctx, opts.Prefab, opts.Names)
+}
+
+func savedObjects(ctx context.Context, a *console.Actor, at placement.Point, radius float64, prefab string) ([]Object, error) {
 	lines, err := saved(ctx, a, "objects", "cli_zdos_at", at, radius)
 	if err != nil {
 		return nil, err
 	}
 	return parseObjects(lines, at, radius, prefab)
-}
-
-// Containers lists the containers in a circle, with their saved contents.
-func Containers(ctx context.Context, a *console.Actor, at placement.Point, radius float64) ([]Container, error) {
-	lines, err := saved(ctx, a, "containers", "cli_containers_at", at, radius)
-	if err != nil {
-		return nil, err
-	}
-	containers, err := parseContainers(lines, at, radius)
-	if err != nil || len(containers) == 0 {
-		return nil, err
-	}
-	objects, err := Objects(ctx, a, at, radius, "") // only this census tells the owners
-	if err != nil {
-		return nil, err
-	}
-	owners := make(map[string]string, len(objects))
-	for _, o := range objects {
-		owners[o.ID] = o.Owner
-	}
-	for i, c := range containers {
-		if containers[i].Owner = owners[c.ID]; owners[c.ID] == "" {
-			return nil, partial("the container %s went away while it was read", c.ID)
-		}
-	}
-	return containers, nil
 }
 
 func saved(ctx context.Context, a *console.Actor, call, command string, at placement.Point, radius float64) ([]string, error) {
@@ -185,48 +160,4 @@ func parseObjects(lines []string, at placement.Point, radius float64, prefab str
 		return nil, err
 	}
 	return objects, nil
-}
-
-func parseContainers(lines []string, at placement.Point, radius float64) ([]Container, error) {
-	var containers []Container
-	summary, err := census(lines, "OK: CONTAINERS_AT ", []string{"CONTAINER ", "  ITEM "}, func(line string) (ok bool) {
-		if name, rest, isRow := named(line, "CONTAINER ", " pos="); isRow {
-			bytes, err := strconv.Atoi(field(rest, " bytes="))
-			c := Container{Object: Object{Prefab: name, ID: field(rest, " id=")}, Saved: bytes >= 0}
-			c.X, c.Y, c.Z, ok = reading.Vector(field(rest, " pos="))
-			containers = append(containers, c)
-			return ok && err == nil && c.ID != ""
-		}
-		item, ok := parseItem(line)
-		if ok = ok && len(containers) > 0; ok {
-			last := &containers[len(containers)-1]
-			last.Items = append(last.Items, item)
-		}
-		return ok
-	})
-	if err == nil {
-		err = checkSummary(summary, echoesPoint(summary, at) && echoes(field(summary, " r="), radius), " containers=", len(containers))
-	}
-	if err == nil && field(summary, " unreadable=") != "0" {
-		err = partial("an inventory is unreadable: %.200s", summary)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return containers, nil
-}
-
-func parseItem(line string) (item Item, ok bool) {
-	head, rest, isRow := named(line, "  ITEM ", " quality=")
-	name, stack, _ := named(head, "", " x")
-	item.Prefab, rest = name, stack+rest
-	item.Durability, ok = reading.Number(field(rest, " durability="))
-	for _, f := range []struct {
-		key  string
-		into *int
-	}{{" x", &item.Stack}, {" quality=", &item.Quality}, {" variant=", &item.Variant}} {
-		n, err := strconv.Atoi(field(rest, f.key))
-		*f.into, ok = n, ok && err == nil
-	}
-	return item, ok && isRow
 }

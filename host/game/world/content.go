@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/saves"
@@ -99,11 +100,25 @@ type reference struct {
 }
 
 // ReadContent takes the census of the names that start with one of the prefixes.
-func ReadContent(ctx context.Context, a *console.Actor, guid string, prefixes []string) (*Content, error) {
+func ReadContent(ctx context.Context, s Scope, guid string, prefixes []string, opts Names) (*Content, error) {
 	prefixes = slices.Compact(slices.Sorted(slices.Values(prefixes)))
 	if len(prefixes) < 1 || len(prefixes) > 16 {
 		return nil, fault.New(fault.Invalid, "prefixes: must be 1 to 16 beginnings of names, not %d", len(prefixes))
 	}
+	raw, err := takeContent(ctx, s.Actor, guid, prefixes)
+	if err == nil && !opts.AllowUnknown && !raw.Owner.Installed {
+		err = s.requirePlugin(ctx, guid)
+	}
+	if err == nil && !opts.AllowUnknown {
+		err = s.requirePrefixes(ctx, guid, raw.unmatched())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return raw.byName()
+}
+
+func takeContent(ctx context.Context, a *console.Actor, guid string, prefixes []string) (contentCensus, error) {
 	args := []any{guid}
 	for _, prefix := range prefixes {
 		args = append(args, prefix)
@@ -111,15 +126,33 @@ func ReadContent(ctx context.Context, a *console.Actor, guid string, prefixes []
 	raw, err := reading.Observe[contentCensus](ctx, a, "content-census", "valheim.observe/content-census", args...)
 	switch {
 	case console.Code(err) == "result_too_large":
-		return nil, fault.From(err).WithFix("ask for fewer or longer prefixes at a time")
+		err = fault.From(err).WithFix("ask for fewer or longer prefixes at a time")
 	case err != nil:
-		return nil, err
 	case raw.Owner.GUID != guid || !slices.Equal(slices.Sorted(slices.Values(raw.Scope)), prefixes):
-		return nil, reading.Garbled("the content census is of %s %q, not of %s %q", raw.Owner.GUID, raw.Scope, guid, prefixes)
+		err = reading.Garbled("the content census is of %s %q, not of %s %q", raw.Owner.GUID, raw.Scope, guid, prefixes)
 	case raw.Totals.Items == 0 || raw.Totals.Prefabs == 0:
-		return nil, partial("the %s's registries are still empty", a.Name())
+		err = partial("the %s's registries are still empty", a.Name())
 	}
-	return raw.byName()
+	return raw, err
+}
+
+// unmatched are the prefixes with which no name starts, in order.
+func (raw contentCensus) unmatched() []string {
+	var names []string
+	for _, l := range slices.Concat(raw.Items, raw.Prefabs, raw.StatusEffects) {
+		names = append(names, l.Name)
+	}
+	for _, r := range raw.Recipes {
+		if names = append(names, r.Name); r.Item.Name != nil {
+			names = append(names, *r.Item.Name)
+		}
+	}
+	for _, p := range raw.Pieces {
+		names = append(names, p.Name)
+	}
+	return slices.DeleteFunc(slices.Sorted(slices.Values(raw.Scope)), func(prefix string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, prefix) })
+	})
 }
 
 func (raw contentCensus) byName() (*Content, error) {

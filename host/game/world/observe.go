@@ -2,7 +2,7 @@ package world
 
 import (
 	"context"
-	"net/url"
+	"slices"
 	"strings"
 
 	"vtlua/host/base/fault"
@@ -16,43 +16,40 @@ func GlobalKeys(ctx context.Context, a *console.Actor) ([]string, error) {
 	return result.Keys, err
 }
 
-// Config is the text of a plugin's live setting, and nil when the plugin or the
-// setting is not there.
-func Config(ctx context.Context, a *console.Actor, guid, section, key string) (*string, error) {
-	if guid == "" || section == "" || key == "" {
-		return nil, fault.New(fault.Invalid, "config needs a plugin's GUID, a section and a key, and one of them is empty")
-	}
-	result, err := reading.Observe[struct {
-		GUID         string `json:"guid"`
-		Section, Key string
-		Found        bool
-		Value        *string
-	}](ctx, a, "bepinex-config", "valheim.observe/config", url.PathEscape(guid), url.PathEscape(section), url.PathEscape(key))
-	if err == nil && (result.GUID != guid || result.Section != section || result.Key != key || result.Found != (result.Value != nil)) {
-		return nil, reading.Garbled("asked for the setting [%s] %s of %s, and the answer is about another, or has no value", section, key, guid)
-	}
-	return result.Value, err
-}
-
 // CustomData is what mods keep in the player's character, under keys that start
 // with prefix.
 func CustomData(ctx context.Context, a *console.Actor, prefix string) (map[string]string, error) {
 	if err := reading.Client(a, "custom_data"); err != nil {
 		return nil, err
 	}
-	var args []any
-	if word, _, _ := strings.Cut(prefix, " "); word != "" { // the game gets what one token can hold
-		args = append(args, word)
+	type entries struct{ Entries []struct{ Key, Value string } }
+	read := func(args ...any) (entries, error) {
+		return reading.Observe[entries](ctx, a, "local-player-custom-data", "valheim.observe/custom-data", args...)
 	}
-	result, err := reading.Observe[struct{ Entries []struct{ Key, Value string } }](ctx, a, "local-player-custom-data", "valheim.observe/custom-data", args...)
+	var result entries
+	var err error
+	if word, _, _ := strings.Cut(prefix, " "); word != "" { // the game gets what one token can hold
+		result, err = read(word)
+	}
+	if err == nil && len(result.Entries) == 0 {
+		result, err = read()
+	}
 	if err != nil {
 		return nil, err
 	}
 	data := map[string]string{}
+	alike := ""
 	for _, entry := range result.Entries {
 		if strings.HasPrefix(entry.Key, prefix) {
 			data[entry.Key] = entry.Value
+		} else if strings.HasPrefix(strings.ToLower(entry.Key), strings.ToLower(strings.TrimSpace(prefix))) {
+			alike = entry.Key
 		}
+	}
+	// No list says which keys a mod may write, so only this misspelling shows.
+	if len(data) == 0 && alike != "" {
+		return nil, fault.New(fault.Refused, "no key starts with %q, and %q does but for letter case or spaces", prefix, alike).
+			WithFix("spell the prefix as the key does, or leave it out")
 	}
 	return data, nil
 }
@@ -60,9 +57,37 @@ func CustomData(ctx context.Context, a *console.Actor, prefix string) (map[strin
 // Patch is one Harmony patch that is applied.
 type Patch struct{ Method, Owner, Kind string }
 
-// Patches lists every patch, or those of one Harmony id. The plugin also gives
-// other owners' patches on the same methods, which only others keeps.
-func Patches(ctx context.Context, a *console.Actor, owner string, others bool) ([]Patch, error) {
+// PatchOptions widen the patches of one Harmony id.
+type PatchOptions struct {
+	Names
+	Others bool // keep other owners' patches on the same methods
+}
+
+// Patches lists every patch, or those of one Harmony id. A plugin's GUID need not
+// be its Harmony id, so only a patch in some game makes an id known.
+func Patches(ctx context.Context, s Scope, owner string, opts PatchOptions) ([]Patch, error) {
+	patches, err := patchesOf(ctx, s.Actor, owner, opts.Others)
+	if err != nil || len(patches) > 0 || owner == "" || opts.AllowUnknown {
+		return patches, err
+	}
+	known, err := s.elsewhere(func(a *console.Actor) (bool, error) {
+		patches, err := patchesOf(ctx, a, owner, false)
+		return len(patches) > 0, err
+	})
+	if known || err != nil {
+		return nil, err
+	}
+	all, _ := patchesOf(ctx, s.Actor, "", false) // for a suggestion alone
+	var owners []string
+	for _, p := range all {
+		if !slices.Contains(owners, p.Owner) {
+			owners = append(owners, p.Owner)
+		}
+	}
+	return nil, unknownName(fault.Assertion, owner, owners, "no game of the session has a patch with the Harmony id %q", owner)
+}
+
+func patchesOf(ctx context.Context, a *console.Actor, owner string, others bool) ([]Patch, error) {
 	var args []any
 	if owner != "" {
 		args = append(args, owner)

@@ -50,7 +50,7 @@ func TestNamesMayHoldSpaces(t *testing.T) {
 		{Object{"piece_chest", "1:3", 17, 42, -8, ""}, false, nil},
 	})
 	instances, err := parseInstances(lines(someInstances), SceneOptions{Radius: 8})
-	same(t, instances, err, []Instance{{"___MineRock5 m_meshFilter", new("1:2"), new("7"), 16, 42, -8, 0.5}, {"bush", nil, nil, 19, 42, -8, 3}})
+	same(t, instances, err, []Instance{{"___MineRock5 m_meshFilter", new("1:2"), new("7"), 16, 42, -8, 0}, {"bush", nil, nil, 19, 42, -8, 0}})
 }
 
 func TestAPrefabUnknownToTheServerIsFoundByItsHash(t *testing.T) {
@@ -111,6 +111,8 @@ var calls = []struct {
 	{"VALUE true\nOUT height=31.5\nOUT name=\"a=b\"", "bool", []any{true, 31.5, "a=b"}},
 	{"", "int[] items=0 shown=0", []any{[]any{}}},
 	{"ITEM 0 1\nITEM 1 2", "List<long> items=2 shown=2", []any{[]any{"1", "2"}}},
+	{"ITEM 0 null\nITEM 1 \"a\"", "List<string> items=2 shown=2", []any{[]any{false, "a"}}},
+	{"ITEM 0 \"a\" => null", "Dictionary<string, string> items=1 shown=1", []any{map[any]any{"a": false}}},
 	{"ITEM 0 1", "KeyCollection<int, long> items=1 shown=1", []any{[]any{1.0}}},
 	{"ITEM 0 \"a => b\" => 7\nITEM 1 \"c\" => 8", "Dictionary<string, long> items=2 shown=2", []any{map[any]any{"a => b": "7", "c": "8"}}},
 	{"ITEM 0 1,2 => \"x\"", "Dictionary<Vector2i, string> items=1 shown=1", []any{map[any]any{"1,2": "x"}}},

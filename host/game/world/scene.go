@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,9 +17,11 @@ import (
 
 // SceneOptions select from what a client has loaded.
 type SceneOptions struct {
-	Radius  float64
-	Prefab  string
-	Timeout time.Duration // for the area to load
+	Names
+	Radius        float64
+	Prefab        string
+	CollidersOnly bool
+	Timeout       time.Duration // for the area to load
 }
 
 // DefaultScene is the usual reach of Prefabs.
@@ -31,9 +34,10 @@ type Instance struct {
 	X, Y, Z, Distance float64
 }
 
-// Prefabs lists, nearest first, what touches a sphere on the client's ground.
+// Prefabs lists, nearest first, what lies in or touches a sphere on the client's ground.
 // The plugin finds nothing in an area that is not loaded, so that comes first.
-func Prefabs(ctx context.Context, a *console.Actor, at placement.Point, opts SceneOptions) ([]Instance, error) {
+func Prefabs(ctx context.Context, s Scope, at placement.Point, opts SceneOptions) ([]Instance, error) {
+	a := s.Actor
 	if err := errors.Join(reading.Client(a, "prefabs"), checkRadius(opts.Radius, 0.5, 60)); err != nil {
 		return nil, err
 	}
@@ -62,28 +66,41 @@ func Prefabs(ctx context.Context, a *console.Actor, at placement.Point, opts Sce
 	if err != nil {
 		return nil, err
 	}
-	return parseInstances(reply.Lines, opts)
+	area := sphere{at, float64(y), opts.Radius}
+	instances, err := parseInstances(reply.Lines, opts)
+	if err == nil && !opts.CollidersOnly {
+		instances, err = completeScene(ctx, s, area, instances, opts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	instances = slices.DeleteFunc(instances, func(i Instance) bool { return i.Prefab != cmp.Or(opts.Prefab, i.Prefab) })
+	if len(instances) == 0 {
+		return nil, s.requirePrefab(ctx, opts.Prefab, opts.Names)
+	}
+	// The plugin's distance is to a collider's nearest point, and Unity gives 0 for that of a concave mesh.
+	for i, instance := range instances {
+		instances[i].Distance = area.distance(instance.X, instance.Y, instance.Z)
+	}
+	slices.SortStableFunc(instances, func(a, b Instance) int { return cmp.Compare(a.Distance, b.Distance) })
+	return instances, nil
 }
 
 func parseInstances(lines []string, opts SceneOptions) ([]Instance, error) {
 	var instances []Instance
-	rows := 0
 	summary, err := census(lines, "OK: NEARBY_PREFABS", []string{"PREFAB "}, func(line string) bool {
 		name, rest, isRow := named(line, "PREFAB name=", " distance=")
-		distance, okDistance := reading.Number(field(rest, " distance="))
 		x, y, z, okPosition := reading.Vector(field(rest, " pos="))
-		instance := Instance{Prefab: name, X: x, Y: y, Z: z, Distance: distance}
+		instance := Instance{Prefab: name, X: x, Y: y, Z: z}
 		id, owner := field(rest, " zdo="), field(rest, " owner=")
 		if strings.Contains(id, ":") {
 			instance.ID, instance.Owner = &id, &owner
 		}
-		if rows++; name == cmp.Or(opts.Prefab, name) {
-			instances = append(instances, instance)
-		}
-		return isRow && okDistance && okPosition && id != "" && owner != ""
+		instances = append(instances, instance)
+		return isRow && okPosition && id != "" && owner != ""
 	})
 	if err == nil {
-		err = checkSummary(summary, echoes(field(summary, " radius="), opts.Radius), " count=", rows)
+		err = checkSummary(summary, echoes(field(summary, " radius="), opts.Radius), " count=", len(instances))
 	}
 	if err != nil {
 		return nil, err
@@ -111,7 +128,8 @@ type Unresolved struct {
 // UnresolvedPrefabs lists the prefabs of nearby objects that the client cannot
 // show. Having scanned no object proves nothing, so it waits for some. The
 // server, if there is one, supplies the names.
-func UnresolvedPrefabs(ctx context.Context, a, server *console.Actor, opts UnresolvedOptions) (list []Unresolved, err error) {
+func UnresolvedPrefabs(ctx context.Context, s Scope, opts UnresolvedOptions) (list []Unresolved, err error) {
+	a, server := s.Actor, s.Server
 	if err := errors.Join(reading.Client(a, "unresolved_prefabs"), checkRadius(opts.Radius, 0.1, 256)); err != nil {
 		return nil, err
 	}
@@ -138,7 +156,7 @@ func nameUnresolved(ctx context.Context, server *console.Actor, list []Unresolve
 	names := map[int32]*string{}
 	for i, u := range list {
 		if names[u.Hash] == nil {
-			objects, err := Objects(ctx, server, placement.Point{X: u.X, Z: u.Z}, SavedRadius, "")
+			objects, err := savedObjects(ctx, server, placement.Point{X: u.X, Z: u.Z}, SavedRadius, "")
 			if err != nil {
 				return err
 			}
@@ -174,7 +192,7 @@ func Ground(ctx context.Context, a *console.Actor, at placement.Point) (float64,
 	if err := reading.Client(a, "ground"); err != nil {
 		return 0, err
 	}
-	return placement.Ground(ctx, a, at, placement.Loaded)
+	return placement.Ground(ctx, a, at)
 }
 
 // height is the point's own, or else the loaded ground's.
@@ -182,7 +200,7 @@ func height(ctx context.Context, a *console.Actor, at placement.Point) (float32,
 	if at.Height != nil {
 		return float32(*at.Height), nil
 	}
-	ground, err := placement.Ground(ctx, a, at, placement.Loaded)
+	ground, err := placement.Ground(ctx, a, at)
 	return float32(ground), err
 }
 

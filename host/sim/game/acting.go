@@ -76,18 +76,47 @@ func spawnNear(c *call) {
 
 func token(prefab string) string { return "$item_" + strings.ToLower(prefab) }
 
+// inventorySlots is the player's 8 x 4.
+const inventorySlots = 32
+
+// giveItem says OK for stackable items that do not fit, which land on the ground.
 func giveItem(c *call) {
 	count, quality := 1.0, 1.0
-	switch {
-	case !c.numbers(1, &count, &quality):
-	case c.prefabs[c.args[0]].Kind != Item:
-		c.print("ERROR: Could not add item prefab '%s'", c.args[0])
-	default:
-		item := store.Item{Prefab: c.args[0], Stack: int(min(max(count, 1), 1e6)), Quality: int(min(max(quality, 1), 4))}
-		c.selected.Inventory = append(c.selected.Inventory, item)
-		c.effect("give %s %d", item.Prefab, item.Stack)
-		c.print("OK: added item prefab=%s name=%s stack=%d quality=%d", item.Prefab, token(item.Prefab), item.Stack, item.Quality)
+	if !c.numbers(1, &count, &quality) {
+		return
 	}
+	kind := c.prefabs[c.args[0]]
+	item := store.Item{Prefab: c.args[0], Stack: int(min(max(count, 1), 1e6)), Quality: int(min(max(quality, 1), 4))}
+	left, most := item.Stack, either(kind.single, 1, 50)
+	if kind.Kind == Item {
+		left = c.stow(item, most)
+	}
+	if left < item.Stack {
+		c.effect("give %s %d", item.Prefab, item.Stack-left)
+	}
+	if kind.Kind != Item || kind.single && left > 0 {
+		c.print("ERROR: Could not add item prefab '%s'", item.Prefab)
+		return
+	}
+	if left > 0 {
+		c.create(store.Object{Prefab: item.Prefab, Position: c.player.position, Persistent: true})
+	}
+	c.print("OK: added item prefab=%s name=%s stack=%d quality=%d", item.Prefab, token(item.Prefab), (item.Stack-1)%most+1, item.Quality)
+}
+
+// stow fills the stacks that have room, then free slots, and returns how many are left over.
+func (g *game) stow(item store.Item, most int) (left int) {
+	left = item.Stack
+	for i := 0; left > 0 && i < inventorySlots; i++ {
+		if i == len(g.selected.Inventory) {
+			g.selected.Inventory = append(g.selected.Inventory, store.Item{Prefab: item.Prefab, Quality: item.Quality})
+		}
+		if slot := &g.selected.Inventory[i]; slot.Prefab == item.Prefab && slot.Quality == item.Quality {
+			added := min(left, max(most-slot.Stack, 0))
+			slot.Stack, left = slot.Stack+added, left-added
+		}
+	}
+	return left
 }
 
 func (g *game) carried(matches func(prefab string) bool) (count int) {

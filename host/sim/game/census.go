@@ -98,9 +98,13 @@ func (c *call) listPrefabs(centre terrain.Vec, radius, most float64) {
 	}
 	radius = min(max(radius, 0.5), most)
 	objects := c.inScene(centre, radius)
+	distance := func(o store.Object) float64 { // to the collider; Unity has no nearest point of a concave one
+		return either(c.prefabs[o.Prefab].boulder, 0, max(o.Position.Distance(centre)-0.5, 0))
+	}
+	slices.SortStableFunc(objects, func(a, b store.Object) int { return cmp.Compare(distance(a), distance(b)) })
 	for _, o := range objects {
 		c.print("PREFAB name=%s distance=%s pos=%s rot=%s zdo=%s owner=%d",
-			o.Prefab, fixed(2, o.Position.Distance(centre)), triple(3, o.Position), fixed(3, 0, euler(o.Yaw), 0), o.ID, o.Owner)
+			either(c.prefabs[o.Prefab].boulder, "___MineRock5 m_meshFilter", o.Prefab), fixed(2, distance(o)), triple(3, o.Position), fixed(3, 0, euler(o.Yaw), 0), o.ID, o.Owner)
 	}
 	c.print("OK: NEARBY_PREFABS radius=%s count=%d", fixed(1, radius), len(objects))
 }
@@ -116,6 +120,16 @@ func nearbyPrefabs(c *call) {
 	if radius := 2.0; c.numbers(0, &radius) {
 		c.listPrefabs(c.player.position, radius, 30)
 	}
+}
+
+// instances lists the ids of the objects that this process has created in its scene.
+func (g *game) instances() (ids []any) {
+	for id, o := range g.world.objects {
+		if g.loaded[o.Position.Zone()] && g.knows(o.Prefab) {
+			ids = append(ids, ownText(id))
+		}
+	}
+	return ids
 }
 
 // presence counts the objects of known prefabs by zone.

@@ -25,6 +25,7 @@ func cliCommands() map[string]command {
 		"cli_extension":                {open, "[extension-id/command] [arguments]", "Run an extension command", invokeExtension},
 		"cli_extensions":               {open, "", "List the extension commands", listExtensions},
 		"cli_fly":                      {cheat, "[on|off|toggle]", "Set debug flying", needPlayer(fly)},
+		"cli_generator_at":             {cheat, "<x> <z> ...", "Sample the world generator", generatorAt},
 		"cli_give_item":                {directCheat, "<prefab> [count] [quality]", "Add an item", needPlayer(giveItem)},
 		"cli_ground_height":            {open, "<x> <z> ...", "Measure the loaded ground", groundHeight},
 		"cli_logout_save":              {open, "", "Start logging out", logoutSave},

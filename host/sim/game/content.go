@@ -31,6 +31,8 @@ type Content struct {
 	Resources map[string]int
 
 	intangible bool // it has no collider
+	boulder    bool // its collider is a concave mesh, and it renames itself
+	single     bool // an item that does not stack
 }
 
 func (c Content) isPrefab() bool { return c.Kind == Item || c.Kind == Prefab || c.Kind == Piece }
@@ -42,9 +44,11 @@ func vanillaContent() (all []Content) {
 		}
 	}
 	add(Content{Kind: Item}, "Wood FineWood RoundLog Stone Flint Resin Coal Copper Tin Bronze Iron Coins LeatherScraps DeerHide Feathers Raspberry Mushroom "+
-		"RawMeat CookedMeat Hammer Hoe Cultivator Torch Club AxeStone AxeFlint PickaxeAntler SwordBronze SwordIron Bow ArrowWood ShieldWood ArmorRagsChest ArmorRagsLegs")
+		"RawMeat CookedMeat ArrowWood")
+	add(Content{Kind: Item, single: true}, "Hammer Hoe Cultivator Torch Club AxeStone AxeFlint PickaxeAntler SwordBronze SwordIron Bow ShieldWood ArmorRagsChest ArmorRagsLegs")
 	add(Content{Kind: Prefab}, "Player Boar Deer Neck Greyling Greydwarf Skeleton Troll Wolf Eikthyr Beech1 Birch1 Oak1 FirTree Rock_4 RaspberryBush Pickable_Stone Cart Raft Karve")
-	add(Content{Kind: Prefab, intangible: true}, "_ZoneCtrl LocationProxy")
+	add(Content{Kind: Prefab, intangible: true}, "_ZoneCtrl LocationProxy Spawner_Boar")
+	add(Content{Kind: Prefab, boulder: true}, "rock4_copper_frac")
 	add(Content{Kind: Prefab, Container: true}, "TreasureChest_meadows")
 	wooden := Content{Kind: Piece, Tool: "Hammer", Resources: map[string]int{"Wood": 2}}
 	add(wooden, "wood_pole wood_pole2 wood_beam wood_floor woodwall wood_door wood_stair wood_roof sign bed fire_pit portal_wood guard_stone piece_workbench forge smelter")

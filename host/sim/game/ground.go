@@ -113,3 +113,22 @@ func groundHeight(c *call) {
 		}
 	}
 }
+
+func generatorAt(c *call) {
+	if c.world == nil {
+		c.print("ERROR: GENERATOR_AT no world loaded")
+		return
+	}
+	if !c.require(len(c.args)%2 == 0 && len(c.args) <= 32) {
+		return
+	}
+	for i := 0; i < len(c.args); i += 2 {
+		var at terrain.Vec
+		if !c.numbers(i, &at.X, &at.Z) {
+			return
+		}
+		c.print("GENERATOR %v,%v height=%v blended_height=%v biome=%s river=0 river_width=0 base_height=0.2",
+			float32(at.X), float32(at.Z), float32(c.world.Generator(at)), float32(c.world.Blended(at)), c.world.Biome(at))
+	}
+	c.print("OK: GENERATOR_AT samples=%d world=%s uid=%d", len(c.args)/2, c.world.Name, c.world.UID)
+}

@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"vtlua/host/sim/loader"
@@ -12,6 +13,9 @@ type syncedSetting struct {
 	Key   loader.Key
 	Value string
 }
+
+// syncPatch is how ServerSync keeps a server's values out of a client's file.
+var syncPatch = Patch{Method: "BepInEx.Configuration.ConfigEntryBase::GetSerializedValue()", Kind: "prefix", Owner: "org.bepinex.helpers.ServerSync", Priority: 400}
 
 // Setting is an entry of a mod's .cfg file.
 type Setting struct {
@@ -26,6 +30,9 @@ func (m *Mod) Bind(section, name string, otherwise any, sync bool) Setting {
 	kind := map[string]string{"bool": "Boolean", "int": "Int32", "float64": "Single", "string": "String"}[fmt.Sprintf("%T", otherwise)]
 	key := loader.Key{Section: section, Name: name}
 	m.synced[key] = sync
+	if sync && !slices.Contains(m.g.patches, syncPatch) {
+		m.g.patches = append(m.g.patches, syncPatch)
+	}
 	return Setting{m, key, m.config.Bind(key, kind, fmt.Sprint(otherwise))}
 }
 

@@ -50,6 +50,10 @@ func observeConfig(c *call) {
 	if m != nil {
 		if s := m.config.Settings[loader.Key{Section: c.args[1], Name: c.args[2]}]; s != nil {
 			fields["found"], fields["type"], fields["value"], fields["defaultValue"] = true, "System."+s.Type, s.Value, s.Default
+			// Jotunn and ServerSync keep the server's value out of the client's file, and so out of this reply.
+			if own, synced := m.own[loader.Key{Section: c.args[1], Name: c.args[2]}]; synced {
+				fields["value"] = own
+			}
 		}
 	}
 	c.succeed("bepinex-config", fields)

@@ -32,6 +32,7 @@ func (g *game) addVanillaStatics() {
 		}
 	}
 	world, player := func() bool { return g.world != nil }, func() bool { return g.player != nil }
+	g.addConfigStatics()
 	maps.Copy(g.statics, map[string]Static{
 		"Version.GetVersionString":                func([]any) (any, error) { return gameVersion, nil },
 		"ZNet.instance.GetWorldName":              inWorld(world, func([]any) any { return g.world.Name }),
@@ -44,6 +45,11 @@ func (g *game) addVanillaStatics() {
 		"Player.m_localPlayer.InGodMode":          inWorld(player, func([]any) any { return g.player.god }),
 		"Player.m_localPlayer.InGhostMode":        inWorld(player, func([]any) any { return g.player.ghost }),
 		"Player.m_localPlayer.transform.position": inWorld(player, func([]any) any { return g.player.position }),
+		"ZNetScene.instance.GetPrefabNames":       inWorld(world, func([]any) any { return anys(g.prefabNames("")) }),
+		"ZNetScene.instance.m_instances.Keys":     inWorld(world, func([]any) any { return g.instances() }),
+		"Player.m_localPlayer.GetInventory.NrOfItemsIncludingStacks": inWorld(player, func([]any) any {
+			return g.carried(func(string) bool { return true })
+		}),
 		"Player.m_localPlayer.GetInventory.CountItems": inWorld(player, func(args []any) any {
 			return g.carried(func(prefab string) bool { return len(args) == 0 || args[0] == token(prefab) })
 		}),
@@ -86,6 +92,8 @@ func show(value any) (text, kind string) {
 	case string:
 		quoted, _ := encode(v)
 		return strings.NewReplacer(`\\`, `\\`, `\b`, `\u0008`, `\f`, `\u000c`).Replace(quoted), "string"
+	case ownText:
+		return string(v), "Object"
 	case bool:
 		return fmt.Sprint(v), "bool"
 	case int:
@@ -114,7 +122,15 @@ func callMember(c *call) {
 	}
 	path, args := words[0], []any{}
 	for _, word := range words[1:] {
-		args = append(args, parseArgument(word))
+		arg := parseArgument(word)
+		if ref, isRef := strings.CutPrefix(word, "@"); isRef && c.statics[ref] != nil {
+			var err error
+			if arg, err = c.statics[ref](nil); err != nil {
+				c.print("ERROR: code=null_target message=%s: %v", word, err)
+				return
+			}
+		}
+		args = append(args, arg)
 	}
 	member, code := c.findStatic(path)
 	if member == nil {

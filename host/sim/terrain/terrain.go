@@ -50,8 +50,29 @@ func (l Land) wave(p Vec, length float64) float64 {
 	return math.Sin(p.X/length+phase) * math.Cos(p.Z/(length*1.3)+2*phase)
 }
 
-// Generator is the height before any location has levelled the ground.
-func (l Land) Generator(p Vec) float64 {
+// lift is how much higher than the meadows each biome's own ground lies.
+var lift = map[string]float64{"BlackForest": 5, "Mountain": 12, "Plains": 2, "Mistlands": 8}
+
+// Generator is the height that the point's own biome gives it.
+func (l Land) Generator(p Vec) float64 { return float64(float32(l.base(p) + lift[l.Biome(p)])) }
+
+// Blended is the height at which the ground is built: that of the biomes at the
+// zone's four corners, each counting by how near it is.
+func (l Land) Blended(p Vec) float64 {
+	centre, height := p.Zone().Centre(), l.base(p)
+	share := func(offset, side float64) float64 {
+		t := 0.5 + offset/(2*side)
+		return t * t * (3 - 2*t)
+	}
+	for _, dx := range []float64{-32, 32} {
+		for _, dz := range []float64{-32, 32} {
+			height += lift[l.Biome(Vec{X: centre.X + dx, Z: centre.Z + dz})] * share(p.X-centre.X, dx) * share(p.Z-centre.Z, dz)
+		}
+	}
+	return float64(float32(height))
+}
+
+func (l Land) base(p Vec) float64 {
 	out := p.Flat(Vec{})
 	height := 36 + 3*l.wave(p, 70) + ramp(out, 400, 900)*(10+34*l.wave(p, 310)) - 80*ramp(out, 9800, 10400)
 	return float64(float32(height + (25-height)*(1-ramp(p.Flat(pond), 15, 30))))
@@ -62,12 +83,12 @@ func (l Land) Ground(p Vec) float64 {
 	if p.Flat(mound) <= 10 {
 		return float64(float32(l.Generator(mound) + 1.5))
 	}
-	return l.Generator(p)
+	return l.Blended(p)
 }
 
 // Biome names the biome as the game's enum does.
 func (l Land) Biome(p Vec) string {
-	out, height, patch := p.Flat(Vec{}), l.Generator(p), l.wave(p, 520)
+	out, height, patch := p.Flat(Vec{}), l.base(p), l.wave(p, 520)
 	switch {
 	case out <= 400:
 		return "Meadows"
