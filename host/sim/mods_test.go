@@ -27,6 +27,7 @@ const shrine = `return { ["test.plain"] = function(mod)
     if not what then return nil, "usage", "name a prefab" end
     return { count = #mod.objects(what), players = mod.players() }
   end, { read_only = true, needs_world = true })
+  mod.static("Plain.Plugin.Limit", function() return limit() end)
   mod.static("Plain.Plugin.Names", { "a", "b\n" })
   mod.static("Plain.Plugin.Add", function(a, b) return a + b end)
   mod.on("spawn", function() mod.custom_data("visits", (mod.custom_data("visits") or 0) + 1) end)
@@ -59,7 +60,7 @@ func TestAModOnBothSides(t *testing.T) {
 		place 9 9 no => ^OK: 1\nserver$
 		cli_containers_at 3 3 1 => \n  ITEM Coins x3 quality=1
 		cli_extension plain/count Shrine => "complete":true,"count":2,"players":\[\{"name":"Ragnar",.*"source":"count"`)
-	client.until(limit, `"value":"4"`)
+	client.until("cli_call Plain.Plugin.Limit", `^VALUE 4\n`)
 	client.travel(380, 0)
 	awaitLine(t, client.Log, `\[Warning:     Plain\] left home`)
 	server.want("cli_extension plain/count Shrine", `"count":1`)
