@@ -21,7 +21,7 @@ func (e *Env) evidenceModule() *vm.Module {
 			}
 			file, line := vm.Caller(L)
 			step := e.Run.Report().Begin(evidence.Scenario, name, evidence.StepOptions{File: file, Line: line})
-			results, err := vm.Of(L).Call(vm.Context(L), fn)
+			results, err := vm.Of(L).CallTest(vm.Context(L), fn)
 			if reason, pending := runner.Pending(err); pending {
 				step.Skip(reason)
 			}

@@ -63,6 +63,7 @@ func measure(L *lua.LState, fn *lua.LFunction) func(context.Context, rounds.Roun
 		if r.Server != r.Client {
 			round.RawSetString("server", handleOf(L, r.Server))
 		}
-		return vm.Of(L).CallTest(ctx, fn, round)
+		_, err := vm.Of(L).CallTest(ctx, fn, round)
+		return err
 	}
 }

@@ -84,7 +84,8 @@ func (e *Env) RunScript(ctx context.Context, load func(*vm.VM) (*lua.LFunction, 
 		}
 		v.L.SetGlobal("arg", arg)
 		_ = e.Games.Within(ctx, session.Scope{Name: "script"}, func(ctx context.Context) error { // the step holds the error
-			return v.CallTest(ctx, chunk, args...)
+			_, err := v.CallTest(ctx, chunk, args...)
+			return err
 		})
 	}
 	return errors.Join(err, v.Close())

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ type tests struct {
 	known       []string // the test files, in the order in which they run
 	outcomes    map[string]outcome
 	deleted     []string // as reports name them
+	leftOut     error    // why some tests are not among those known
 }
 
 type outcome struct {
@@ -73,12 +75,14 @@ func absolute(paths ...string) []string {
 func (t *tests) discover() {
 	present := map[string]bool{}
 	t.known = nil
-	for _, path := range t.paths {
-		found, _ := runner.Discover(path) // a path that is gone holds no test
-		for _, file := range found {
-			if !present[file] && project.Find(filepath.Dir(file)) == t.projectFile {
-				present[file], t.known = true, append(t.known, file)
-			}
+	var found []string
+	found, t.leftOut = runner.Discover(slices.DeleteFunc(slices.Clone(t.paths), func(path string) bool {
+		_, err := os.Stat(path)
+		return err != nil // a path that is gone holds no test
+	})...)
+	for _, file := range found {
+		if project.Find(filepath.Dir(file)) == t.projectFile {
+			present[file], t.known = true, append(t.known, file)
 		}
 	}
 	for path := range t.outcomes {

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"vtlua/bindings"
@@ -203,6 +204,7 @@ func (w *watch) markOutdated() {
 	w.tests.files.Refresh()
 	w.inputs.files.Refresh()
 	affected, changed := w.tests.take()
+	w.tests.discover()
 	if built := w.inputs.take(); len(built) > 0 {
 		affected, changed = w.tests.takeAll(), built
 	}
@@ -233,8 +235,8 @@ func (w *watch) conclude() {
 
 // problem is what keeps the watch from passing although its files do.
 func (w *watch) problem(ctx context.Context) error {
-	if w.failedBoot != nil {
-		return w.failedBoot
+	if err := cmp.Or(w.failedBoot, w.tests.leftOut); err != nil {
+		return err
 	}
 	var files []runner.File
 	for _, o := range w.tests.outcomes {
@@ -251,7 +253,8 @@ func (w *watch) summary(ctx context.Context) string {
 		return fmt.Sprintf("watching, %d of %d files failing", failing, len(w.tests.outcomes))
 	}
 	if problems := fault.Split(w.problem(ctx)); len(problems) > 0 {
-		return "watching, but " + fault.From(problems[0]).Message
+		first, _, _ := strings.Cut(problems[0].Error(), "\n")
+		return "watching, but " + first
 	}
 	return "watching"
 }

@@ -261,6 +261,14 @@ func TestWatchFailsATagThatSelectsNothing(t *testing.T) {
 	w.end("q", 1)
 }
 
+func TestWatchNamesANewFileThatWouldNotRun(t *testing.T) {
+	w := startWatch(t, map[string]string{"a_spec.lua": "it('works', function() end)"}, "")
+	w.next("PASSED")
+	w.save("DoorTests.lua", "it('fails', function() error('no') end)")
+	w.expect("DoorTests.lua: holds tests")
+	w.end("q", 2)
+}
+
 func TestWatchFollowsALinkedFolder(t *testing.T) {
 	w := startWatch(t, map[string]string{"a_spec.lua": "it('works', function() end)"}, "")
 	w.next("PASSED")

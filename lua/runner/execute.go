@@ -232,7 +232,7 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 	}
 	if len(errs) == 0 {
 		a.inTest = true
-		err := r.vm.CallTest(ctx, t.body)
+		_, err := r.vm.CallTest(ctx, t.body)
 		a.inTest = false
 		note("", err)
 	}

@@ -56,7 +56,7 @@ func (o Options) selects(ctx context.Context, name string, isTest bool) bool {
 // It says nothing if one of them stopped early, since its tests are then unknown
 // and the run has failed already.
 func (o Options) CheckSelection(ctx context.Context, files []File) error {
-	if o.SomeFiles || len(files) == 0 {
+	if o.SomeFiles || len(files) == 0 || len(o.Tags)+len(o.Filters) == 0 {
 		return nil
 	}
 	var names []string

@@ -21,16 +21,17 @@ func (v *VM) CallCheck(ctx context.Context, fn lua.LValue, args ...lua.LValue) (
 	return results, v.assertions != before, err
 }
 
-// CallTest is Call for a body whose results nobody reads, so that
-// `return count == 1` would pass whatever the count.
-func (v *VM) CallTest(ctx context.Context, fn lua.LValue, args ...lua.LValue) error {
+// CallTest is Call for the body of a test or a step, where `return count == 1`
+// must not pass whatever the count.
+func (v *VM) CallTest(ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 	before := v.falseAssertions
 	results, err := v.Call(ctx, fn, args...)
 	// `return assert.is_false(x)` returns false too, since assertions return their arguments.
 	if len(results) > 0 && results[0] == lua.LFalse && v.falseAssertions == before {
-		return fault.New(fault.Assertion, "the function returned false").WithFix("assert what must hold, as in assert.equal(1, count), and return nothing")
+		return nil, fault.New(fault.Assertion, "the function returned false").
+			WithFix("assert what must hold, as in assert.equal(1, count); to pass a false on, keep it in a variable")
 	}
-	return err
+	return results, err
 }
 
 // NoteFalseResult says that an assertion which held is returning false.

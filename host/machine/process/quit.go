@@ -1,6 +1,7 @@
 package process
 
 import (
+	"fmt"
 	"slices"
 
 	"vtlua/host/base/fault"
@@ -30,7 +31,7 @@ func (p *Process) CheckQuit(stopped Stopped, log logs.Shutdown) (note string, er
 		return "", nil
 	}
 	if log.Finished {
-		return "the " + string(p.role) + " " + trouble + " after it had saved and shut down: " + stopped.String(), nil
+		return fmt.Sprintf("the %s %s after it had saved and shut down: %s", p.role, trouble, stopped.Detail), nil
 	}
-	return "", fault.New(fault.Exited, "the %s %s as it quit, before it had finished saving and shutting down: %s", p.role, trouble, stopped).WithFix("%s", fix)
+	return "", fault.New(fault.Exited, "the %s %s as it quit, before it had finished saving and shutting down: %s", p.role, trouble, stopped.Detail).WithFix("%s", fix)
 }
