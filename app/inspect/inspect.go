@@ -19,6 +19,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
 )
 
@@ -68,7 +69,7 @@ func Path(ctx context.Context, path string) (Result, error) {
 }
 
 // logLine is how BepInEx or the game begins a line.
-const logLine = `(?m)^(\[(Info|Message|Warning|Error|Fatal|Debug) *:[^\]\n]*\]|\d\d/\d\d/\d{4} \d\d:\d\d:\d\d:|Mono path\[0\])`
+const logLine = `(?m)^` + logs.LinePrefix + `(\[(Info|Message|Warning|Error|Fatal|Debug) *:[^\]\n]*\]|\d\d/\d\d/\d{4} \d\d:\d\d:\d\d:|Mono path\[0\])`
 
 func isLog(extension string, head []byte) bool {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head)

@@ -14,7 +14,7 @@ type Log struct {
 	Counts   map[string]int `json:"counts"` // of every pattern, zeros included
 	Findings []logs.Finding `json:"findings"`
 
-	counts []logs.Count
+	scan *logs.Result
 }
 
 func scanLog(ctx context.Context, path string) (Result, error) {
@@ -29,33 +29,54 @@ func scanLog(ctx context.Context, path string) (Result, error) {
 	if scan.Problem != nil {
 		return nil, fault.At(path, fault.New(fault.Invalid, "%s", *scan.Problem))
 	}
-	l := &Log{Kind: "log", Failed: scan.Failed, Counts: map[string]int{}, Findings: list(scan.Findings), counts: scan.Counts}
+	l := &Log{Kind: "log", Failed: scan.Failed, Counts: map[string]int{}, Findings: list(scan.Findings), scan: scan}
 	for _, c := range scan.Counts {
 		l.Counts[c.Pattern] = c.Count
 	}
 	return l, nil
 }
 
-// Text implements Result. It shows each pattern that matched, with its first lines.
+// Text implements Result. It shows each incident once, and then each warning's first lines.
 func (l *Log) Text() string {
-	const linesShown = 5
+	const incidentsShown, linesShown = 20, 5
 	var r rows
 	if l.Failed {
 		r.add("log", "would fail a run")
 	} else {
 		r.add("log", "has no failure")
 	}
-	for _, c := range l.counts {
-		if c.Count == 0 {
+	others := 0
+	for _, c := range l.scan.Counts {
+		if c.Severity == logs.Failure {
+			others += c.Count
+		}
+	}
+	incidents := logs.Incidents(l.scan)
+	for _, incident := range incidents[:min(len(incidents), incidentsShown)] {
+		others -= len(incident.All)
+		r.add("failure", "%s", incident.Headline())
+		r.add("", "line %d: %s", incident.Line, incident.Text)
+		for _, line := range incident.Shown() {
+			r.add("", "  %s", line)
+		}
+	}
+	if others > 0 {
+		r.add("", "and %d more, repeats included", others)
+	}
+	for _, c := range l.scan.Counts {
+		if c.Count == 0 || c.Severity == logs.Failure {
 			continue
 		}
-		r.add(map[logs.Severity]string{logs.Failure: "failure", logs.Warning: "warning"}[c.Severity], "%s: %d", c.Pattern, c.Count)
+		r.add("warning", "%s: %d", c.Pattern, c.Count)
 		shown := 0
 		for _, f := range l.Findings {
-			if f.Pattern == c.Pattern && shown < linesShown {
-				shown++
-				r.add("", "line %d: %s", f.Line, f.Text)
+			if f.Pattern != c.Pattern || shown == linesShown {
+				continue
 			}
+			if shown++; shown == 1 && f.Cause != "" {
+				r.add("", "%s", f.Cause)
+			}
+			r.add("", "line %d: %s", f.Line, f.Text)
 		}
 		if shown < c.Count {
 			r.add("", "and %d more", c.Count-shown)

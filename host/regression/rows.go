@@ -101,7 +101,7 @@ func newFindings(parent, candidate *evidence.Result) []evidence.Finding {
 	for _, result := range []*evidence.Result{parent, candidate} {
 		for _, f := range result.Findings {
 			key := [4]string{f.Role, f.Pattern, mask(result, f.Plugin), mask(result, f.Text)}
-			if !known[key] && result == candidate {
+			if !known[key] && result == candidate && !f.Folded {
 				// Unity's log repeats BepInEx's lines, with or without their heading.
 				actor, _, _ := strings.Cut(f.Role, " ")
 				message := key[3]

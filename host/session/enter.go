@@ -6,6 +6,7 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/host/config/plan"
+	"vtlua/host/formats/logs"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
 )
@@ -37,16 +38,24 @@ func (m *Member) Join(ctx context.Context, o JoinOptions) error {
 		return err
 	}
 	target, err := m.Target(ctx, o)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case o.Refused != "":
-		return c.JoinRefused(ctx, target, o.Refused)
+	}
+	var refusal logs.Refusal
+	for _, game := range []*Member{m, o.Server} {
+		if game != nil {
+			if b, closed := game.Boot(); closed == nil {
+				refusal.Watch(game.Name(), b.log, b.unity)
+			}
+		}
+	}
+	if o.Refused != "" {
+		return refusal.Explain(ctx, c.JoinRefused(ctx, target, o.Refused))
 	}
 	if m.Joined = o.Server; o.Server != nil {
 		m.Sites = o.Server.Sites
 	}
-	return c.Join(ctx, target, o.Protect)
+	return refusal.Explain(ctx, c.Join(ctx, target, o.Protect))
 }
 
 // Target finds the way to the world, once its server takes players.

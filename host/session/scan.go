@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -21,13 +22,28 @@ const connectionLine = "[Info   :valheimCLI] CLI client "
 type chapter struct {
 	*scope
 	from, to *console.Mark // nil: the log's start, and its end
+	unity    [2]int        // how many lines Unity's log had at those times
 }
 
 // begin opens a chapter, unless no scope is running.
 func (b *Boot) begin(s *scope, from *console.Mark) {
 	if s != nil {
-		b.chapters = append(b.chapters, &chapter{scope: s, from: from})
+		b.chapters = append(b.chapters, &chapter{scope: s, from: from, unity: [2]int{b.unityLines()}})
 	}
+}
+
+// finish closes the chapter of s, if that is the last.
+func (b *Boot) finish(s *scope, to *console.Mark) {
+	if n := len(b.chapters); n > 0 && b.chapters[n-1].scope == s {
+		b.chapters[n-1].to, b.chapters[n-1].unity[1] = to, b.unityLines()
+	}
+}
+
+func (b *Boot) unityLines() int {
+	if b.unity == nil {
+		return 0
+	}
+	return b.unity.End().Line
 }
 
 // expectation is one call of evidence.expect_log.
@@ -82,27 +98,28 @@ func rulesOr(rules *logs.Rules) *logs.Rules {
 type span struct {
 	*scope
 	from, to logs.Position
+	unity    int // where from is in Unity's log, which may have no echo to place it by
 }
 
 // spans places the chapters in the log as it stands. A chapter whose last mark
 // never reached the file runs to its end.
 func (s *slice) spans(end logs.Position) (all []span) {
 	b, now := s.boot, withoutWaiting()
-	at := cmp.Or(b.scanned[0], b.log.Start())
+	at, unity := cmp.Or(b.scanned[0], b.log.Start()), 0
 	for _, c := range s.chapters {
 		from, err := c.from.Find(now, b.log)
 		if err != nil {
 			break
 		}
 		if from.Offset > at.Offset {
-			all = append(all, span{nil, at, from})
+			all = append(all, span{nil, at, from, unity})
 		}
 		if at, err = c.to.Find(now, b.log); err != nil || c.to == nil {
-			return append(all, span{c.scope, from, end})
+			return append(all, span{c.scope, from, end, c.unity[0]})
 		}
-		all = append(all, span{c.scope, from, at})
+		all, unity = append(all, span{c.scope, from, at, c.unity[0]}), c.unity[1]
 	}
-	return append(all, span{nil, at, end})
+	return append(all, span{nil, at, end, unity})
 }
 
 // withoutWaiting makes Mark.Find read only what is written already.
@@ -161,6 +178,7 @@ type reading struct {
 	chapters  []*chapter // since the last cut
 	waiting   []*slice   // cut, and not scanned yet
 	scanned   [4]logs.Position
+	mods      *logs.Mods
 	outputs   []*logs.Follower // of a server's process
 	dismissed bool             // what follows the last cut is not judged
 }
@@ -197,11 +215,20 @@ func (s *slice) scan(ctx context.Context, end logs.Position) {
 		files = files[:2]
 	}
 	ends, options := append([]logs.Position{end}, s.ends...), scanOptions(spans, s.expected)
+	if b.mods == nil {
+		b.mods = logs.ModsIn(filepath.Join(string(m.files.Loader), "BepInEx"))
+	}
+	options.Mods, options.Server, options.Crossplay = b.mods, m.Server != nil, m.Server != nil && m.Server.Crossplay
 	for i, file := range files {
 		o, path := options, file.live
 		// A start that failed has said already that the loader wrote nothing.
 		if o.Role, o.Required, o.From = m.Name()+file.role, i == 0 && b.ready.Load(), b.scanned[i]; i > 0 {
 			o.Twin = s.results[0]
+		}
+		if i == 1 {
+			for _, span := range spans {
+				o.Marks = append(o.Marks, logs.Position{Line: span.unity, Echo: span.from.Echo})
+			}
 		}
 		if s.mark != nil {
 			o.To, b.scanned[i] = new(ends[i]), ends[i]
@@ -221,9 +248,7 @@ func (s *slice) scan(ctx context.Context, end logs.Position) {
 
 func (s *slice) record(report *evidence.Report) error {
 	rules := rulesOr(s.member.Rules)
-	for _, result := range s.results {
-		report.Scanned(rules, result)
-	}
+	report.Scanned(rules, s.results...)
 	return rules.Verdict(s.results...)
 }
 

@@ -112,8 +112,8 @@ func (g *Games) conclude(ctx context.Context, s *scope, err error) error {
 				defer cancel()
 			}
 			mark, err := b.Actor.Mark(checking)
-			if n := len(b.chapters); err == nil && n > 0 && b.chapters[n-1].scope == s {
-				b.chapters[n-1].to = mark
+			if err == nil {
+				b.finish(s, mark)
 			}
 			return err
 		})

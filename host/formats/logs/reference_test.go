@@ -16,12 +16,12 @@ var (
 	headerLine    = regexp.MustCompile(`^\[(Info|Message|Warning|Error|Fatal|Debug) *:[^\]]*\]`)
 	timestampLine = regexp.MustCompile(`^\d{2}/\d{2}/\d{4} \d{2}:\d{2}:\d{2}:`)
 	exceptionLine = regexp.MustCompile(`^(?:[A-Za-z_]\w*\.)*\w*Exception(?::|$)`)
-	runtimeFrame  = regexp.MustCompile(`^\s*(?:at\s+)?(?:\(wrapper |System\.|Mono\.)`)
 	echoLine      = regexp.MustCompile(`^\[(?:Info   :valheimCLI\] (?:Queued CLI command #(\d{1,9}) \(timeout .*|Executing CLI command #(\d{1,9}))|` +
 		`Warning:valheimCLI\] CLI command #(\d{1,9}) timed out after .*):`)
 )
 
-// reference scans as the manual describes it: every pattern on every line.
+// reference scans as the manual describes it: every pattern on every line. It
+// checks the sieve and the blocks, and leaves out the patterns that yield.
 func reference(r *Rules, log string) (counts []Count, findings []string) {
 	lines := strings.Split(strings.TrimPrefix(log, utf8BOM), "\n")
 	offsets := []int{len(log) - len(strings.TrimPrefix(log, utf8BOM))}
@@ -44,7 +44,7 @@ func reference(r *Rules, log string) (counts []Count, findings []string) {
 	matched := make([][]string, len(lines))
 	for i, line := range lines {
 		for _, p := range r.patterns {
-			if p.line != nil && !echoLine.MatchString(line) && p.line.MatchString(line) && (p.frame == nil || slices.ContainsFunc(frames(i), p.frame.MatchString)) {
+			if p.line != nil && !p.yields && !echoLine.MatchString(line) && p.line.MatchString(line) && (p.frame == nil || slices.ContainsFunc(frames(i), p.frame.MatchString)) {
 				matched[i] = append(matched[i], p.name)
 			}
 		}
@@ -90,18 +90,11 @@ func reference(r *Rules, log string) (counts []Count, findings []string) {
 				}
 				continue
 			}
-			var quoted []string
-			for _, frame := range frames(i) {
-				quoted = append(quoted, quote([]byte(frame)))
-			}
 			if c.Count++; c.Count == 1 {
 				c.FirstLine, c.First = new(i+1), new(quote([]byte(line)))
-				if j := slices.IndexFunc(quoted, func(f string) bool { return !runtimeFrame.MatchString(f) }); j >= 0 && name == unityException {
-					c.FirstFrame = new(strings.TrimSpace(quoted[j]))
-				}
 			}
 			if c.Count <= maxPerTest {
-				findings = append(findings, fmt.Sprint(name, i+1, offsets[i], echo, quote([]byte(line)), quoted))
+				findings = append(findings, fmt.Sprint(name, i+1, offsets[i], echo, quote([]byte(line))))
 			}
 		}
 	}
@@ -133,13 +126,25 @@ var mixedRules = map[string]Rule{
 
 func agreeWithReference(t *testing.T, r *Rules, log string, block int) {
 	t.Helper()
-	var result Result
-	if err := newScanner(r, Options{}, &result).read(context.Background(), strings.NewReader(log), block); err != nil {
-		t.Fatal(err)
+	read := func(r *Rules, block int) (result Result) {
+		if err := newScanner(r, Options{}, &result).read(context.Background(), strings.NewReader(log), block); err != nil {
+			t.Fatal(err)
+		}
+		return result
 	}
+	if small, whole := read(r, block), read(r, len(log)+1); !reflect.DeepEqual(small, whole) {
+		t.Fatalf("%q in blocks of %d:\n got %s\nwant %s", log, block, asJSON(small.Findings), asJSON(whole.Findings))
+	}
+	r = new(*r)
+	r.patterns, r.loggedException, r.unityError = slices.DeleteFunc(slices.Clone(r.patterns), func(p pattern) bool { return p.yields }), -1, -1
+	r.sieve = newSieve(r.patterns)
+	result := read(r, block)
 	var got []string
 	for _, f := range result.Findings {
-		got = append(got, fmt.Sprint(f.Pattern, f.Line, f.Offset, f.Echo, f.Text, f.Frames))
+		got = append(got, fmt.Sprint(f.Pattern, f.Line, f.Offset, f.Echo, f.Text))
+	}
+	for i := range result.Counts {
+		result.Counts[i].FirstFrame = nil
 	}
 	counts, want := reference(r, log)
 	if !slices.Equal(got, want) {
@@ -160,8 +165,8 @@ func randomLog(random *rand.Rand, n int) string {
 
 func TestScanAgreesWithTheReference(t *testing.T) {
 	r, random := compile(t, mixedRules), rand.New(rand.NewPCG(1, 2))
-	for range 25 {
-		agreeWithReference(t, r, randomLog(random, 300), 1+random.IntN(2000))
+	for range 3 {
+		agreeWithReference(t, r, randomLog(random, 4000), 1+random.IntN(2000))
 	}
 }
 
@@ -174,7 +179,7 @@ func FuzzScan(f *testing.F) {
 		for _, pick := range picks[:min(len(picks), 200)] {
 			log += pieces[int(pick)%len(pieces)]
 		}
-		if len(log) > MaxLineBytes || strings.HasPrefix(log, "\xff\xfe") || strings.HasPrefix(log, "\xfe\xff") {
+		if len(log) > MaxLineBytes || strings.HasPrefix(log, "\xff\xfe") || strings.HasPrefix(log, "\xfe\xff") || hasPrefixes([]byte(log)) {
 			t.Skip()
 		}
 		agreeWithReference(t, r, log, 1+int(block))

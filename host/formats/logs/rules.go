@@ -29,55 +29,11 @@ const (
 type Rule struct {
 	Severity Severity `json:"severity,omitempty"`
 	Expected []string `json:"expected,omitempty"`
+	Causes   []Known  `json:"causes,omitempty"`
 	Line     string   `json:"line,omitempty"`
 	Frame    string   `json:"frame,omitempty"`
 	Reason   string   `json:"reason"`
 }
-
-// The names of what no regular expression matched.
-const (
-	unityException = "unity-exception"
-	unknownWarning = "unknown-warning"
-	unknownError   = "unknown-error"
-)
-
-type definition struct {
-	name        string
-	severity    Severity
-	line, frame string
-}
-
-var builtIn = []definition{
-	{"harmony-unpatch-all", Failure, `UnpatchAll has been called - This will remove ALL`, ""},
-	{"harmony-undefined-target", Failure, `Undefined target method for (?:reverse )?patch method`, ""},
-	{"accesstools-not-found", Failure, `AccessTools\.\w+: Could not find `, ""},
-	{"missing-method", Failure, `\bMissingMethodException\b`, ""},
-	{"missing-field", Failure, `\bMissingFieldException\b`, ""},
-	{"type-load", Failure, `\bTypeLoadException\b`, ""},
-	{"nre-remove-objects", Failure, `\bNullReferenceException\b`, `\bZNetScene\.RemoveObjects\b`},
-	{"rpc-method-missing", Warning, `Failed to find rpc method`, ""},
-	{"missing-prefab-hash", Warning, `Missing prefab hash: -?\d+`, ""},
-	{"missing-script", Warning, `The referenced script\b.*\bis missing`, ""},
-	{"shader-unsupported", Warning, `not supported on this GPU|Shader Unsupported\b|` +
-		`Desired shader compiler platform \d+ is not available in shader blob`, ""},
-	{"macos-apple-plugin-missing", Warning, `\bDllNotFoundException\b`, `\bApple\.(?:GameKit|Core)\.`},
-	{"headless-server-graphics", Warning, `^(?:\[Error\s+:\s*Unity Log\]\s*)?(?:AsyncResourceUpload failed\.|` +
-		`This custom render path shader needs to have at least 1 passes\.|` +
-		`Could not find material Hidden/Video(?:Decode|Composite)\. Make sure the Video shaders are included in your build, ` +
-		`in the Built-in Shader Settings section of the Graphics Settings\.|` +
-		`Could not find video decode shader pass \w+ in shader <not found>|` +
-		`\d{2}/\d{2}/\d{4} \d{2}:\d{2}:\d{2}: Failed to play intro cinematic)$`, ""},
-}
-
-// BuiltInLines are the built-in patterns' expressions for a line.
-func BuiltInLines() (lines []string) {
-	for _, d := range builtIn {
-		lines = append(lines, d.line)
-	}
-	return lines
-}
-
-var unmatched = []definition{{name: unityException, severity: Failure}, {name: unknownWarning, severity: Warning}, {name: unknownError, severity: Failure}}
 
 // vanillaFailures is what a client without the mod logs when the server sends it the mod's things.
 var vanillaFailures = []string{"missing-prefab-hash", "rpc-method-missing"}
@@ -86,6 +42,9 @@ type pattern struct {
 	name        string
 	severity    Severity
 	line, frame *expression
+	cause       string
+	when        func(*scanner, *place) bool
+	yields, own bool
 	rule        Rule // as the author wrote it
 }
 
@@ -93,6 +52,8 @@ type pattern struct {
 type Rules struct {
 	patterns []pattern // built-in, the author's by name, then the unmatched three
 	sieve    *sieve
+
+	loggedException, unityError int // in patterns; -1 where the author has taken the name
 }
 
 // Compile checks a `log_scan` table and returns every problem, joined, each at
@@ -100,7 +61,8 @@ type Rules struct {
 func Compile(table map[string]Rule) (*Rules, error) {
 	var own []definition
 	var problems []error
-	known := slices.Concat(builtIn, unmatched)
+	kept := slices.DeleteFunc(slices.Clone(builtIn), func(d definition) bool { return d.yields && table[d.name].Line != "" })
+	known := slices.Concat(kept, unmatched)
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		rule := table[name]
 		fixed := slices.ContainsFunc(known, func(d definition) bool { return d.name == name })
@@ -113,15 +75,20 @@ func Compile(table map[string]Rule) (*Rules, error) {
 		return nil, err
 	}
 	r := &Rules{}
-	for _, d := range slices.Concat(builtIn, own, unmatched) {
-		p := pattern{name: d.name, severity: d.severity, line: newExpression(d.line), frame: newExpression(d.frame), rule: table[d.name]}
+	for i, d := range slices.Concat(kept, own, unmatched) {
+		p := pattern{
+			name: d.name, severity: d.severity, line: newExpression(d.line), frame: newExpression(d.frame), rule: table[d.name],
+			cause: d.cause, when: d.when, yields: d.yields, own: i >= len(kept) && d.line != "",
+		}
+		p.rule.Causes = slices.Clone(p.rule.Causes)
 		p.rule.Expected = slices.Clone(p.rule.Expected)
 		if p.rule.Severity != "" {
 			p.severity = p.rule.Severity.canonical()
 		}
 		r.patterns = append(r.patterns, p)
 	}
-	r.sieve = newSieve(r.patterns[:len(r.patterns)-len(unmatched)])
+	r.sieve = newSieve(r.patterns)
+	r.loggedException, r.unityError = slices.Index(names(kept), loggedException), slices.Index(names(kept), unityError)
 	return r, nil
 }
 
@@ -150,10 +117,13 @@ func (r Rule) check(name string, fixed bool) error {
 	for _, text := range r.Expected {
 		problems = append(problems, fault.At("expected", checkExpected(name, text)))
 	}
+	for _, cause := range r.Causes {
+		refuse(cause == Known{}, "causes", "has an empty entry", "copy the entry that the failure printed")
+	}
 	switch {
 	case fixed:
 		refuse(r.Line != "" || r.Frame != "", "", "a built-in pattern's line and frame are fixed", "add a pattern under a new name")
-		refuse(r.Severity == "" && len(r.Expected) == 0, "", "changes nothing", "give severity or expected")
+		refuse(r.Severity == "" && len(r.Expected)+len(r.Causes) == 0, "", "changes nothing", "give severity, expected or causes")
 	case r.Line == "":
 		refuse(true, "", "is no built-in pattern, and has no line",
 			"did you mean "+fault.Nearest(name, names(slices.Concat(builtIn, unmatched)))+"? A new pattern needs line, a regular expression")
@@ -194,7 +164,8 @@ func checkExpected(name, text string) error {
 // Vanilla gives the rules of a client without the mod, for which a missing
 // prefab or RPC is a failure. Expected texts still hold.
 func (r *Rules) Vanilla() *Rules {
-	vanilla := &Rules{patterns: slices.Clone(r.patterns), sieve: r.sieve}
+	vanilla := new(*r)
+	vanilla.patterns = slices.Clone(r.patterns)
 	for _, name := range vanillaFailures {
 		vanilla.find(name).severity = Failure
 	}

@@ -25,13 +25,18 @@ type Options struct {
 	From Position
 	To   *Position
 
+	Mods      *Mods // nil: namespaces and the names in the log tell the mods apart
+	Server    bool  // a dedicated one; a log that begins with BepInEx's first line says so itself
+	Crossplay bool
+
 	Expected []Expectation
 	TestAt   func(echo int) string // the test that sent this command, or ""
 
-	// Unity's log has echoes only if BepInEx mirrors its lines there. Until it
-	// shows one, Marks stand in: from each Offset on, lines count as written after
-	// that Echo. They are in order. Without marks, the nth finding of a text takes
-	// the echo of the nth finding of that text in Twin, the BepInEx log's result.
+	// Unity's log has echoes only if BepInEx mirrors its lines there, which on a
+	// dedicated server it does not. Until it shows one, the nth finding of a text
+	// takes the echo of the nth finding of that text in Twin, the BepInEx log's
+	// result. For the others Marks stand in: after each Line, lines count as
+	// written after that Echo. They are in order.
 	Marks []Position
 	Twin  *Result
 }
@@ -49,7 +54,9 @@ type Result struct {
 	// at most 20 in one test and 500 in all.
 	Findings []Finding `json:"-"`
 
-	echoes map[string][]int // by message, for Options.Twin
+	// By message, for Options.Twin.
+	echoes map[string][]int
+	named  map[string]bool // lines that name an exception
 }
 
 // Count is what one pattern found. Expected lines are counted apart.
@@ -63,22 +70,6 @@ type Count struct {
 	Expected      int
 	FirstExpected *string
 	FirstFrame    *string
-}
-
-// Finding is one line that a pattern matched.
-type Finding struct {
-	Pattern  string   `json:"pattern"`
-	Severity Severity `json:"severity"`
-	Role     string   `json:"role,omitempty"`
-	Line     int      `json:"line"` // from 1
-	Offset   int64    `json:"offset"`
-	Text     string   `json:"text"`
-	Frames   []string `json:"frames,omitempty"`
-	Source   string   `json:"source,omitempty"` // the plugin that logged it; of an exception that Unity logged, its first frame outside the runtime
-	Echo     int      `json:"echo,omitempty"`   // the id of the last command before it
-	Test     string   `json:"test,omitempty"`
-
-	excuse string // the expected text that would cover it
 }
 
 // Scan judges one log. What keeps it from reading all of it, ctx's end
@@ -99,6 +90,7 @@ func (r *Rules) Scan(ctx context.Context, path string, o Options) *Result {
 		}
 		err = newScanner(r, o, result).read(ctx, io.NewSectionReader(file, o.From.Offset, size), blockBytes)
 	}
+	joinIncidents(result.Findings)
 	if err != nil {
 		result.Problem = new(err.Error())
 	}
@@ -107,10 +99,10 @@ func (r *Rules) Scan(ctx context.Context, path string, o Options) *Result {
 }
 
 const (
-	blockBytes = 128 << 10 // stays in the processor's cache between the passes over it
+	blockBytes = 256 << 10 // stays in the processor's cache between the passes over it
 
 	// A line is judged only once its frames are in the buffer too.
-	maxBufferBytes = (maxFrames + 2) * (MaxLineBytes + 1)
+	maxBufferBytes = (maxFrames+2)*(MaxLineBytes+1) + traceBytes
 )
 
 // place is a line in the buffer.
@@ -127,8 +119,10 @@ type scanner struct {
 
 	record  place // the open record's first line
 	header  header
-	matched bool // a pattern matched in the open record
-	kept    bool // record no longer points into the buffer
+	matched bool   // a pattern matched in the open record
+	own     bool   // and it was the author's
+	kept    bool   // record no longer points into the buffer
+	copied  []byte // what record then points into
 
 	hits     []hit
 	tries    []int
@@ -151,7 +145,7 @@ func newScanner(r *Rules, o Options, result *Result) *scanner {
 
 func (s *scanner) read(ctx context.Context, from io.Reader, size int) error {
 	defer s.closeRecord()
-	from = s.skipBOM(from)
+	from = withoutPrefixes(bufio.NewReaderSize(s.skipBOM(from), prefixSampleBytes))
 	buffer := make([]byte, 0, size)
 	for ctx.Err() == nil {
 		n, err := io.ReadFull(from, buffer[len(buffer):cap(buffer)])
@@ -165,16 +159,14 @@ func (s *scanner) read(ctx context.Context, from io.Reader, size int) error {
 		for i := 0; i <= maxFrames && ready >= 0; i++ {
 			ready = bytes.LastIndexByte(buffer[:ready], '\n')
 		}
-		ready++
+		ready = min(ready, bytes.LastIndexByte(buffer[:max(0, len(buffer)-traceBytes)], '\n')) + 1
 		if ready == 0 && cap(buffer) == maxBufferBytes {
 			return s.lines(buffer, len(buffer)) // one of these few lines is too long
 		}
 		if err := s.lines(buffer, ready); err != nil {
 			return err
 		}
-		if !s.kept {
-			s.record.text, s.record.after, s.kept = bytes.Clone(s.record.text), clipFrames(s.record.after), true
-		}
+		s.keepRecord()
 		rest := buffer[ready:]
 		if len(rest) > cap(buffer)/2 && cap(buffer) < maxBufferBytes {
 			buffer = make([]byte, 0, min(16*cap(buffer), maxBufferBytes))
@@ -200,13 +192,13 @@ func (s *scanner) skipBOM(from io.Reader) io.Reader {
 	return buffered
 }
 
-// clipFrames copies as much of the frames at the start of text as a finding shows.
-func clipFrames(text []byte) (clipped []byte) {
-	for line := range bytes.Lines(framesAt(text)) {
-		line, _ = cutLine(line)
-		clipped = append(append(clipped, firstRunes(line, maxQuoteRunes+1)...), '\n')
+// keepRecord copies what closeRecord may need of the open record out of the buffer.
+func (s *scanner) keepRecord() {
+	if r := &s.record; !s.kept && s.header.level != noLevel {
+		size := len(r.text)
+		s.copied = append(append(s.copied[:0], r.text...), r.after[:min(len(r.after), traceBytes+1)]...)
+		r.text, r.after, s.kept = s.copied[:size], s.copied[size:], true
 	}
-	return clipped
 }
 
 // lines judges the lines of buffer[:end]; the rest serves as their frames.
@@ -239,67 +231,4 @@ func (s *scanner) lines(buffer []byte, end int) error {
 		start = stop
 	}
 	return nil
-}
-
-func (s *scanner) line(text, after []byte) {
-	here := place{text, after, s.number, s.offset}
-	h := parseHeader(text)
-	if h.level != noLevel {
-		s.closeRecord()
-		s.record, s.header, s.matched, s.kept = here, h, false, false
-		if id, _, ok := parseEcho(text); ok {
-			s.sawEcho(id)
-			return
-		}
-	} else if s.header.level != noLevel && endsRecord(text) {
-		s.closeRecord()
-	}
-	matched := false
-	if len(s.tries) > 1 {
-		slices.Sort(s.tries)
-	}
-	owner := s.header
-	if h.level == noLevel && s.options.Twin != nil {
-		owner = header{} // in Unity's log, the engine's line follows whichever plugin spoke last
-	}
-	for _, i := range s.tries {
-		if s.matches(i, &here) {
-			matched, s.matched = true, true
-			s.count(i, &here, owner, s.record.text)
-		}
-	}
-	if !matched && h.level == noLevel && s.header.level < warningLevel && isException(text) {
-		// Unity's lines run on from a mirrored record, whose plugin is not to blame.
-		s.count(s.exception, &here, header{}, nil)
-	}
-}
-
-func (s *scanner) closeRecord() {
-	if s.header.level >= warningLevel && !s.matched {
-		s.count(s.exception+int(s.header.level-infoLevel), &s.record, s.header, s.record.text)
-	}
-	s.header = header{}
-}
-
-func (s *scanner) matches(i int, at *place) bool {
-	p, memory := &s.rules.patterns[i], &s.memories[i]
-	if p.frame == nil {
-		return memory.line.match(p.line, at.text)
-	}
-	if !s.framing[i].searched {
-		s.framing[i] = framing{true, p.frame.mayMatchIn(s.buffer)}
-	}
-	if !s.framing[i].possible {
-		return false
-	}
-	frames := framesAt(at.after)
-	if !p.frame.mayMatchIn(frames) || !memory.line.match(p.line, at.text) {
-		return false
-	}
-	for frame := range bytes.Lines(frames) {
-		if frame, _ = cutLine(frame); memory.frame.match(p.frame, frame) {
-			return true
-		}
-	}
-	return false
 }

@@ -231,8 +231,7 @@ func TestS7AFindingBelongsToTheTestOfTheEchoBeforeIt(t *testing.T) {
 	unity := slices.Repeat([]string{"MissingFieldException: m_key"}, 4)
 	o.Twin = bepinex
 	wantFindings(t, scan(t, r, o, unity...), "1 missing-field", "3 missing-field closes", "4 missing-field")
-	size := int64(len(unity[0]) + 1)
-	o.Marks = []Position{{Offset: size, Echo: 1}, {Offset: 3 * size, Echo: 3}}
+	o.Twin, o.Marks = nil, []Position{{Line: 1, Echo: 1}, {Line: 3, Echo: 3}}
 	wantFindings(t, scan(t, r, o, unity...), "1 missing-field", "4 missing-field closes")
 	wantFindings(t, scan(t, r, o, append([]string{echo(1, "mirrored")}, unity...)...))
 }
@@ -240,11 +239,11 @@ func TestS7AFindingBelongsToTheTestOfTheEchoBeforeIt(t *testing.T) {
 func TestS9TheErrorNamesThePluginAndTheTest(t *testing.T) {
 	r := compile(t, nil)
 	result := scan(t, r, Options{Role: "client", TestAt: testAt}, echo(1, "x"), "[Error  :   Windows] no glass",
-		"[Error  : Unity Log] IOException: shut", "Stack trace:", "System.IO.Open ()", "Doors.Load () (at <1>:0)",
-		"[Info   :  Innocent] hello", "IOException: shut", "  at Roofs.Load ()")
+		"[Error  : Unity Log] IOException: shut", "Stack trace:", "System.IO.Open ()", "Doors.Hinge.Load () (at <1>:0)",
+		"[Info   :  Innocent] hello", "IOException: shut", "  at Roofs.Beam.Load ()")
 	wantError(t, r.Verdict(result), `client, line 2: unknown-error from Windows during "opens"`,
-		"unknown-error from Doors.Load () (at <1>:0) during", "unity-exception from Roofs.Load () during")
-	wantError(t, r.Explain(result.Findings[0]), `expected = { "[Error  :   Windows] no glass" }`)
+		"unknown-error from Doors during", "unity-exception from Roofs during")
+	wantError(t, r.Verdict(result), `expected = { "[Error  :   Windows] no glass" }`)
 }
 
 func TestS9TheSuggestedEntriesWorkWhenPasted(t *testing.T) {
@@ -256,20 +255,26 @@ func TestS9TheSuggestedEntriesWorkWhenPasted(t *testing.T) {
 		"[Error  :a] known", "[Error  :a] \"C:\\new\"\t]] \x1b[31m \xff\x001 é\u00a0 ", "[Error  :b] " + strings.Repeat("long ", 200),
 		"01/02/2027 03:04:05: hinge 4", "Doors.Open", "", "IOException: " + strings.Repeat("é", 600), "[Warning:c] TypeLoadException",
 	}
-	_, entry, _ := strings.Cut(r.Verdict(scan(t, r, Options{}, log...)).Error(), "vtlua.lua:")
+	pasted := paste(t, r.Verdict(scan(t, r, Options{}, log...)).Error())
+	log[3] = "02/02/2027 09:09:09: hinge 4"
+	if result := scan(t, compile(t, pasted), Options{}, log...); result.Failed || pasted["own"].Frame != `\bDoors\.` {
+		t.Errorf("with %v\nfound %+v", pasted, result.Findings)
+	}
+}
+
+// paste reads the `log_scan` table that a failure printed.
+func paste(t *testing.T, printed string) (table map[string]Rule) {
+	t.Helper()
+	_, entry, _ := strings.Cut(printed, "vtlua.lua:")
 	state := lua.NewState()
 	defer state.Close()
 	if err := state.DoString("return ({" + entry + "}).log_scan"); err != nil {
 		t.Fatal(err, entry)
 	}
-	var pasted map[string]Rule
-	if err := decode.Into(plain(state.Get(-1)), &pasted); err != nil {
+	if err := decode.Into(plain(state.Get(-1)), &table); err != nil {
 		t.Fatal(err)
 	}
-	log[3] = "02/02/2027 09:09:09: hinge 4"
-	if result := scan(t, compile(t, pasted), Options{}, log...); result.Failed || pasted["own"].Frame != `\bDoors\.` {
-		t.Errorf("with %s\nfound %+v", entry, result.Findings)
-	}
+	return table
 }
 
 func plain(value lua.LValue) any {

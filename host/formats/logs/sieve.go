@@ -46,6 +46,9 @@ func bucket(text []byte) uint64 {
 func newSieve(patterns []pattern) *sieve {
 	s := &sieve{samples: make([][]sample, 1)}
 	for i, p := range patterns {
+		if p.line == nil {
+			continue
+		}
 		if p.line.texts == nil {
 			s.always = append(s.always, i)
 		}

@@ -10,12 +10,11 @@ const (
 	maxPerTest    = 20
 	maxPerPattern = 500
 	maxTwinned    = 10000
-	// An unknown error is expected by its whole line, which nobody pastes past this.
-	maxExcuseBytes = 8 << 10
 )
 
 // tally turns matched lines into a Result, and knows which test wrote them.
 type tally struct {
+	blamer
 	rules     *Rules
 	options   Options
 	result    *Result
@@ -27,12 +26,15 @@ type tally struct {
 	echo    int
 	hasEcho bool // the log has shown an echo of its own
 
+	recordLine int // where the last record began
+
 	// Of the last counted line.
 	line, lineEcho int
 	test           string
 
-	twinned int
-	taken   map[string]int // how many of the twin's findings of each text are used up
+	twinned, noted int
+	causes         map[string]Known // by a line and its frames, since an excused exception may repeat in every frame
+	taken          map[string]int   // how many of the twin's findings of each text are used up
 }
 
 // listed counts a pattern's findings.
@@ -45,8 +47,9 @@ func newTally(r *Rules, o Options, result *Result) *tally {
 	t := &tally{
 		rules: r, options: o, result: result, exception: len(r.patterns) - len(unmatched),
 		listed: make([]listed, len(r.patterns)), echo: o.From.Echo, hasEcho: o.From.Echo > 0, taken: map[string]int{},
+		blamer: blamer{mods: o.Mods, loaded: map[string]string{}},
 	}
-	result.echoes = map[string][]int{}
+	result.echoes, result.named = map[string][]int{}, map[string]bool{}
 	for _, p := range r.patterns {
 		count := Count{Pattern: p.name, Severity: p.severity}
 		if p.rule.Reason != "" {
@@ -54,7 +57,7 @@ func newTally(r *Rules, o Options, result *Result) *tally {
 		}
 		var expected []Expectation
 		for _, text := range p.rule.Expected {
-			expected = append(expected, Expectation{Text: text})
+			expected = append(expected, Expectation{Text: text, Reason: p.rule.Reason})
 		}
 		for _, e := range o.Expected {
 			if e.Pattern == p.name {
@@ -79,18 +82,16 @@ func (t *tally) locate(at *place) {
 		return
 	}
 	echo := t.echo
-	switch o := &t.options; {
-	case t.hasEcho:
-	case o.Marks != nil:
-		for ; len(o.Marks) > 0 && o.Marks[0].Offset <= at.offset; o.Marks = o.Marks[1:] {
+	if o := &t.options; !t.hasEcho {
+		for ; len(o.Marks) > 0 && o.Marks[0].Line < at.number; o.Marks = o.Marks[1:] {
 			t.echo = o.Marks[0].Echo
 		}
-		echo = t.echo
-	case o.Twin != nil:
-		key := twinKey(at.text)
-		if echoes := o.Twin.echoes[key]; t.taken[key] < len(echoes) {
-			echo = echoes[t.taken[key]]
-			t.taken[key]++
+		if echo = t.echo; o.Twin != nil {
+			key := twinKey(at.text)
+			if echoes := o.Twin.echoes[key]; t.taken[key] < len(echoes) {
+				echo = echoes[t.taken[key]]
+				t.taken[key]++
+			}
 		}
 	}
 	if t.options.TestAt != nil && (t.line == 0 || echo != t.lineEcho) {
@@ -109,15 +110,29 @@ func twinKey(line []byte) string {
 	return string(text[:min(len(text), maxQuoteRunes)])
 }
 
+func (t *tally) noteForTwin(line []byte) {
+	if t.noted < maxTwinned {
+		t.noted++
+		t.result.named[twinKey(line)] = true
+	}
+}
+
+// inTwin reports whether the BepInEx log has the line too. It was judged there
+// with its level and its source, which Unity's log lacks.
+func (t *tally) inTwin(line []byte) bool {
+	twin := t.options.Twin
+	return twin != nil && (twin.named[twinKey(line)] || twin.echoes[twinKey(line)] != nil)
+}
+
 // count notes that pattern i matched a line of the record that starts with first.
 func (t *tally) count(i int, at *place, h header, first []byte) {
 	t.locate(at)
 	count := &t.result.Counts[i]
-	if e := t.expecting(i, at); e != nil {
+	if e := t.excuse(i, at, h, first); e != nil {
 		if count.Expected++; count.Expected == 1 {
 			count.FirstExpected = new(quote(at.text))
 		}
-		if count.Reason == nil {
+		if count.Reason == nil && e.Reason != "" {
 			count.Reason = new(e.Reason)
 		}
 		return
@@ -132,7 +147,7 @@ func (t *tally) count(i int, at *place, h header, first []byte) {
 	}
 	l.inTest++
 	l.all++
-	f := t.finding(count, at, h, first)
+	f := t.finding(i, at, h, first)
 	t.result.Findings = append(t.result.Findings, f)
 	if count.Count == 1 {
 		count.FirstLine, count.First = new(f.Line), new(f.Text)
@@ -140,6 +155,47 @@ func (t *tally) count(i int, at *place, h header, first []byte) {
 			count.FirstFrame = &frame
 		}
 	}
+}
+
+// excuse is what expects a line that pattern i matched, or nil.
+func (t *tally) excuse(i int, at *place, h header, first []byte) *Expectation {
+	p := &t.rules.patterns[i]
+	if e := t.expecting(i, at); e != nil {
+		return e
+	}
+	if p.rule.Causes != nil && t.isKnown(p.rule.Causes, at, h, first) {
+		return &Expectation{}
+	}
+	if !p.yields {
+		return nil
+	}
+	if h.level >= warningLevel {
+		if e := t.expecting(t.exception+int(h.level-infoLevel), &place{text: first}); e != nil {
+			return e
+		}
+	}
+	return t.expecting(t.exception, at)
+}
+
+func (t *tally) isKnown(causes []Known, at *place, h header, first []byte) bool {
+	text := knownText(at.text)
+	if !slices.ContainsFunc(causes, func(c Known) bool { return c.Text == text }) {
+		return false
+	}
+	frames := framesAt(at.after)
+	key := t.loading + "\n" + string(first[:h.end]) + text + string(frames)
+	cause, remembered := t.causes[key]
+	if !remembered {
+		cause = t.examine(at, h, first).known
+		if t.causes == nil || len(t.causes) == maxRemembered {
+			t.causes = map[string]Known{}
+		}
+		// Only if the key holds all that the blame can rest on.
+		if next, _ := cutLine(at.after[len(frames):]); endsRecord(next) && len(frames) > 0 && h.end+len(key) < traceBytes && (first == nil || at.number == t.recordLine) {
+			t.causes[key] = cause
+		}
+	}
+	return slices.Contains(causes, cause)
 }
 
 func (t *tally) expecting(i int, at *place) *Expectation {
@@ -152,39 +208,11 @@ func (t *tally) expecting(i int, at *place) *Expectation {
 			if string(at.text) == e.Text {
 				return e
 			}
-		case bytes.Contains(at.text, []byte(e.Text)), name == unityException && bytes.Contains(framesAt(at.after), []byte(e.Text)):
+		case bytes.Contains(at.text, []byte(e.Text)), (name == unityException || name == loggedException) && bytes.Contains(framesAt(at.after), []byte(e.Text)):
 			return e
 		}
 	}
 	return nil
-}
-
-func (t *tally) finding(count *Count, at *place, h header, first []byte) Finding {
-	f := Finding{
-		Pattern: count.Pattern, Severity: count.Severity, Role: t.options.Role, Line: at.number, Offset: at.offset,
-		Text: quote(at.text), Echo: t.lineEcho, Test: t.test,
-	}
-	for frame := range bytes.Lines(framesAt(at.after)) {
-		frame, _ = cutLine(frame)
-		f.Frames = append(f.Frames, quote(frame))
-	}
-	if h.level != noLevel {
-		f.Source = quote(h.source(first))
-	}
-	if (f.Source == "" || f.Source == "Unity Log") && isException(message(at.text)) {
-		// BepInEx puts this heading between Unity's message and its frames.
-		frames := slices.DeleteFunc(slices.Clone(f.Frames), func(frame string) bool { return frame == "Stack trace:" })
-		if frame := ownFrame(frames); frame != "" {
-			f.Source = strings.TrimPrefix(frame, "at ")
-		}
-	}
-	switch text := message(at.text); {
-	case f.Pattern != unknownError && len(text) > 0:
-		f.excuse = string(firstRunes(text, maxQuoteRunes))
-	case len(at.text) <= maxExcuseBytes:
-		f.excuse = string(at.text)
-	}
-	return f
 }
 
 func ownFrame(frames []string) string {

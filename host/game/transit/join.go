@@ -80,7 +80,7 @@ func (c Client) JoinRefused(ctx context.Context, target Target, expected string)
 		}
 		return fault.New(fault.Assertion, "the join succeeded, and should have been refused with %s", expected)
 	case status != expected:
-		return fault.New(fault.Assertion, "the join was refused with %s, not with %s", status, expected)
+		return fault.New(fault.Assertion, "the join was refused with %s, not with %s", status, expected).WithData("status", status)
 	}
 	return nil
 }

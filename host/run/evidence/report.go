@@ -106,23 +106,18 @@ func (r *Report) WorldReused() {
 	r.update(func(result *Result) { result.WorldReused = true })
 }
 
-// Scanned records the scan of one log, and its findings as rules explain them.
-// A scan that failed fails the run.
-func (r *Report) Scanned(rules *logs.Rules, scan *logs.Result) {
+// Scanned records the scans of one game's logs, and their findings as rules
+// explain them. A scan that failed fails the run.
+func (r *Report) Scanned(rules *logs.Rules, scans ...*logs.Result) {
 	r.update(func(result *Result) {
-		result.Logs = append(result.Logs, *scan)
+		for _, scan := range scans {
+			result.Logs = append(result.Logs, *scan)
+		}
 		if r.scanFailure == nil {
-			r.scanFailure = rules.Verdict(scan)
+			r.scanFailure = rules.Verdict(scans...)
 		}
 	})
-	for _, f := range scan.Findings {
-		finding := Finding{
-			Role: scan.Role, Pattern: f.Pattern, Failed: f.Severity == logs.Failure,
-			Line: f.Line, Text: f.Text, Plugin: f.Source, Test: f.Test,
-		}
-		if finding.Failed {
-			finding.Fix = rules.Explain(f).Fix
-		}
+	for _, finding := range findingsOf(rules, scans) {
 		finding = redacted(r.secrets, finding)
 		r.update(func(result *Result) { result.Findings = append(result.Findings, finding) })
 		r.publish(Event{Kind: Found, Finding: &finding})

@@ -105,18 +105,6 @@ type StepResult struct {
 // LogLine is a line that an actor logged during a step.
 type LogLine struct{ Actor, Text string }
 
-// Finding is a log line that the scan counted.
-type Finding struct {
-	Role    string // whose log
-	Pattern string
-	Failed  bool // false for a warning
-	Line    int
-	Text    string
-	Plugin  string `json:",omitempty"`
-	Test    string `json:",omitempty"` // the step during which it was written
-	Fix     string `json:",omitempty"`
-}
-
 // Screenshot is the Kind of an Attachment that the page shows as an image.
 const Screenshot = "screenshot"
 

@@ -35,7 +35,9 @@ func newDetails(result *evidence.Result) *details {
 		d.attached[attachment.Step] = append(d.attached[attachment.Step], attachment)
 	}
 	for _, finding := range result.Findings {
-		d.findings[finding.Test] = append(d.findings[finding.Test], finding)
+		if !finding.Folded {
+			d.findings[finding.Test] = append(d.findings[finding.Test], finding)
+		}
 	}
 	return d
 }

@@ -37,7 +37,7 @@ func (p *runPage) write() {
 	p.warnings()
 	// A clean game logs dozens of warnings, which stay folded beside a failure too.
 	for _, failed := range []bool{true, false} {
-		findings := slices.DeleteFunc(slices.Clone(p.result.Findings), func(f evidence.Finding) bool { return f.Failed != failed })
+		findings := slices.DeleteFunc(slices.Clone(p.result.Findings), func(f evidence.Finding) bool { return f.Failed != failed || f.Folded })
 		if shown := findingViews(findings); len(shown) > 0 {
 			p.section("findings", findingsView{map[bool]string{true: "Log findings", false: "Log warnings"}[failed], shown, len(findings) - len(shown)})
 		}
@@ -109,7 +109,7 @@ func findingViews(findings []evidence.Finding) []findingView {
 	for _, failed := range []bool{true, false} {
 		for _, f := range findings {
 			if f.Failed == failed && len(views) < pageFindings {
-				views = append(views, findingView{f.Failed, origin(f), oneLine(f.Text), errorText(f.Fix)})
+				views = append(views, findingView{f.Failed, origin(f), logText(f), errorText(f.Fix)})
 			}
 		}
 	}

@@ -142,7 +142,7 @@ func (t *Terminal) finding(finding evidence.Finding) {
 		c = red
 	}
 	t.screen.line("\n" + t.paint(c, "log:") + " " + origin(finding))
-	t.screen.line("   " + oneLine(finding.Text))
+	t.indented("   ", logText(finding))
 	if finding.Fix != "" {
 		t.indented("   ", "  fix: "+errorText(finding.Fix))
 	}

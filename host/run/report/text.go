@@ -4,6 +4,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -78,11 +79,23 @@ func place(step *evidence.StepResult) string {
 // origin says where a finding is from: "type-load, client line 12, Doors, during ...".
 func origin(f evidence.Finding) string {
 	text := fmt.Sprintf("%s, %s line %d", f.Pattern, f.Role, f.Line)
-	if f.Plugin != "" {
-		text += ", from " + f.Plugin
+	if mod := cmp.Or(f.Mod, f.Plugin); mod != "" {
+		text += ", from " + mod
 	}
 	if f.Test != "" {
 		text += ", during " + f.Test
 	}
+	if f.Cause != "" {
+		text += ": " + f.Cause
+	}
 	return oneLine(text)
+}
+
+// logText is a finding's line, and under it the frames that matter.
+func logText(f evidence.Finding) string {
+	text := oneLine(f.Text)
+	for _, line := range f.Stack {
+		text += "\n  " + oneLine(line)
+	}
+	return text
 }
