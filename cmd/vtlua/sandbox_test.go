@@ -107,14 +107,14 @@ func dumped(output string) bool {
 	return strings.Contains(output, "goroutine ") && strings.Contains(output, "[running]") || strings.Contains(output, "DATA RACE")
 }
 
-// usersFiles hashes the user folder and both installs, with their folders and modes.
+// usersFiles hashes the user folder, the preferences, and Steam with its cloud saves and both installs, with their folders and modes.
 func (s *sandbox) usersFiles() (map[string]string, error) {
 	m, err := s.machine()
 	if err != nil {
 		return nil, err
 	}
 	files := map[string]string{}
-	for _, root := range []string{m.UserData, m.Steam} {
+	for _, root := range append([]string{m.UserData, m.Steam}, m.Preferences.Files...) {
 		err = errors.Join(err, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil {
 				return err

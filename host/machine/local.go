@@ -32,9 +32,11 @@ func Local() (*Machine, error) {
 	if f.steam = cmp.Or(f.steam, registeredSteam()); !disk.IsDir(f.steam) {
 		f.steam = ""
 	}
+	home, _ := os.UserHomeDir() // localFolders has read it
 	return &Machine{
 		OS: LocalOS(), Architecture: cpuArchitecture(),
 		Data: f.data, UserData: f.userData, Steam: f.steam, ModManagers: f.modManagers,
+		Preferences:  usualPreferences(LocalOS(), home, f.userData),
 		FirstCLIPort: 5688, FirstGamePort: 2486,
 		Host: localHost{}, local: true,
 	}, nil

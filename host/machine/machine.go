@@ -32,6 +32,8 @@ type Machine struct {
 	Steam        string // Steam's root, or "" when it is not installed
 	ModManagers  string // the folder under which mod managers keep their data
 
+	Preferences Preferences
+
 	// The search for free ports starts here.
 	FirstCLIPort, FirstGamePort int
 

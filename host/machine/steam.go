@@ -113,13 +113,21 @@ func (m *Machine) CloudCharacters() []string { return m.cloud("characters") }
 func (m *Machine) CloudWorlds() []string { return m.cloud("worlds") }
 
 func (m *Machine) cloud(kind string) []string {
-	dirs := []string{filepath.Join(m.UserData, kind)}
+	dirs := append([]string{filepath.Join(m.UserData, kind)}, m.CloudFolders(kind)...)
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !disk.IsDir(dir) })
+}
+
+// CloudFolders lists where each Steam account keeps one of the game's cloud
+// folders, whether or not it exists.
+func (m *Machine) CloudFolders(name string) (dirs []string) {
 	userData := m.SteamUserData()
 	accounts, _ := os.ReadDir(userData) // without it there are none
 	for _, account := range accounts {
-		dirs = append(dirs, filepath.Join(userData, account.Name(), Client.appID(), "remote", kind))
+		if dir := filepath.Join(userData, account.Name()); disk.IsDir(dir) {
+			dirs = append(dirs, filepath.Join(dir, Client.appID(), "remote", name))
+		}
 	}
-	return slices.DeleteFunc(dirs, func(dir string) bool { return !disk.IsDir(dir) })
+	return dirs
 }
 
 // ExplainExit says why a client that started at since quit without a word, if

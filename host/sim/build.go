@@ -114,6 +114,11 @@ func writeUserFiles(h home.Home) error {
 		character.FirstSpawn = false
 		err = errors.Join(err, character.Save())
 	}
+	const preferences = "profile=ragnar\nworld=Midgard\ncrossplay=1\n"
+	err = errors.Join(err, write("", map[string]string{
+		h.Preferences(false): preferences, h.Preferences(true): preferences,
+		filepath.Join(h.Cloud(), "serverlist", "recent"): "203.0.113.7:2456\n",
+	}))
 	return errors.Join(err, world.Save(store.Contents{Keys: []string{"defeated_eikthyr"}}, nil), write(h.UserData(), map[string]string{
 		"serverlist_local/recent":     "a friend's server\n",
 		"serverlist_local/recent.old": "an earlier server\n",

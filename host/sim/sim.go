@@ -73,6 +73,7 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 	return &machine.Machine{
 		OS: machine.LocalOS(), Architecture: architecture,
 		Data: dataDir(h), UserData: h.UserData(), Steam: h.Steam(), ModManagers: filepath.Join(root, "mod-managers"),
+		Preferences:  machine.Preferences{Files: []string{h.Preferences(false), h.Preferences(true)}, PlayerLog: filepath.Join(h.UserData(), "Player.log")},
 		FirstCLIPort: port, FirstGamePort: port + 5, // game ports go in steps of ten, so two fit
 		Env: o.environment(), Host: host{h, injected},
 	}, nil

@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ type Actor struct {
 	role     machine.Role
 	evidence string
 	private  string
+	profile  string // reserved for it; guarded by the stager's mutex
 
 	mu      sync.Mutex
 	effects []*Effect
@@ -35,7 +37,7 @@ func (a *Actor) Private(name string) (string, error) {
 }
 
 // Undo stops the game if it runs, and takes back the actor's remaining effects,
-// the last first. The user's server lists and folders are as before once every
+// the last first. The user's lists, preferences and folders are as before once every
 // actor that needed them is undone.
 func (a *Actor) Undo(ctx context.Context) error {
 	var problems []error
@@ -44,10 +46,15 @@ func (a *Actor) Undo(ctx context.Context) error {
 		problems = append(problems, err)
 	}
 	if !a.running() {
-		problems = append(problems, a.release(ctx, listsOf(a.role)))
+		for _, key := range a.sharedKeys() {
+			if key != foldersKey {
+				problems = append(problems, a.release(ctx, key))
+			}
+		}
 	}
 	if !a.pending() {
 		problems = append(problems, a.release(ctx, foldersKey))
+		a.stager.releaseProfile(a)
 		_ = disk.RemoveAll(a.private) // else it goes with the journal
 	}
 	return errors.Join(problems...)
@@ -134,6 +141,12 @@ func (a *Actor) share(ctx context.Context, key string, create func(context.Conte
 	return err
 }
 
+func (a *Actor) sharedKeys() []string {
+	a.stager.sharing.Lock()
+	defer a.stager.sharing.Unlock()
+	return slices.Sorted(maps.Keys(a.stager.shared))
+}
+
 func (a *Actor) release(ctx context.Context, key string) error {
 	s := a.stager
 	s.sharing.Lock()
@@ -150,4 +163,21 @@ func (a *Actor) release(ctx context.Context, key string) error {
 		delete(s.shared, key)
 	}
 	return err
+}
+
+// reserveProfile picks the first of client, client-2, ... that is free in the runtime folder.
+func (s *Stager) reserveProfile(a *Actor, runtime string) string {
+	path := s.reserve(absolute(runtime), string(a.role))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a.profile = path
+	return path
+}
+
+// releaseProfile lets a later game of this run have the same path.
+func (s *Stager) releaseProfile(a *Actor) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.reserved, a.profile)
+	a.profile = ""
 }

@@ -25,7 +25,7 @@ type intent interface {
 
 // blankIntents has one intent of every kind, to decode into.
 func blankIntents() []intent {
-	return []intent{new(launched), new(madeProfile), new(placedWorld), new(addedCharacter), new(backedUp), new(userFolders)}
+	return []intent{new(launched), new(madeProfile), new(placedWorld), new(addedCharacter), new(backedUp), new(userFolders), new(savedPreferences)}
 }
 
 // site is the run whose effects are undone, live or recovered.

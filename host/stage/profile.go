@@ -51,7 +51,9 @@ func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error)
 		return nil, err
 	}
 	if spec.Name == "" {
-		spec.Name = string(a.role) + "-" + strings.ToLower(rand.Text()[:8]) // short, for Windows' 260 characters
+		// The same path at each run: Windows Firewall asks about every new path of
+		// a game, and keeps a rule for it. It is short for Windows' 260 characters.
+		spec.Name = filepath.Base(a.stager.reserveProfile(a, spec.Runtime))
 	}
 	top, _, _ := strings.Cut(spec.Name, "/")
 	in := &madeProfile{

@@ -47,7 +47,7 @@ func (r *rig) killGames() {
 }
 
 var keptOfPlay = files{
-	"out/character/after/Hero.fch": "cheated", "out/character-2/fresh.fch": "new", "out/user-files/after/recent": "localhost",
+	"out/character/after/Hero.fch": "cheated", "out/character-2/fresh.fch": "new",
 	"out/host-world/Meadow/_main.1.db2": "saved", "out/plugin-files/screenshots/Meadow/a.png": "picture",
 	"out/game-0.log": "joined with [redacted]",
 	"out/runtime-changes/BepInEx/config/mod.cfg": "password = [redacted]",
@@ -167,7 +167,7 @@ func TestU2WhatTheUserPlayedSinceStaysLive(t *testing.T) {
 	}
 	told := r.recover()
 	r.expect(since)
-	r.expect(files{"out/character/before/Hero.fch": "honest", "out/user-files/before/recent": "friends"})
+	r.expect(files{"out/character/before/Hero.fch": "honest", "data/kept/run-1/user-files/before/recent": "friends"})
 	for _, want := range []string{r.path("out/character/before/Hero.fch"), "the world Meadow stays", "changed during the run, and is left as it is"} {
 		if !strings.Contains(told, want) {
 			t.Errorf("no %q in\n%s", want, told)

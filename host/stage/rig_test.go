@@ -104,7 +104,7 @@ func newRig(t *testing.T) *rig {
 		"game/valheim.exe": "exe", "game/UnityPlayer.dll": "unity", "game/valheim_Data/Managed/assembly_valheim.dll": "code",
 		"game/version.dll": "a mod manager's", "game/BepInEx/core/BepInEx.dll": "own loader", "game/BepInEx/config/BepInEx.cfg": "own settings",
 		"pack/winhttp.dll": "proxy", "pack/BepInEx/core/BepInEx.dll": "loader", "pack/BepInEx/config/BepInEx.cfg": "settings",
-		"cli/valheimCLI.dll": "cli", "mod/Mod.dll": "mod",
+		"cli/valheimCLI.dll": "cli", "mod/Mod.dll": "mod", "registry": "settings", "steam/userdata/7/892970/remote/serverlist/recent": "more friends",
 		"home/user/characters_local/Hero.fch": "honest", "home/user/characters_local/Hero.fch.old": "older", "home/user/serverlist_local/recent": "friends",
 	}.write(r.root)
 	for _, name := range []string{"characters_local/Hero.fch", "serverlist_local/recent"} {
@@ -131,7 +131,8 @@ func (r *rig) path(name string) string { return filepath.Join(r.root, name) }
 func (r *rig) Games(context.Context) ([]machine.Game, error) { return r.games, nil }
 
 func (r *rig) machine() *machine.Machine {
-	return &machine.Machine{OS: r.system, Data: r.path("data"), UserData: r.path("home/user"), Steam: r.path("steam"), Host: r}
+	return &machine.Machine{OS: r.system, Data: r.path("data"), UserData: r.path("home/user"), Steam: r.path("steam"), Host: r,
+		Preferences: machine.Preferences{Files: []string{r.path("home/user/prefs")}, Store: fileStore(r.path("registry")), PlayerLog: r.path("home/user/Player.log")}}
 }
 
 // given adds files to the machine as it was before any run.
@@ -142,7 +143,7 @@ func (r *rig) given(f files) {
 
 // state is all that a run must leave as it was: contents, times, modes and folders.
 func (r *rig) state() map[string]string {
-	all := map[string]string{}
+	all := map[string]string{"registry": r.read("registry"), "cloud": r.read("steam/userdata/7/892970/remote/serverlist/recent")}
 	for _, top := range []string{"game", "home"} {
 		ok(walk(r.path(top), func(name string, info fs.FileInfo) error {
 			all[top+"/"+name] = "folder"
@@ -264,6 +265,7 @@ func (r *rig) play() *Stager {
 	r.start(a, profile.Dir, script{
 		AtStart: files{
 			"home/user/serverlist_local/recent": "localhost", "home/user/characters_local/fresh.fch": "new",
+			"registry": "another world", "home/user/prefs": "another world", "steam/userdata/7/892970/remote/serverlist/recent": "localhost",
 			"home/user/valheimCLI/screenshots/Meadow/a.png": "picture", "home/user/worlds_local/Meadow/_main.1.db2": "saved",
 		},
 		AtQuit: files{"home/user/characters_local/Hero.fch": "cheated", "home/user/characters_local/Hero_backup_auto-1.fch": "honest"},

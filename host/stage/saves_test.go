@@ -64,6 +64,7 @@ func emptyCharacter() string {
 
 func TestAStoredCharacterComesAndGoes(t *testing.T) {
 	r := newRig(t)
+	ok(disk.RemoveAll(r.path("steam")))
 	r.given(files{"store/Tester.fch": emptyCharacter(), "store/disposable-characters.json": `{"format": 1, "characters": [{"name": "Tester", "playerId": 0}]}`})
 	s, a := r.open()
 	_, err := a.StoredCharacter(ctx, r.path("store"), "tester")
@@ -153,7 +154,7 @@ func TestTwoClientsShareOneBackupOfTheServerLists(t *testing.T) {
 	ok(host.Undo(ctx))
 	r.expect(files{"home/user/serverlist_local/recent": "host"})
 	ok(peer.Undo(ctx))
-	r.expect(files{"home/user/serverlist_local/recent": "friends", "out/user-files/after/recent.old": "peer"})
+	r.expect(files{"home/user/serverlist_local/recent": "friends", "data/kept/latest/server lists/serverlist_local/recent.old": "peer"})
 }
 
 func TestAMacServersListsLastThroughARestartAndAreRestored(t *testing.T) {

@@ -198,6 +198,7 @@ func (g *game) askedToQuit() {
 		g.say("ZNet OnDestroy")
 	}
 	g.say("Steam manager on destroy")
+	g.prefer("unity.player_session_count", fmt.Sprint(os.Getpid())) // a dedicated server does so too
 	g.moment("exit")
 	g.exit(0)
 }

@@ -57,6 +57,7 @@ func (g *game) choose(name string) bool {
 	found := g.characters(name)
 	if len(found) > 0 {
 		g.selected = found[0]
+		g.prefer("profile", g.selected.File())
 	}
 	return len(found) > 0
 }
@@ -112,6 +113,7 @@ func createCharacter(c *call) {
 		return
 	}
 	c.selected = character
+	c.prefer("profile", character.File())
 	c.effect("create-character %s", name)
 	c.print("OK: Created and selected character '%s' (%s) intro=on", name, c.source())
 }

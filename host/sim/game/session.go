@@ -6,13 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"vtlua/host/machine"
 	"vtlua/host/sim/store"
 	"vtlua/host/sim/terrain"
 )
@@ -80,29 +78,8 @@ func (g *game) startDedicated() {
 	if public {
 		g.effect("list-in-public")
 	}
-	lists := g.saveDir
-	if g.install.OS == machine.MacOS {
-		lists = g.install.Home.UserData()
-	}
-	for _, name := range []string{"admin", "permitted", "banned"} {
-		g.appendTo(filepath.Join(lists, name+"list.txt"), "// List "+name+" players ID  ONE per line\n")
-	}
 	g.beginSession(slices.Contains(g.arguments, "-crossplay"))
 	g.host(h)
-}
-
-func (g *game) appendTo(path, text string) {
-	old, _ := os.ReadFile(path) // there may be none
-	g.complain(errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, append(old, text...), 0o644)))
-}
-
-// rememberServer writes the list of recent servers, as every client does.
-func (g *game) rememberServer(name string) {
-	path := filepath.Join(g.saveDir, "serverlist_local", "recent")
-	if old, err := os.ReadFile(path); err == nil {
-		g.complain(os.WriteFile(path+".old", old, 0o644))
-	}
-	g.appendTo(path, name+"\n")
 }
 
 func (g *game) worldsDir() string { return filepath.Join(g.saveDir, "worlds_local") }
@@ -110,6 +87,11 @@ func (g *game) worldsDir() string { return filepath.Join(g.saveDir, "worlds_loca
 // host loads a world, replacing a missing one in silence, and opens it to others.
 func (g *game) host(h hosting) {
 	g.hosting = &h
+	g.openPlayerLists()
+	if !g.dedicated {
+		g.prefer("world", h.world)
+		g.prefer("crossplay", either(g.crossplay, "1", "0"))
+	}
 	g.say("Get create world %s", h.world)
 	files, err := store.OpenWorld(g.worldsDir(), h.world)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -135,7 +117,6 @@ func (g *game) host(h hosting) {
 		g.moment("world")
 		g.later(either[float64](g.dedicated, 2, 0), g.listen)
 		if !g.dedicated {
-			g.rememberServer(h.world)
 			g.later(4, g.spawn)
 		}
 	})

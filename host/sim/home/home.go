@@ -35,6 +35,15 @@ type Home string
 // UserData is the game's user folder.
 func (h Home) UserData() string { return filepath.Join(string(h), "user", "IronGate", "Valheim") }
 
+// Preferences is the file of Unity's PlayerPrefs. Under BepInEx it is opened
+// before Unity knows the company and the product.
+func (h Home) Preferences(modded bool) string {
+	if modded {
+		return filepath.Join(string(h), "user", "unknown", "unknown", "prefs")
+	}
+	return filepath.Join(h.UserData(), "prefs")
+}
+
 // Steam is Steam's root.
 func (h Home) Steam() string { return filepath.Join(string(h), "Steam") }
 

@@ -1,0 +1,3 @@
+package machine
+
+func systemPreferences() PreferenceStore { return nil }
