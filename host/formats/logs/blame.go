@@ -13,7 +13,7 @@ import (
 var (
 	notMods = strings.Fields(`System Mono Microsoft Unity UnityEngine TMPro BepInEx Preloader HarmonyLib HarmonyX Harmony MonoMod
 		On IL Console Valheim Splatform SoftReferenceableAssets UserManagement GUIFramework NetworkingUtils Fishlabs Dynamics
-		Steamworks PlayFab PartyCSharpSDK Apple MagicaCloth MagicaCloth2 LlamAcademy Newtonsoft YamlDotNet valheimCLI Vtlua`)
+		Steamworks PlayFab PartyCSharpSDK Apple MagicaCloth MagicaCloth2 LlamAcademy Newtonsoft YamlDotNet valheimCLI vtlua VtluaBridge 0Harmony`)
 
 	// A library acts for the mod that called it, and takes the blame only if no mod can.
 	libraries = strings.Fields(`Jotunn ServerSync ItemManager PieceManager CreatureManager SkillManager LocationManager
@@ -85,13 +85,17 @@ func (b *blamer) blame(line, head, source string, frames []frame) (mod string, a
 func (b *blamer) ownerOf(f frame) (name string, isLibrary bool) {
 	class := f.outerType()
 	root := firstWord(class)
-	if f.wrapper || root != "Valheim" && slices.Contains(notMods, root) {
+	foreign := root != "Valheim" && slices.Contains(notMods, root)
+	if f.wrapper || strings.HasPrefix(class, "Valheim.Cli.") {
 		return "", false
 	}
-	if b.mods != nil {
-		if dll := b.mods.read().owner(f); dll != nil && !slices.Contains(notMods, firstWord(dll.name)) && !strings.HasPrefix(class, "Valheim.Cli.") {
+	if b.mods != nil && (!foreign || f.module != "") {
+		if dll := b.mods.read().owner(f); dll != nil && !slices.Contains(notMods, firstWord(dll.name)) {
 			return dll.name, dll.guid == "" || slices.Contains(libraries, dll.name)
 		}
+	}
+	if foreign {
+		return "", false
 	}
 	parts := strings.Split(class, ".")
 	for _, part := range parts[:len(parts)-1] {

@@ -7,11 +7,12 @@ import (
 
 // line judges one line. s.tries are the patterns that it may match.
 func (s *scanner) line(text, after []byte) {
-	here := place{text, after, s.number, s.offset}
+	here := &s.here
+	here.text, here.after, here.number, here.offset = text, after, s.number, s.offset
 	h := parseHeader(text)
 	if h.level != noLevel {
 		s.closeRecord()
-		s.record, s.recordLine, s.header, s.matched, s.own, s.kept = here, s.number, h, false, false, false
+		s.record, s.recordLine, s.header, s.matched, s.own, s.kept = *here, s.number, h, false, false, false
 		if id, _, ok := parseEcho(text); ok {
 			s.sawEcho(id)
 			return
@@ -27,14 +28,14 @@ func (s *scanner) line(text, after []byte) {
 	if h.level == noLevel && (s.options.Twin != nil || owner.level == infoLevel) {
 		owner = header{} // in Unity's log, the engine's line follows whichever plugin spoke last
 	}
-	if len(s.tries) > 0 && s.tryPatterns(&here, owner) || h.level != noLevel || s.header.level >= warningLevel {
+	if len(s.tries) > 0 && s.tryPatterns(here, owner) || h.level != noLevel || s.header.level >= warningLevel {
 		return
 	}
 	if isException(text) {
 		// Unity's lines run on from a mirrored record, whose plugin is not to blame.
-		s.count(s.exception, &here, header{}, nil)
+		s.count(s.exception, here, header{}, nil)
 	} else if hasPrefix(after, "UnityEngine.") && !hasPrefix(text, "UnityEngine.") && s.rules.unityError >= 0 && loggedAsError(after) && !s.inTwin(text) {
-		s.count(s.rules.unityError, &here, header{}, nil)
+		s.count(s.rules.unityError, here, header{}, nil)
 	}
 }
 

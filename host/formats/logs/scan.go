@@ -116,6 +116,7 @@ type scanner struct {
 	*tally
 	number int
 	offset int64
+	here   place // the line being judged; a field, so that no line is allocated
 
 	record  place // the open record's first line
 	header  header
@@ -195,6 +196,9 @@ func (s *scanner) skipBOM(from io.Reader) io.Reader {
 // keepRecord copies what closeRecord may need of the open record out of the buffer.
 func (s *scanner) keepRecord() {
 	if r := &s.record; !s.kept && s.header.level != noLevel {
+		if s.header.level == infoLevel {
+			r.after = nil // such a record is never counted as a whole
+		}
 		size := len(r.text)
 		s.copied = append(append(s.copied[:0], r.text...), r.after[:min(len(r.after), traceBytes+1)]...)
 		r.text, r.after, s.kept = s.copied[:size], s.copied[size:], true

@@ -2,9 +2,7 @@ package logs
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
-	"slices"
 )
 
 // A sieve finds the few lines on which a pattern is worth trying: those that
@@ -83,8 +81,8 @@ func (s *sieve) search(block []byte, hits []hit) []hit {
 			}
 		}
 	}
-	long := len(hits)
 	for _, l := range s.short {
+		before := len(hits)
 		for rest := block; ; {
 			i := bytes.Index(rest, l.text)
 			if i < 0 {
@@ -93,11 +91,24 @@ func (s *sieve) search(block []byte, hits []hit) []hit {
 			hits = append(hits, hit{len(block) - len(rest) + i, l.pattern})
 			_, rest = cutLine(rest[i:])
 		}
-	}
-	if len(hits) > long {
-		slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(a.at, b.at) })
+		hits = mergeHits(hits, before)
 	}
 	return hits
+}
+
+// mergeHits orders hits, which is in order before split and from there on.
+func mergeHits(hits []hit, split int) []hit {
+	size := len(hits)
+	hits = append(hits, hits[split:]...)
+	a, b := hits[:split], hits[size:]
+	for at := size - 1; len(b) > 0; at-- {
+		if len(a) > 0 && a[len(a)-1].at > b[len(b)-1].at {
+			hits[at], a = a[len(a)-1], a[:len(a)-1]
+		} else {
+			hits[at], b = b[len(b)-1], b[:len(b)-1]
+		}
+	}
+	return hits[:size]
 }
 
 // next is the scan's innermost loop, kept apart so that it runs in registers.
