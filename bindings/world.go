@@ -119,7 +119,7 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		var point placement.Point
 		var options struct{ Yaw float64 }
 		vm.Args(L, "spawn(actor, prefab, point, options)", &a, &prefab, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Spawn(vm.Context(L), a.Actor(L), prefab, point, options.Yaw))
+		return vm.Result(L)(world.Spawn(vm.Context(L), scope(L, a), prefab, point, options.Yaw))
 	},
 	"give": func(L *lua.LState) int {
 		var a *Handle

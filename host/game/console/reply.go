@@ -147,7 +147,8 @@ func judge(command string, output []string) (reply *Reply, class string) {
 	})
 	last := ""
 	for _, line := range slices.Backward(lines) {
-		if last = strings.TrimSpace(line); last != "" {
+		// A newer plugin may print more after cli_call's verdict, and a value may say anything.
+		if last = strings.TrimSpace(line); strings.HasPrefix(last, "OK:") || last != "" && !strings.HasPrefix(command, "cli_call ") {
 			break
 		}
 	}

@@ -159,7 +159,11 @@ func (s *search) in(ctx context.Context, g grid) (*Point, error) {
 			return nil, nil
 		}
 		middle := samples[len(samples)/2]
-		return s.accept(ctx, Point{X: middle.X, Z: middle.Z}, middle.Biome)
+		site := Point{X: middle.X, Z: middle.Z}
+		if plain, err := s.unblended(ctx, site, middle.Biome); !plain {
+			return nil, err
+		}
+		return &site, nil
 	}
 	var candidates, tried []Point
 	for i, at := range samples {
@@ -175,25 +179,18 @@ func (s *search) in(ctx context.Context, g grid) (*Point, error) {
 				continue
 			}
 			closer, tried = s.tile(p, tileSpacing), append(tried, p)
+		} else if s.blocked != nil {
+			if blocked, err := s.blocked(p); err != nil {
+				return nil, err
+			} else if blocked {
+				continue
+			}
 		}
 		if site, err := s.in(ctx, closer); site != nil || err != nil {
 			return site, err
 		}
 	}
 	return nil, nil
-}
-
-// accept gives a level site back unless its real ground differs, or something stands on it.
-func (s *search) accept(ctx context.Context, site Point, biome string) (*Point, error) {
-	if plain, err := s.unblended(ctx, site, biome); !plain {
-		return nil, err
-	}
-	if s.blocked != nil {
-		if blocked, err := s.blocked(site); blocked || err != nil {
-			return nil, err
-		}
-	}
-	return &site, nil
 }
 
 func (s *search) suits(at sample) bool {

@@ -17,8 +17,14 @@ import (
 // Spawn creates one object of exactly this prefab, and returns its id if it is
 // networked. A point without a height lies on the loaded ground, or where the
 // game will build it.
-func Spawn(ctx context.Context, a *console.Actor, prefab string, at placement.Point, yaw float64) (*string, error) {
+func Spawn(ctx context.Context, s Scope, prefab string, at placement.Point, yaw float64) (*string, error) {
+	a := s.Actor
 	y, err := height(ctx, a, at)
+	for _, other := range s.Others { // a dedicated server loads no ground, but its players do
+		if fault.Is(err, fault.Incomplete) && other.World() == a.World() {
+			y, err = height(ctx, other, at)
+		}
+	}
 	if fault.Is(err, fault.Incomplete) {
 		var ground float64
 		ground, err = placement.BuiltHeight(ctx, at, a)

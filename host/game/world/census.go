@@ -20,6 +20,8 @@ import (
 // SavedRadius is the usual radius of Objects and Containers, in metres.
 const SavedRadius = 40
 
+const maxSavedRadius = 1024
+
 // Object is one saved object of the world.
 type Object struct {
 	Prefab  string // "hash:N" when the server does not know it
@@ -54,7 +56,7 @@ func savedObjects(ctx context.Context, a *console.Actor, at placement.Point, rad
 }
 
 func saved(ctx context.Context, a *console.Actor, call, command string, at placement.Point, radius float64) ([]string, error) {
-	if err := checkRadius(radius, 0.1, 1024); err != nil {
+	if err := checkRadius(radius, 0.1, maxSavedRadius); err != nil {
 		return nil, err
 	}
 	reply, err := reading.Server(ctx, a, call, command, float32(at.X), float32(at.Z), float32(radius))

@@ -30,16 +30,16 @@ func completeScene(ctx context.Context, s Scope, area sphere, found []Instance, 
 		return nil, fault.New(fault.Refused, "only the server knows where the objects without a collider are, and the %s's is not in this session", s.Name()).
 			WithFix("pass { colliders_only = true } to leave them out")
 	}
-	// A collider reaches into the sphere from a pivot outside it.
-	objects, err := savedObjects(ctx, server, area.at, area.radius+largestObject, "")
-	if err != nil {
-		return nil, err
-	}
-	listed := make(map[string]*Instance, len(found))
+	listed, reach := make(map[string]*Instance, len(found)), area.radius
 	for i, instance := range found {
 		if instance.ID != nil {
-			listed[*instance.ID] = &found[i]
+			// A collider reaches into the sphere from a position outside it.
+			listed[*instance.ID], reach = &found[i], max(reach, math.Ceil(area.at.Distance(instance.X, instance.Z)))
 		}
+	}
+	objects, err := savedObjects(ctx, server, area.at, min(reach, maxSavedRadius), "")
+	if err != nil {
+		return nil, err
 	}
 	var more []Instance
 	for _, o := range objects {
@@ -69,6 +69,3 @@ func completeScene(ctx context.Context, s Scope, area sphere, found []Instance, 
 		return !shown
 	})...), nil
 }
-
-// largestObject is how far a boulder or a ruin reaches from its pivot, in metres.
-const largestObject = 20

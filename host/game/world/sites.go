@@ -2,6 +2,7 @@ package world
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,14 +16,27 @@ func FindSite(ctx context.Context, s Scope, sites *placement.Sites, opts placeme
 	if err != nil {
 		return placement.Point{}, err
 	}
+	// One census serves all the candidates of a square, and most of those in a forest are blocked.
+	const side = 64
+	censuses := map[placement.Point][]Object{}
 	return sites.Find(ctx, s.Actor, opts, func(site placement.Point) (bool, error) {
-		if server == nil {
-			return false, nil
+		square := placement.Point{X: math.Round(site.X/side) * side, Z: math.Round(site.Z/side) * side}
+		objects, taken := censuses[square]
+		if !taken && server != nil {
+			if objects, err = savedObjects(ctx, server, square, math.Ceil(side/math.Sqrt2)+locationClearance, ""); err != nil {
+				return false, err
+			}
+			censuses[square] = objects
 		}
-		objects, err := savedObjects(ctx, server, site, largestObject, "")
-		return slices.ContainsFunc(objects, func(o Object) bool { return site.Distance(o.X, o.Z) < clearance(o.Prefab) }), err
+		return slices.ContainsFunc(objects, func(o Object) bool {
+			distance := site.Distance(o.X, o.Z)
+			return distance < locationClearance && distance < clearance(o.Prefab)
+		}), nil
 	})
 }
+
+// locationClearance is the largest clearance.
+const locationClearance = 20
 
 // clearance is how far a site's centre must be from an object, in metres. A census
 // gives no sizes, so they go by the game's names. More than 3 m from every tree
@@ -32,7 +46,7 @@ func clearance(prefab string) float64 {
 	case name == "player" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "pickable_"):
 		return 0
 	case name == "locationproxy":
-		return largestObject
+		return locationClearance
 	case strings.Contains(name, "rock") || strings.Contains(name, "cliff"):
 		return 8
 	}
