@@ -3,17 +3,22 @@ package saves
 import (
 	"bytes"
 	"crypto/sha512"
+	"unicode/utf8"
 
 	"vtlua/host/base/fault"
 )
 
 const (
-	characterVersion  = 46 // Valheim 1.0.16
+	// Valheim 1.0.16 writes the first and 1.0.30 the second, with the same fields.
+	oldestCharacter, newestKnownCharacter = 46, 47
+
 	maxCharacterBytes = 64<<20 + 4 + 4 + sha512.Size
 )
 
-// parsePlayerID walks a .fch file to its end, so that a layout that has moved
-// is refused and never read as some other ID.
+// parsePlayerID walks a .fch file of a known version to its end. A later version
+// is read as far as the ID, so the game may count more statistics, and add what
+// it likes behind the ID. Had a field before it moved, what is read in its place
+// would not be the registered ID.
 func parsePlayerID(data []byte) (int64, error) {
 	file := reader{rest: data}
 	payload := file.blob()
@@ -22,9 +27,10 @@ func parsePlayerID(data []byte) (int64, error) {
 		return 0, damaged("a character", "it is cut short, or its checksum is wrong")
 	}
 	r := reader{rest: payload}
-	if version := r.int32(); version != characterVersion {
-		return 0, fault.New(fault.Invalid, "its version is %d, and vtlua reads %d (Valheim 1.0.16)", version, characterVersion).
-			WithFix("use a character of that version, or a project's session, which has the game create one")
+	version := r.int32()
+	if version < oldestCharacter {
+		return 0, fault.New(fault.Invalid, "its version is %d, and vtlua reads %d (Valheim 1.0.16) and later ones", version, oldestCharacter).
+			WithFix("load and save it in today's game, or use a project's session, which has the game create one")
 	}
 	r.skipStatistics()
 	r.flag() // first spawn
@@ -40,8 +46,14 @@ func parsePlayerID(data []byte) (int64, error) {
 			r.blob() // map
 		}
 	}
-	r.string() // name
-	id := r.int64()
+	name, id := r.string(), r.int64()
+	if version > newestKnownCharacter {
+		if r.bad || name == "" || !utf8.ValidString(name) {
+			return 0, fault.New(fault.Invalid, "its version is %d, whose player ID is not where version %d has it", version, newestKnownCharacter).
+				WithFix("update vtlua, or use a project's session, which has the game create a character")
+		}
+		return id, nil
+	}
 	r.string() // start seed
 	r.flag()   // used cheats
 	r.int64()  // creation date
@@ -55,20 +67,18 @@ func parsePlayerID(data []byte) (int64, error) {
 }
 
 func (r *reader) skipStatistics() {
-	const counters, groups = 205, 10
 	tables := func(n int) {
-		for range n {
+		for ; n > 0 && !r.bad; n-- {
 			for rows := r.count(); rows > 0 && !r.bad; rows-- {
 				r.string()
 				r.take(4)
 			}
 		}
 	}
-	r.require(r.int32() == counters && r.int32() == groups)
-	for range groups {
+	for counters, groups := r.count(), r.count(); groups > 0 && !r.bad; groups-- {
 		r.take(4 * counters)
 		tables(3)
-		r.require(r.int32() == 5)
-		tables(5 + 5)
+		tables(r.count()) // enemies
+		tables(5)
 	}
 }

@@ -41,7 +41,8 @@ func TestAStoredCharacterMustBeTheRegisteredOne(t *testing.T) {
 		"registered twice":                      store(tess+`, {"name": "TESS", "playerId": 1}`, sealed(payload)),
 		"cannot name a character":               store(`{"name": "../tess", "playerId": 1}`, sealed(payload)),
 		"its checksum is wrong":                 store(tess, strings.Replace(sealed(payload), "Tess", "Bess", 1)),
-		"its version is 47, and vtlua reads 46": store(tess, sealed("\x2f"+payload[1:])),
+		"its version is 45, and vtlua reads 46": store(tess, sealed("\x2d"+payload[1:])),
+		"48, whose player ID is not where":      store(tess, sealed("\x30\x00\x00\x00more"+payload[4:])),
 		"not laid out as its version says":      store(tess, sealed(payload+"\x00")),
 		"tess.fch: file does not exist":         store(tess, "").without("tess.fch"),
 		"format: is 2":                          {storeIndex: `{"format": 2}`},
@@ -50,6 +51,20 @@ func TestAStoredCharacterMustBeTheRegisteredOne(t *testing.T) {
 	}
 	inside := tree{"characters_local/store/" + storeIndex: ""}.write(t)
 	refused(t, errorOf(StoredCharacter(filepath.Join(inside, "characters_local/store"), "tess")), "the game's own character folders")
+}
+
+func TestLaterCharactersAreReadAsFarAsTheirID(t *testing.T) {
+	payload := characterPayload()
+	noStatistics := payload[strings.Index(payload, "\x04Tess")-len("\x00\x01\x00\x00\x00")-(8+3*13+12+8):]
+	for name, later := range map[string]string{
+		"Valheim 1.0.30":   "\x2f" + payload[1:],
+		"a further field":  "\x30" + payload[1:] + "more",
+		"other statistics": unhex("30000000 01000000 01000000") + strings.Repeat("\x00", 4+3*4+4+5*4) + noStatistics,
+	} {
+		if id, err := parsePlayerID([]byte(sealed(later))); id != playerID {
+			t.Errorf("%s: got %d, %v", name, id, err)
+		}
+	}
 }
 
 func FuzzCharacter(f *testing.F) {

@@ -15,7 +15,7 @@ import (
 	"vtlua/host/sim/terrain"
 )
 
-const characterVersion, statistics, statisticSets = 46, 205, 10
+const oldestCharacter, characterVersion, statistics, statisticSets = 46, 47, 205, 10
 
 // Character is a player profile.
 type Character struct {
@@ -97,7 +97,7 @@ func decodeCharacter(path string, raw []byte) (*Character, error) {
 	if r.int64(); r.flag() && (json.Unmarshal(r.blob(), &c.PlayerData) != nil || c.Custom == nil || c.Logout == nil) {
 		c.PlayerData = newPlayerData() // the real game's
 	}
-	if r.short || version != characterVersion {
+	if r.short || version < oldestCharacter || version > characterVersion {
 		return nil, errors.New("the character is damaged or of another version")
 	}
 	return c, nil
