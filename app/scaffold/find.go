@@ -15,6 +15,7 @@ import (
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/bepinex"
+	"vtlua/host/machine/install"
 )
 
 // maxEntries bounds the search, which in a home folder would take minutes.
@@ -53,9 +54,10 @@ func (d dll) dependency(guid string) *bepinex.Dependency {
 
 // repository is what a search found.
 type repository struct {
-	dir      string
-	dlls     []dll
-	projects []string // the assemblies that its .csproj files build
+	dir       string
+	dlls      []dll
+	projects  []string // the assemblies that its .csproj files build
+	manifests []manifest
 }
 
 func (r *repository) search(ctx context.Context, root string) error {
@@ -73,6 +75,10 @@ func (r *repository) search(ctx context.Context, root string) error {
 			return fs.SkipDir
 		case path.Ext(name) == ".csproj":
 			r.projects = append(r.projects, assemblyName(file))
+		case name == "manifest.json":
+			if m, ok := readManifest(file); ok {
+				r.manifests = append(r.manifests, m)
+			}
 		case path.Ext(name) == ".dll" && !provided(strings.TrimSuffix(name, ".dll")):
 			if d, err := r.read(file); err == nil && !slices.ContainsFunc(d.Plugins, isDriver) {
 				r.dlls = append(r.dlls, d)
@@ -82,7 +88,7 @@ func (r *repository) search(ctx context.Context, root string) error {
 	})
 }
 
-func isDriver(p bepinex.Plugin) bool { return strings.HasPrefix(p.GUID, "valheimCLI.") }
+func isDriver(p bepinex.Plugin) bool { return install.IsCLIGUID(p.GUID) }
 
 func (r *repository) read(file string) (d dll, err error) {
 	if d.Assembly, err = bepinex.Read(file); err != nil {

@@ -16,9 +16,11 @@ import (
 // Mod is a built mod, and what the repository holds of its needs. The paths are
 // from the repository's folder, with "/".
 type Mod struct {
-	Path       string
+	Path       string // its DLL, or its folder
 	Name       string
 	Plugins    []string // the DLLs that it needs
+	Assets     []string // what lies beside the DLL, if Path could not be its folder
+	Packages   []string // its manifest.json's dependencies, of which the repository has no DLL
 	Optional   []string // the assemblies of its soft dependencies
 	Missing    []string // the hard dependencies that are nowhere
 	Newer      string   // a later build than Path
@@ -52,8 +54,13 @@ func FindMod(ctx context.Context, dir, hint string) (*Mod, error) {
 		}
 	}
 	whole.addNeeds(mod, best)
+	whole.addPackages(mod, best)
+	whole.addAssets(mod)
 	return mod, nil
 }
+
+// Listed is what the project's plugins must name.
+func (m *Mod) Listed() []string { return slices.Concat(m.Plugins, m.Packages, m.Assets) }
 
 func inFolder(dir, name string) string {
 	if filepath.IsAbs(name) {
@@ -73,13 +80,16 @@ func (r *repository) hinted(ctx context.Context, hint string) ([]dll, error) {
 	}
 	if !info.IsDir() {
 		d, err := r.read(hint)
+		if m, ok := readManifest(filepath.Join(filepath.Dir(hint), "manifest.json")); ok { // it may lie outside the repository
+			r.manifests = append(r.manifests, m)
+		}
 		return []dll{d}, err
 	}
 	part := &repository{dir: r.dir}
 	if err := part.search(ctx, hint); err != nil {
 		return nil, err
 	}
-	r.dlls = append(r.dlls, part.dlls...)
+	r.dlls, r.manifests = append(r.dlls, part.dlls...), append(r.manifests, part.manifests...)
 	if slices.ContainsFunc(part.dlls, func(d dll) bool { return slices.Contains(r.projects, d.Name) }) {
 		part.projects = r.projects
 	}
@@ -121,7 +131,7 @@ func (r *repository) addNeeds(mod *Mod, built dll) {
 			}
 			if !slices.ContainsFunc(needed, named) && slices.ContainsFunc(known, soft) {
 				mod.Optional = append(mod.Optional, name)
-			} else {
+			} else if !user.Embeds(name) {
 				need(named)
 			}
 		}

@@ -73,6 +73,12 @@ func (o Options) project(ctx context.Context) error {
 	for _, path := range mod.Plugins {
 		o.say("found", "%s, which it needs", path)
 	}
+	for _, path := range mod.Assets {
+		o.say("found", "%s, which it may read", path)
+	}
+	for _, name := range mod.Packages {
+		o.say("todo", "its manifest.json needs %s: install that in a mod manager and pass --profile NAME, or put its DLL in its place in %s", name, project.FileName)
+	}
 	if mod.Newer != "" {
 		o.say("note", "%s is newer; set it as mod if that is the build to test", mod.Newer)
 	}

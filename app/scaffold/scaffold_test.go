@@ -28,6 +28,10 @@ func repositoryOf(t *testing.T, files map[string]string) string {
 	return dir
 }
 
+func manifestOf(dependencies ...string) string {
+	return `{"name": "Package", "version_number": "1.0.0", "dependencies": ["` + strings.Join(dependencies, `", "`) + `"]}`
+}
+
 func TestFindingTheMod(t *testing.T) {
 	type files = map[string]string
 	for name, c := range map[string]struct {
@@ -57,6 +61,28 @@ func TestFindingTheMod(t *testing.T) {
 		"a named folder": {
 			files: files{"bin/Release/Plain.dll": "Plain.dll", "bin/Debug/Plain.dll": "Plain.dll"}, hint: "bin/Debug",
 			want: Mod{Path: "bin/Debug/Plain.dll", Name: "Plain"}},
+		"assets make the mod its folder": {
+			files: files{"out/HelperUser.dll": "HelperUser.dll", "out/Helper.dll": "Helper.dll", "out/Translations/de.json": ""},
+			want:  Mod{Path: "out", Name: "HelperUser", Plugins: []string{}}},
+		"assets among a build's copies are listed": {
+			files: files{"bin/Plain.dll": "Plain.dll", "bin/assembly_valheim.dll": "old/assembly_valheim.dll", "bin/bundle": "", "bin/Sounds/horn.wav": ""},
+			want:  Mod{Path: "bin/Plain.dll", Name: "Plain", Assets: []string{"bin/Sounds", "bin/bundle"}}},
+		"symbols, documentation and a listing are no assets": {
+			files: files{"bin/Plain.dll": "Plain.dll", "bin/Plain.pdb": "", "bin/Plain.xml": "", "bin/Plain.dll.mdb": "", "bin/icon.png": "", "bin/README.md": ""},
+			want:  Mod{Path: "bin/Plain.dll", Name: "Plain"}},
+		"nor are sources": {
+			files: files{"Plain.dll": "Plain.dll", "Plain.csproj": "", "art/horn.blend": ""},
+			want:  Mod{Path: "Plain.dll", Name: "Plain"}},
+		"the manifest's dependencies": {
+			files: files{"bin/Dependant.dll": "Dependant.dll", "web/manifest.json": `{"name": "Dependant"}`,
+				"package/manifest.json": "\ufeff" + manifestOf("denikson-BepInExPack_Valheim-5.4.2360", "A-Library-2.20.0")},
+			want: Mod{Path: "bin/Dependant.dll", Name: "Dependant", Packages: []string{"A-Library-2.20.0"}, Missing: []string{}}},
+		"but not those that are here": {
+			files: files{"bin/Dependant.dll": "Dependant.dll", "libs/Library.dll": "Library.dll", "manifest.json": manifestOf("A-Library-2.20.0", "A-Hooks-1.0.0")},
+			want:  Mod{Path: "bin/Dependant.dll", Name: "Dependant", Plugins: []string{"libs/Library.dll"}, Packages: []string{"A-Hooks-1.0.0"}}},
+		"nor another mod's": {
+			files: files{"bin/Plain.dll": "Plain.dll", "libs/Library.dll": "Library.dll", "libs/manifest.json": manifestOf("A-Hooks-1.0.0")},
+			want:  Mod{Path: "bin/Plain.dll", Name: "Plain"}},
 		"not built":     {files: files{"Mine.csproj": "", "libs/Library.dll": "Library.dll", "obj/Plain.dll": "Plain.dll"}, refusal: "found no built mod here"},
 		"several":       {files: files{"bin/Plain.dll": "Plain.dll", "bin/Rival.dll": "Rival.dll"}, refusal: "found several mods"},
 		"no plugin":     {files: files{"Helper.dll": "Helper.dll"}, hint: "Helper.dll", refusal: "Helper.dll declares no BepInEx plugin"},

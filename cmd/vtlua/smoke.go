@@ -55,8 +55,8 @@ func (c smokeCommand) prepare(a *app, e *bindings.Env) error {
 	if c.Mod == "" && a.project == nil {
 		switch found, err := scaffold.FindMod(a.work, ".", ""); {
 		case err == nil:
-			if smoke.Mod, smoke.Optional = found.Path, found.Optional; len(c.With) == 0 {
-				smoke.Needs = found.Plugins
+			if smoke.Mod, smoke.Optional, smoke.Needs = found.Path, found.Optional, found.Assets; len(c.With) == 0 {
+				smoke.Needs = append(found.Plugins, found.Assets...)
 			}
 			e.Run.Report().Print("found " + found.Path + "\n")
 		case smoke.Profile == nil:

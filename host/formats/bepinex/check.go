@@ -105,7 +105,7 @@ func (c *checker) refuseFile(f File, err error) {
 
 func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
 	read := func(f File) {
-		if ctx.Err() != nil || f.InFolder && !isDLL(f.Path) {
+		if ctx.Err() != nil || c.isAsset(f) {
 			return
 		}
 		switch a, err := Read(f.Path); {
@@ -131,6 +131,16 @@ func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
 		}
 	}
 	return dlls
+}
+
+// isAsset reports a file that is staged for a mod to read. An archive that a
+// person named is a package that was not unpacked.
+func (c *checker) isAsset(f File) bool {
+	if name := cmp.Or(f.InstallAs, f.Path); isDLL(name) || isDLL(f.Path) {
+		return false
+	}
+	_, err := os.Stat(f.Path)
+	return f.InFolder || err == nil && !f.Plugin && !c.Strict && !strings.EqualFold(path.Ext(f.Path), ".zip")
 }
 
 // dllsUnder lists a folder's DLLs as relative paths with "/".

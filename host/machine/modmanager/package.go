@@ -48,6 +48,9 @@ func IsLoader(name string) bool { return strings.EqualFold(name, "denikson-BepIn
 // plugins even when the package has none.
 var listing = []string{"manifest.json", "icon.png", "readme.md", "changelog.md", "license", "license.md", "license.txt"}
 
+// IsListing reports whether a file's name, in lower case, is among those.
+func IsListing(name string) bool { return slices.Contains(listing, name) }
+
 // unstaged are the other folders of BepInEx into which managers put a package's code.
 var unstaged = []string{"core", "monomod"}
 
@@ -70,7 +73,7 @@ func (p *Profile) Package(name string) (Package, error) {
 			return Package{}, fault.At(dir, err)
 		}
 		found.Name, files = filepath.Base(dir), append(files, own...)
-		if slices.ContainsFunc(own, func(file string) bool { return !slices.Contains(listing, file) }) {
+		if slices.ContainsFunc(own, func(file string) bool { return !IsListing(file) }) {
 			*target = dir
 		}
 	}
