@@ -6,13 +6,14 @@ import (
 
 	"golang.org/x/term"
 
+	"vtlua/host/machine/modmanager"
 	"vtlua/host/machine/setup"
 	"vtlua/host/run/report"
 )
 
 type setupCommand struct {
 	CLI    string `placeholder:"FILE|URL" help:"A valheimcli-bundle zip."`
-	Loader string `placeholder:"FILE|URL" help:"The BepInExPack_Valheim zip."`
+	Loader string `placeholder:"FILE|URL|DIR" help:"A BepInEx 5.4 pack, such as the BepInExPack_Valheim zip (default: the loader of --profile)."`
 }
 
 func (c setupCommand) Run(a *app) error {
@@ -20,7 +21,14 @@ func (c setupCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	store := setup.Store{Data: m.Data, Progress: downloadProgress()}
+	store := setup.Store{Data: m.Data, OS: m.OS, Progress: downloadProgress()}
+	if c.Loader == "" && a.Profile != "" {
+		profile, err := modmanager.Find(m, a.Profile)
+		if err != nil {
+			return err
+		}
+		c.Loader = profile.Dir
+	}
 	if c.CLI != "" {
 		if _, err := store.CLI(a.work, c.CLI); err != nil {
 			return err

@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +17,8 @@ import (
 
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
+	"vtlua/host/run/evidence"
+	"vtlua/internal/fixture"
 )
 
 func TestADownloadedBundleMakesAMachineReady(t *testing.T) {
@@ -51,7 +55,7 @@ func TestADownloadedBundleMakesAMachineReady(t *testing.T) {
 	}{
 		{[]string{"smoke", "--server", plain}, 3, "vtlua setup --cli"},
 		{[]string{"setup", "--cli", server.URL + "/gone.zip"}, 3, "404"},
-		{[]string{"setup", "--loader", server.URL + "/bundle.zip"}, 3, fmt.Sprintf("%x", sha256.Sum256(bundle.Bytes()))},
+		{[]string{"setup", "--loader", server.URL + "/bundle.zip"}, 3, "must hold one BepInEx/core/BepInEx.Preloader.dll"},
 		{[]string{"setup", "--cli", server.URL + "/bundle.zip"}, 0, "(100%)"},
 		{[]string{"setup"}, 0, fmt.Sprintf("%x", sha256.Sum256(bundle.Bytes()))[:12]},
 		{[]string{"smoke", "--server", plain}, 0, "PASSED"},
@@ -62,5 +66,35 @@ func TestADownloadedBundleMakesAMachineReady(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(stored, install.CLIFile)); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestABundlesCommandPacksAreStagedWithIt(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	m, err := s.machine()
+	fixture.Must(t, err)
+	const name = "Valheim.Cli.Standard.dll"
+	stored, pack := filepath.Join(m.Data, machine.CLIDir), fixture.Bytes(t, "@testdata/dll/"+name)
+	manifest, err := install.ReadManifest(filepath.Join(stored, install.ManifestFile))
+	fixture.Must(t, err)
+	core := &manifest.Files[0]
+	entry := install.ManifestEntry{File: name, SHA256: fmt.Sprintf("%x", sha256.Sum256(pack)), Plugins: []string{"valheimCLI.standard"}, Extensions: core.Extensions}
+	core.Extensions = map[string]map[string]int{}
+	manifest.Files = append(manifest.Files, entry)
+	text, _ := json.Marshal(manifest)
+	fixture.Write(t, stored, fixture.Files{name: string(pack), install.ManifestFile: string(text)})
+
+	var bundle bytes.Buffer
+	archive, file := zip.NewWriter(&bundle), filepath.Join(t.TempDir(), "bundle.zip")
+	fixture.Must(t, errors.Join(archive.AddFS(os.DirFS(stored)), archive.Close(), os.RemoveAll(stored), os.WriteFile(file, bundle.Bytes(), 0o644)))
+	out := filepath.Join(t.TempDir(), "out")
+	for _, args := range [][]string{{"setup", "--cli", file}, {"smoke", inRepo("testdata/dll/Plain.dll"), "--output", out}} {
+		if output, code := s.run(t, append(args, "--sim")...); code != 0 {
+			t.Fatalf("vtlua %v exited with %d:\n%s", args, code, output)
+		}
+	}
+	if result, err := evidence.Read(out); err != nil || result.Plugins["client"]["valheimCLI.standard"] == "" {
+		t.Errorf("the game confirmed no pack: %v", err)
 	}
 }

@@ -18,13 +18,18 @@ import (
 	"vtlua/host/machine"
 )
 
-// PackVersion is the one version of BepInExPack_Valheim that `vtlua setup` stores.
-const PackVersion = "5.4.2351"
+// The builds that the fixes name. Others will do too.
+const (
+	packVersion = "5.4.2360"
+	cliBuild    = "9aa6b71"
+)
 
 // The fixes for the two pieces that a game needs beside its own files.
 const (
-	GetLoader = "run `vtlua setup --loader https://thunderstore.io/package/download/denikson/BepInExPack_Valheim/" + PackVersion + "/`, or give that zip's path"
-	GetCLI    = "run `vtlua setup --cli FILE|URL` with a valheimcli-bundle zip, from https://github.com/tvongaza/valheimCLI/releases"
+	GetLoader = "run `vtlua setup --loader https://thunderstore.io/package/download/denikson/BepInExPack_Valheim/" + packVersion + "/`, " +
+		"or `vtlua setup --profile NAME` for the one in a mod manager's profile"
+	GetCLI = "run `vtlua setup --cli https://github.com/tvongaza/valheimCLI/releases/download/cli-bundle-" + cliBuild + "/valheimcli-bundle-" + cliBuild + ".zip`, " +
+		"or give a later bundle of those releases"
 )
 
 // CLIGUID is the GUID of the ValheimCLI plugin.

@@ -33,7 +33,7 @@ func PinsOf(game, loader string) (PinSet, error) {
 	var pins PinSet
 	var errs [3]error
 	pins.Game, errs[0] = GamePin(game)
-	pins.Loader, errs[1] = loaderPin(loader)
+	pins.Loader, errs[1] = LoaderPin(loader)
 	pins.Patchers, errs[2] = patchersPin(loader)
 	return pins, errors.Join(errs[:]...)
 }
@@ -125,7 +125,8 @@ func managedFolder(root string) (string, error) {
 	return "", refuse(root, "has several Managed folders with %s: %s", gameAssembly, strings.Join(found, ", ")).WithFix("keep each build in a folder of its own")
 }
 
-func loaderPin(root string) (string, error) {
+// LoaderPin computes the pin of Doorstop and BepInEx's core alone.
+func LoaderPin(root string) (string, error) {
 	if !disk.IsDir(filepath.Join(root, coreDir)) {
 		return "", refuse(root, "has no %s, so its loader cannot be pinned", coreDir).WithFix(GetLoader)
 	}

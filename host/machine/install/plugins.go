@@ -130,13 +130,17 @@ func (p *Plugins) WithCLI(ctx context.Context, file string) (*Plugins, error) {
 	return &Plugins{p.Loader, append(slices.DeleteFunc(slices.Clone(p.DLLs), DLL.IsCLI), cli...)}, err
 }
 
-// CLIPacks finds the command packs beside ValheimCLI's DLL. Earlier builds keep
-// most of their commands in those.
+// CLIPacks finds the command packs beside ValheimCLI's DLL, by their names or in
+// a manifest there. Earlier builds keep most of their commands in those.
 func CLIPacks(core string) (packs []string) {
-	entries, _ := os.ReadDir(filepath.Dir(core)) // whoever reads the DLL reports its folder
+	dir := filepath.Dir(core)
+	entries, _ := os.ReadDir(dir) // whoever reads the DLL reports its folder
+	manifest, _ := ReadManifest(filepath.Join(dir, ManifestFile))
 	for _, e := range entries {
-		if isPack, _ := path.Match("valheim.cli.*.dll", strings.ToLower(e.Name())); isPack {
-			packs = append(packs, filepath.Join(filepath.Dir(core), e.Name()))
+		named, _ := path.Match("valheim.cli.*.dll", strings.ToLower(e.Name()))
+		listed := manifest != nil && slices.ContainsFunc(manifest.Files, func(f ManifestEntry) bool { return f.File == e.Name() })
+		if (named || listed) && e.Name() != filepath.Base(core) {
+			packs = append(packs, filepath.Join(dir, e.Name()))
 		}
 	}
 	return packs

@@ -94,7 +94,7 @@ func (s Store) download(parent context.Context, source string) ([]byte, error) {
 	return raw, nil
 }
 
-// checkRedirect keeps https, the only thing that vouches for ValheimCLI's bundle.
+// checkRedirect keeps https, the only thing that vouches for a download.
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	switch {
 	case via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https":

@@ -4,7 +4,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -19,18 +18,11 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
 	"vtlua/host/machine"
-	"vtlua/host/machine/install"
 )
 
 const (
-	packName   = "BepInExPack_Valheim " + install.PackVersion
-	packSHA256 = "bce631497976a93977ceb08e166712e6c31d15244956f89f17df092a9b62e29f"
-
-	cliFile = "valheimCLI.dll"
-
 	// The record lies in the folder that it describes, so both change at once.
 	recordFile   = "vtlua-setup.json"
 	recordSchema = 1
@@ -40,9 +32,8 @@ const (
 type Store struct {
 	Data     string                  // Machine.Data
 	Progress func(done, total int64) // bytes of a download; total is -1 when the server does not say
-
-	PackSHA256 string        // for tests: another hash than the known one
-	Stall      time.Duration // how long a download may bring nothing; 30 s by default
+	OS       machine.OS              // that the loader must start on
+	Stall    time.Duration           // how long a download may bring nothing; 30 s by default
 }
 
 // Record says what was stored.
@@ -50,7 +41,7 @@ type Record struct {
 	Schema    int    `json:"schema"`
 	Build     string `json:"build"`
 	Source    string `json:"source"`
-	SHA256    string `json:"sha256"` // of the archive
+	SHA256    string `json:"sha256"` // of the archive; of a folder, its loader pin
 	StoredUTC string `json:"storedUtc"`
 }
 
@@ -77,25 +68,8 @@ type kind struct {
 	verify    func(dir string) (build string, err error)
 }
 
-const preloader = "BepInEx/core/BepInEx.Preloader.dll"
-
-var (
-	cli    = kind{"ValheimCLI", machine.CLIDir, install.ManifestFile, install.GetCLI, verifyCLI}
-	loader = kind{"loader", machine.LoaderDir, preloader, install.GetLoader, verifyLoader}
-)
-
-// CLI stores a ValheimCLI bundle from a file or URL, once it agrees with its own manifest.
-func (s Store) CLI(ctx context.Context, source string) (Piece, error) {
-	return s.store(ctx, cli, source, "")
-}
-
-// Loader stores the BepInEx pack from a file or URL, once it has the known hash.
-func (s Store) Loader(ctx context.Context, source string) (Piece, error) {
-	return s.store(ctx, loader, source, cmp.Or(s.PackSHA256, packSHA256))
-}
-
 // Status describes ValheimCLI and then the loader. It writes nothing.
-func (s Store) Status() []Piece { return []Piece{s.status(cli), s.status(loader)} }
+func (s Store) Status() []Piece { return []Piece{s.status(cli), s.status(s.loader())} }
 
 func (s Store) status(k kind) Piece {
 	p := Piece{Name: k.name, Dir: filepath.Join(s.Data, k.dir)}
@@ -131,31 +105,37 @@ func (k kind) withFix(err error) error {
 	return err
 }
 
-func (s Store) store(ctx context.Context, k kind, source, wantSHA256 string) (Piece, error) {
+func newRecord(source string) Record {
+	return Record{Schema: recordSchema, Source: shown(source), StoredUTC: time.Now().UTC().Format(time.RFC3339)}
+}
+
+func (s Store) storeArchive(ctx context.Context, k kind, source string) (Piece, error) {
 	if err := decode.CheckPath(source); err != nil {
 		return Piece{}, err
 	}
+	record := newRecord(source)
 	raw, err := s.fetch(ctx, source)
-	record := Record{
-		Schema: recordSchema, Source: shown(source), SHA256: fmt.Sprintf("%x", sha256.Sum256(raw)),
-		StoredUTC: time.Now().UTC().Format(time.RFC3339),
-	}
-	if err == nil && wantSHA256 != "" && record.SHA256 != wantSHA256 {
-		err = fault.New(fault.Invalid, "this is not denikson's %s: its SHA256 is %s, not %s", packName, record.SHA256, wantSHA256).
-			WithFix("%s. For any other loader, set loaderPackage in environments.json", install.GetLoader)
-	}
 	if err != nil {
 		return Piece{}, fault.At(record.Source, k.withFix(err))
 	}
+	return s.store(k, record, func(fresh string, record *Record) error {
+		record.SHA256, record.Build = fmt.Sprintf("%x", sha256.Sum256(raw)), packageName(raw)
+		return unpack(ctx, raw, k.landmark, fresh)
+	})
+}
+
+// store has fill bring the files and complete the record, and verifies them.
+func (s Store) store(k kind, record Record, fill func(fresh string, record *Record) error) (Piece, error) {
 	dir := filepath.Join(s.Data, k.dir)
-	err = replace(dir, func(fresh string) error {
-		err := unpack(ctx, raw, k.landmark, fresh)
-		if err == nil {
-			record.Build, err = k.verify(fresh)
+	err := replace(dir, func(fresh string) (err error) {
+		var build string
+		if err = fill(fresh, &record); err == nil {
+			build, err = k.verify(fresh)
 		}
 		if err != nil {
 			return fault.At(record.Source, k.withFix(err))
 		}
+		record.Build = strings.TrimPrefix(record.Build+", "+build, ", ")
 		text, _ := json.MarshalIndent(record, "", "  ")
 		return os.WriteFile(filepath.Join(fresh, recordFile), append(text, '\n'), 0o644)
 	})
@@ -211,39 +191,10 @@ func unwritable(err error) error {
 	return fault.New(fault.Failed, "cannot store it: %w", err).WithFix("close what uses that folder, or set VTLUA_HOME to a folder that you can write")
 }
 
-func verifyCLI(dir string) (string, error) {
-	path := filepath.Join(dir, install.ManifestFile)
-	manifest, err := install.ReadManifest(path)
-	if err != nil {
-		// The folder may be a temporary one, which would mean nothing to the reader.
-		first := fault.From(fault.Split(err)[0])
-		problem := fault.New(fault.Invalid, "%s", first.Message)
-		problem.Where = strings.Replace(first.Where, path, install.ManifestFile, 1)
-		return "", problem
-	}
-	if len(manifest.Files) != 1 || manifest.Files[0].File != cliFile {
-		return "", fault.New(fault.Invalid, "its manifest must list %s alone; older bundles with command packs are not supported", cliFile)
-	}
-	switch sum, err := digest.SHA256(filepath.Join(dir, cliFile)); {
-	case err != nil:
-		return "", fault.New(fault.Invalid, "it has no %s beside its manifest", cliFile)
-	case !strings.EqualFold(sum, manifest.Files[0].SHA256):
-		return "", fault.New(fault.Invalid, "its %s has the SHA256 %s, and its manifest says %s", cliFile, sum, manifest.Files[0].SHA256)
-	}
-	files, err := os.ReadDir(dir)
-	for _, file := range files {
-		if name := file.Name(); name != cliFile && strings.EqualFold(filepath.Ext(name), ".dll") {
-			return "", fault.New(fault.Invalid, "it holds %s, which its manifest does not list", name)
-		}
-	}
-	return manifest.Build, err
-}
-
-// verifyLoader has little to do: the hash vouches for the archive, and each run
-// checks the loader for its own system.
-func verifyLoader(dir string) (string, error) {
-	if _, err := os.Stat(filepath.Join(dir, preloader)); err != nil {
-		return "", fault.New(fault.Invalid, "it has no %s", preloader)
-	}
-	return packName, nil
+// within words the first problem of a folder that may be a temporary one, whose
+// path would mean nothing to the reader.
+func within(dir string, err error) *fault.Error {
+	first := *fault.From(fault.Split(err)[0])
+	first.Kind, first.Where = fault.Invalid, strings.TrimLeft(strings.TrimPrefix(first.Where, dir), `/\`)
+	return &first
 }

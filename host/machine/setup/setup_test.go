@@ -19,6 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/machine/install"
 )
 
 func sum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
@@ -47,7 +48,7 @@ func manifest(dll string) string {
 }
 
 func bundle(dll string, more ...string) []byte {
-	return zipOf(append([]string{cliFile, dll, "cli-manifest.json", manifest(dll), "LICENSE", "MIT"}, more...)...)
+	return zipOf(append([]string{install.CLIFile, dll, "cli-manifest.json", manifest(dll), "LICENSE", "MIT"}, more...)...)
 }
 
 func saved(t *testing.T, raw []byte) string {
@@ -124,17 +125,23 @@ func TestADownloadReplacesTheBundleAndRecordsItsHash(t *testing.T) {
 	wantCLI(t, s, "build two")
 }
 
-func TestThePackIsStoredFromItsRootAndOnlyWithItsHash(t *testing.T) {
-	raw := zipOf("icon.png", "", "BepInExPack_Valheim/", "", "BepInExPack_Valheim/"+preloader, "", `BepInExPack_Valheim\winhttp.dll`, "")
-	s := Store{Data: filepath.Join(t.TempDir(), "data")}
-	_, err := s.Loader(t.Context(), saved(t, raw))
-	wantError(t, err, "not denikson's BepInExPack_Valheim 5.4.2351", sum(raw), "thunderstore.io/package/download/denikson/BepInExPack_Valheim/5.4.2351/", "loaderPackage")
-	wantFiles(t, s)
-	s.PackSHA256 = sum(raw)
-	if p, err := s.Loader(t.Context(), saved(t, raw)); err != nil || s.Status()[1] != p {
-		t.Errorf("got %v, %v", p, err)
+// The record is as the first release wrote it.
+func TestWhatAnEarlierReleaseStoredStillOpens(t *testing.T) {
+	s := withCLI(t)
+	if err := os.WriteFile(filepath.Join(s.Status()[0].Dir, recordFile), []byte(`{
+  "schema": 1,
+  "build": "build one",
+  "source": "/home/me/Downloads/bundle.zip",
+  "sha256": "87a3239c0cd556c38effccef716f5237400358a370b407ace4d2ca183b5e3e80",
+  "storedUtc": "2027-01-02T11:34:53Z"
+}
+`), 0o644); err != nil {
+		t.Fatal(err)
 	}
-	wantFiles(t, s, "loader/"+preloader, "loader/"+recordFile, "loader/winhttp.dll")
+	want := Record{1, "build one", "/home/me/Downloads/bundle.zip", "87a3239c0cd556c38effccef716f5237400358a370b407ace4d2ca183b5e3e80", "2027-01-02T11:34:53Z"}
+	if got := s.Status()[0]; got.Problem != nil || got.Record != want {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestABadArchiveKeepsWhatWasStored(t *testing.T) {
@@ -159,11 +166,11 @@ func TestABadArchiveKeepsWhatWasStored(t *testing.T) {
 		"more than 2000 entries":               bundle("two", many...),
 		"no zip archive":                       bundle("two")[:200],
 		"checksum error":                       bytes.Replace(bundle("two"), []byte("MIT"), []byte("GPL"), 1),
-		"must hold one cli-manifest.json":      zipOf(cliFile, "two"),
+		"must hold one cli-manifest.json":      zipOf(install.CLIFile, "two"),
 		"it has no valheimCLI.dll":             zipOf("cli-manifest.json", manifest("two")),
-		"and its manifest says":                zipOf(cliFile, "other", "cli-manifest.json", manifest("two")),
+		"and its manifest says":                zipOf(install.CLIFile, "other", "cli-manifest.json", manifest("two")),
 		"zip: cli-manifest.json: schema: must": zipOf("cli-manifest.json", `{"schema":2}`),
-		"must list valheimCLI.dll alone":       zipOf("cli-manifest.json", strings.Replace(manifest("two"), cliFile, "Pack.dll", 1)),
+		"does not list valheimCLI.dll":         zipOf("cli-manifest.json", strings.Replace(manifest("two"), install.CLIFile, "Pack.dll", 1)),
 		"holds Pack.dll, which":                bundle("two", "Pack.dll", ""),
 	} {
 		refused(raw, want)
@@ -247,9 +254,9 @@ func TestTwoSetupsAtOnce(t *testing.T) {
 }
 
 func TestStatusSaysWhatIsMissingOrDamaged(t *testing.T) {
-	wantError(t, withCLI(t).Status()[1].Problem, "not stored", "thunderstore.io/package/download/denikson/BepInExPack_Valheim/5.4.2351/")
+	wantError(t, withCLI(t).Status()[1].Problem, "not stored", "thunderstore.io/package/download/denikson/BepInExPack_Valheim/5.4.2360/")
 	for want, change := range map[string][2]string{
-		"and its manifest says": {cliFile, "other"}, "missing or damaged": {recordFile, "{"}, "a newer vtlua": {recordFile, `{"schema":2}`},
+		"and its manifest says": {install.CLIFile, "other"}, "missing or damaged": {recordFile, "{"}, "a newer vtlua": {recordFile, `{"schema":2}`},
 	} {
 		s := withCLI(t)
 		if err := os.WriteFile(filepath.Join(s.Status()[0].Dir, change[0]), []byte(change[1]), 0o644); err != nil {

@@ -81,7 +81,7 @@ func unpack(ctx context.Context, raw []byte, landmark, dir string) error {
 			return err
 		}
 		if name, inside := strings.CutPrefix(name, roots[0]); inside {
-			if err := extract(file, filepath.Join(dir, name)); err != nil {
+			if err := write(filepath.Join(dir, name), file.Mode(), file.Open); err != nil {
 				return fault.New(fault.Failed, "cannot unpack %s: %w", path.Base(name), err)
 			}
 		}
@@ -89,8 +89,9 @@ func unpack(ctx context.Context, raw []byte, landmark, dir string) error {
 	return nil
 }
 
-func extract(file *zip.File, target string) error {
-	from, err := file.Open()
+// write makes a new file, which is executable if mode is.
+func write(target string, mode fs.FileMode, open func() (io.ReadCloser, error)) error {
+	from, err := open()
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,7 @@ func extract(file *zip.File, target string) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 		return err
 	}
-	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644|file.Mode()&0o111)
+	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644|mode&0o111)
 	if err != nil {
 		return err
 	}
