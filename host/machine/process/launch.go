@@ -48,7 +48,8 @@ type Launch struct {
 
 // Doorstop reads these. Inherited from a mod manager's shell they would switch
 // BepInEx off, or point it at another profile.
-var loaderVariables = []string{"DOORSTOP_ENABLED", "DOORSTOP_TARGET_ASSEMBLY", "DOORSTOP_DISABLE", "DOORSTOP_INITIALIZED"}
+var loaderVariables = []string{"DOORSTOP_ENABLED", "DOORSTOP_TARGET_ASSEMBLY", "DOORSTOP_ENABLE", "DOORSTOP_INVOKE_DLL_PATH",
+	"DOORSTOP_DISABLE", "DOORSTOP_INITIALIZED"}
 
 var slicesOfArch = map[string]string{"x64": "-x86_64", "arm64": "-arm64"}
 
@@ -116,8 +117,12 @@ func (s Spec) environment() environment {
 	if s.OS == machine.Windows {
 		return env // winhttp.dll beside the executable reads doorstop_config.ini
 	}
+	preloader := path.Join(s.Loader, "BepInEx/core/BepInEx.Preloader.dll")
 	env.set("DOORSTOP_ENABLED", "1")
-	env.set("DOORSTOP_TARGET_ASSEMBLY", path.Join(s.Loader, "BepInEx/core/BepInEx.Preloader.dll"))
+	env.set("DOORSTOP_TARGET_ASSEMBLY", preloader)
+	// Doorstop 3 has other names for the two, and crashes without them. Each version ignores the other's.
+	env.set("DOORSTOP_ENABLE", "TRUE")
+	env.set("DOORSTOP_INVOKE_DLL_PATH", preloader)
 	if s.OS == machine.MacOS {
 		env.prepend("DYLD_INSERT_LIBRARIES", s.Doorstop)
 		if s.Role == machine.Server {

@@ -13,6 +13,7 @@ func unixSpec(role machine.Role, system machine.OS) Spec {
 }
 
 func TestEachSystemsLaunch(t *testing.T) {
+	const oldTarget = "DOORSTOP_INVOKE_DLL_PATH=/é l/BepInEx/core/BepInEx.Preloader.dll"
 	const target = "DOORSTOP_TARGET_ASSEMBLY=/é l/BepInEx/core/BepInEx.Preloader.dll"
 	with := func(s Spec, change func(*Spec)) Spec {
 		change(&s)
@@ -40,27 +41,27 @@ func TestEachSystemsLaunch(t *testing.T) {
 				s.Arguments, s.Inherited = []string{"-CONSOLE"}, []string{"LD_PRELOAD=overlay.so", "LD_LIBRARY_PATH=", "DOORSTOP_ENABLED=0", "DOORSTOP_INITIALIZED=TRUE"}
 			}),
 			"/g/game", []string{"-CONSOLE"},
-			[]string{"DOORSTOP_ENABLED=1", target, "LD_LIBRARY_PATH=/é l/doorstop_libs", "LD_PRELOAD=libdoorstop_x64.so:overlay.so", "SteamAppId=892970"},
+			[]string{"DOORSTOP_ENABLE=TRUE", "DOORSTOP_ENABLED=1", oldTarget, target, "LD_LIBRARY_PATH=/é l/doorstop_libs", "LD_PRELOAD=libdoorstop_x64.so:overlay.so", "SteamAppId=892970"},
 		},
 		"Linux server from a profile": {
 			with(unixSpec(machine.Server, machine.Linux), func(s *Spec) { s.Inherited = []string{"LD_LIBRARY_PATH=/old", "LD_PRELOAD=old.so"} }),
 			"/g/game", nil,
-			[]string{"DOORSTOP_ENABLED=1", target, "LD_LIBRARY_PATH=/g/linux64:/é l/doorstop_libs", "LD_PRELOAD=libdoorstop_x64.so", "SteamAppId=892970"},
+			[]string{"DOORSTOP_ENABLE=TRUE", "DOORSTOP_ENABLED=1", oldTarget, target, "LD_LIBRARY_PATH=/g/linux64:/é l/doorstop_libs", "LD_PRELOAD=libdoorstop_x64.so", "SteamAppId=892970"},
 		},
 		"Linux server in place": {
 			with(unixSpec(machine.Server, machine.Linux), func(s *Spec) { s.InPlace, s.Inherited = true, []string{"LD_LIBRARY_PATH=/old"} }),
 			"/g/game", nil,
-			[]string{"DOORSTOP_ENABLED=1", target, "LD_LIBRARY_PATH=/g/linux64:/é l/doorstop_libs:/old", "LD_PRELOAD=libdoorstop_x64.so", "SteamAppId=892970"},
+			[]string{"DOORSTOP_ENABLE=TRUE", "DOORSTOP_ENABLED=1", oldTarget, target, "LD_LIBRARY_PATH=/g/linux64:/é l/doorstop_libs:/old", "LD_PRELOAD=libdoorstop_x64.so", "SteamAppId=892970"},
 		},
 		"macOS client": {
 			with(unixSpec(machine.Client, machine.MacOS), func(s *Spec) { s.Inherited = []string{"DYLD_FRAMEWORK_PATH=/f"} }),
 			"/usr/bin/arch", []string{"-x86_64", "-e", "DYLD_FRAMEWORK_PATH=/f", "-e", "DYLD_INSERT_LIBRARIES=/é l/libdoorstop.dylib", "/g/game", "-console"},
-			[]string{"DOORSTOP_ENABLED=1", target, "SteamAppId=892970"},
+			[]string{"DOORSTOP_ENABLE=TRUE", "DOORSTOP_ENABLED=1", oldTarget, target, "SteamAppId=892970"},
 		},
 		"macOS server": {
 			with(unixSpec(machine.Server, machine.MacOS), func(s *Spec) { s.Architecture, s.Arguments = "arm64", []string{"-batchmode"} }),
 			"/usr/bin/arch", []string{"-arm64", "-e", "DYLD_INSERT_LIBRARIES=/é l/libdoorstop.dylib", "-e", "DYLD_LIBRARY_PATH=/g/valheim_server", "/g/game", "-batchmode"},
-			[]string{"DOORSTOP_ENABLED=1", target, "SteamAppId=892970"},
+			[]string{"DOORSTOP_ENABLE=TRUE", "DOORSTOP_ENABLED=1", oldTarget, target, "SteamAppId=892970"},
 		},
 	} {
 		got, err := Compose(c.spec)
