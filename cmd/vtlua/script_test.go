@@ -45,14 +45,15 @@ func TestScript(t *testing.T) {
 	for _, topic := range topics {
 		t.Run(topic.Name(), func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, testscript.Params{Dir: inRepo("testdata/script/" + topic.Name()), Cmds: scriptCommands, RequireExplicitExec: true,
-				Setup: func(env *testscript.Env) error {
-					s := sandboxIn(env.WorkDir)
-					env.Vars, env.Values["sandbox"] = append(env.Vars, s.Env...), s
-					return nil
-				}})
+			testscript.Run(t, testscript.Params{Dir: inRepo("testdata/script/" + topic.Name()), Cmds: scriptCommands, RequireExplicitExec: true, Setup: setUpScript})
 		})
 	}
+}
+
+func setUpScript(env *testscript.Env) error {
+	s := sandboxIn(env.WorkDir)
+	env.Vars, env.Values["sandbox"], env.Values["test"] = append(env.Vars, s.Env...), s, env.T()
+	return nil
 }
 
 func sandboxOf(ts *testscript.TestScript) *sandbox { return ts.Value("sandbox").(*sandbox) }
