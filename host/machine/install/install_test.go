@@ -71,7 +71,7 @@ func TestNetworkVersionsMustAgree(t *testing.T) {
 	client := open(t, "linux client")
 	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server")))
 	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server", files{assembly: "@testdata/dll/old/assembly_valheim.dll"})),
-		"has network version 39, and the client in ... has 40")
+		"has network version 39, and the client in ... has 42")
 	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server", files{assembly: "cut"})), "network version cannot be read")
 }
 

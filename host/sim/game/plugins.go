@@ -20,7 +20,7 @@ import (
 const (
 	cliGUID          = "valheimCLI.valheimCLI"
 	scriptEngineGUID = "com.bepis.bepinex.scriptengine"
-	gameVersion      = "1.0.16"
+	gameVersion      = "1.0.30"
 )
 
 // registry is what the game and its plugins have declared. It outlives a session, as static memory does.

@@ -11,7 +11,7 @@ internal class Version
 #if OLD_NETWORK
     public const uint c_networkVersion = 39;
 #else
-    public const uint c_networkVersion = 40;
+    public const uint c_networkVersion = 42;
 #endif
 }
 
