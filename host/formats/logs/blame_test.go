@@ -170,3 +170,13 @@ func TestEntriesForTheCatchAllsAndOwnPatternsComeFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAUnityLogThatBepInExLacksIsUnleveled(t *testing.T) {
+	const line = "01/02/2027 03:04:05: Zonesystem Start"
+	r := compile(t, nil)
+	for bepinex, want := range map[string]bool{loaded: true, loaded + "[Info   : Unity Log] " + line: false} {
+		if got := scan(t, r, Options{Twin: scan(t, r, Options{}, bepinex)}, line).Unleveled; got != want {
+			t.Errorf("beside %q: %v", bepinex, got)
+		}
+	}
+}

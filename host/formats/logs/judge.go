@@ -17,12 +17,16 @@ func (s *scanner) line(text, after []byte) {
 			s.sawEcho(id)
 			return
 		}
+		s.result.unityRecords = s.result.unityRecords || string(h.source(text)) == "Unity Log"
 		if h.level == infoLevel && text[h.end-1] == 'x' && string(h.source(text)) == "BepInEx" {
 			s.note(message(text))
 			s.options.Server = s.options.Server || hasPrefix(message(text), "BepInEx 5") && bytes.Contains(text, []byte(" - valheim_server"))
 		}
 	} else if s.header.level != noLevel && endsRecord(text) {
 		s.closeRecord()
+	}
+	if s.options.Twin != nil && !s.result.gameLines {
+		s.result.gameLines = isTimestamp(text)
 	}
 	owner := s.header
 	if h.level == noLevel && (s.options.Twin != nil || owner.level == infoLevel) {

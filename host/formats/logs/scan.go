@@ -54,6 +54,12 @@ type Result struct {
 	// at most 20 in one test and 500 in all.
 	Findings []Finding `json:"-"`
 
+	// Unleveled is set for a Unity log whose lines the BepInEx log lacks. Only
+	// there do they get a level, so a Debug.LogError may have gone unseen.
+	Unleveled bool `json:"-"`
+
+	gameLines, unityRecords bool // it has a line with the game's time; a record from Unity
+
 	// By message, for Options.Twin.
 	echoes map[string][]int
 	named  map[string]bool // lines that name an exception
@@ -91,6 +97,7 @@ func (r *Rules) Scan(ctx context.Context, path string, o Options) *Result {
 		err = newScanner(r, o, result).read(ctx, io.NewSectionReader(file, o.From.Offset, size), blockBytes)
 	}
 	joinIncidents(result.Findings)
+	result.Unleveled = o.Twin != nil && o.Twin.Present && o.From.Offset == 0 && result.gameLines && !o.Twin.unityRecords
 	if err != nil {
 		result.Problem = new(err.Error())
 	}

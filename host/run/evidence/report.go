@@ -15,9 +15,11 @@ import (
 	"io"
 	"maps"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
+	"vtlua/host/base/fault"
 	"vtlua/host/base/secret"
 	"vtlua/host/formats/logs"
 )
@@ -117,6 +119,10 @@ func (r *Report) Scanned(rules *logs.Rules, scans ...*logs.Result) {
 			r.scanFailure = rules.Verdict(scans...)
 		}
 	})
+	if i := slices.IndexFunc(scans, func(scan *logs.Result) bool { return scan.Unleveled }); i >= 0 {
+		r.Warn(fault.At(scans[i].Role, fault.New(fault.Failed, "BepInEx's log lacks Unity's lines, so a Debug.LogError without an exception can pass unseen").
+			WithFix("in BepInEx.cfg, set UnityLogListening and WriteUnityLog to true")))
+	}
 	for _, finding := range findingsOf(rules, scans) {
 		finding = redacted(r.secrets, finding)
 		r.update(func(result *Result) { result.Findings = append(result.Findings, finding) })

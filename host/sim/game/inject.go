@@ -50,7 +50,11 @@ func (g *game) inject(f faults.Fault) {
 			level, source, _ = strings.Cut(header[1:], ":")
 			text = strings.TrimPrefix(rest, " ")
 		}
-		g.log.Write(strings.TrimSpace(level), strings.TrimSpace(source), text)
+		if source == "Unity" {
+			g.log.UnityOnly(text)
+		} else {
+			g.log.Write(strings.TrimSpace(level), strings.TrimSpace(source), text)
+		}
 	case "change-install":
 		g.writeIntoInstall(cmp.Or(f.Value, g.install.Data+"/boot.config"))
 	case "add-to-install":

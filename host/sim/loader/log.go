@@ -72,6 +72,9 @@ func (l *Log) Engine(level, text string) {
 	l.write(level, text+"\n", mirrored)
 }
 
+// UnityOnly logs a line that never reaches BepInEx, as on a Windows server.
+func (l *Log) UnityOnly(text string) { l.write("", text+"\n", "") }
+
 // Game logs as the game's own code does, with the time in front.
 func (l *Log) Game(level, text string) {
 	l.Engine(level, time.Now().Format("01/02/2006 15:04:05: ")+text)
