@@ -75,7 +75,7 @@ func sender(name string, send func(*console.Actor, context.Context, string, ...a
 		command, args := commandArgs(L, name)
 		reply, err := send(h.Actor(L), vm.Context(L), command, args...)
 		vm.Check(L, err)
-		return vm.Return(L, replyClass.New(L, reply))
+		return vm.Return(L, replyClass.New(L, h.Actor(L).ForScript(reply)))
 	}
 }
 
@@ -144,11 +144,11 @@ var actorClass = &vm.Class[*Handle]{
 		"try":  sender("try", (*console.Actor).Try),
 		"invoke": func(L *lua.LState, h *Handle) int {
 			capability, args := commandArgs(L, "invoke")
-			return vm.Result(L)(h.Actor(L).Invoke(vm.Context(L), capability, args...))
+			return vm.Masked(L, vm.Result(L)(h.Actor(L).Invoke(vm.Context(L), capability, args...)))
 		},
 		"observe": func(L *lua.LState, h *Handle) int {
 			capability, args := commandArgs(L, "observe")
-			return vm.Result(L)(h.Actor(L).Observe(vm.Context(L), capability, args...))
+			return vm.Masked(L, vm.Result(L)(h.Actor(L).Observe(vm.Context(L), capability, args...)))
 		},
 		"state":        reader("state", (*console.Actor).State),
 		"plugins":      reader("plugins", (*console.Actor).Plugins),

@@ -41,6 +41,9 @@ func NewEnv(r *run.Run, p *project.Project) *Env {
 func (e *Env) SetProject(p *project.Project) {
 	if e.Project, e.Booter.Project = p, p; p != nil {
 		for _, s := range p.Sessions {
+			if s.Server != nil {
+				e.Run.Secrets.Add(s.Server.Passwords()...)
+			}
 			if s.Client != nil && s.Client.PasswordVariable != "" {
 				e.Run.HidePassword(s.Client.PasswordVariable)
 			}
@@ -50,12 +53,12 @@ func (e *Env) SetProject(p *project.Project) {
 
 // Modules are what `require` finds.
 func (e *Env) Modules() []*vm.Module {
-	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, worldModule}
+	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, maskedWorldModule}
 }
 
 // NewVM makes an interpreter with the modules and the assertions.
 func (e *Env) NewVM() *vm.VM {
-	options := vm.Options{Modules: e.Modules(), Stdout: printer{e.Run}, Create: e.create, Hidden: e.Run.Secrets.Hidden, Loaded: e.Loaded}
+	options := vm.Options{Modules: e.Modules(), Stdout: printer{e.Run}, Create: e.create, Hidden: e.Run.Secrets.Hidden, Mask: e.Run.Secrets.ForScript, Loaded: e.Loaded}
 	if e.Project != nil {
 		options.Root = e.Project.Dir
 	}

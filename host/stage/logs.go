@@ -46,7 +46,7 @@ func (u *undoing) keepLog(log keptLog) error {
 	})
 }
 
-// copyMasked copies a text that a game wrote, without its passwords.
+// copyMasked copies a text that a game wrote, without its passwords and the user's ids.
 func (s *site) copyMasked(source, target string) error {
 	secrets := s.secrets
 	if len(s.fingerprints) > 0 {
@@ -65,9 +65,7 @@ func (s *site) copyMasked(source, target string) error {
 			return err
 		}
 		defer from.Close()
-		masked := secrets.Writer(to)
-		_, err = io.Copy(masked, from)
-		return errors.Join(err, masked.Close())
+		return secrets.CopyLog(to, from)
 	})
 }
 

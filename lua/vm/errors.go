@@ -40,7 +40,7 @@ func ErrorOf(value lua.LValue) *fault.Error {
 }
 
 func (s *scope) errorValue(err error) lua.LValue {
-	return &lua.LUserData{Value: s.locate(err), Metatable: s.vm.errorMeta}
+	return &lua.LUserData{Value: s.vm.maskError(s.locate(err)), Metatable: s.vm.errorMeta}
 }
 
 func (s *scope) locate(err error) *fault.Error {

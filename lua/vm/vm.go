@@ -27,6 +27,8 @@ type Options struct {
 	Create func(name string) (io.WriteCloser, error)
 	// Hidden reports the environment variables that os.getenv must not show.
 	Hidden func(name string) bool
+	// Mask, if set, rewrites the text of each error that a binding raises, and the results of a Masked one.
+	Mask func(text string) string
 	// Loaded, if set, gets each Lua file that is read, under its ChunkName.
 	Loaded func(name string, text []byte)
 	// Memory is the limit in bytes; 0 means MaxMemory.

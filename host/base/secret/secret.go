@@ -1,6 +1,7 @@
 // Package secret keeps passwords out of everything that vtlua writes, prints or
 // hands to a script. A secret is recognised as it is, and as JSON, XML, a URL
-// or UTF-16 would spell it.
+// or UTF-16 would spell it. What is written or printed also loses the ids that
+// identify the user.
 package secret
 
 import (
@@ -77,8 +78,22 @@ func (s *Set) Contains(text string) bool {
 	return slices.ContainsFunc(s.current(), func(f form) bool { return strings.Contains(text, f.text) })
 }
 
-// Redact returns text with every secret masked.
-func (s *Set) Redact(text string) string {
+// HasWord reports whether a secret stands in text as a word of its own, and
+// not as a part of one, as valheim is of valheim.session/state.
+func (s *Set) HasWord(text string) bool {
+	if !s.Contains(text) {
+		return false
+	}
+	spaces := strings.NewReplacer(`"`, " ", "=", " ")
+	text = " " + spaces.Replace(text) + " "
+	return slices.ContainsFunc(s.current(), func(f form) bool { return strings.Contains(text, " "+spaces.Replace(f.text)+" ") })
+}
+
+// Redact is text as it may be written or printed: without secrets, and Anonymous.
+func (s *Set) Redact(text string) string { return Anonymous(s.ForScript(text)) }
+
+// ForScript masks only the secrets. A script may need an id, to ban a player for instance.
+func (s *Set) ForScript(text string) string {
 	if !s.Contains(text) {
 		return text
 	}

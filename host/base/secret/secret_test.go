@@ -113,3 +113,16 @@ func FuzzRedactJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestALogLosesItsIdentitiesWhereverItsBlocksEnd(t *testing.T) {
+	const line = "Got connection SteamID 76561198000000001 with hunter2 on 5.4.23.5 at 0.76561198000000001\r\n"
+	const want = "Got connection SteamID [redacted] with [redacted] on 5.4.23.5 at 0.76561198000000001\r\n"
+	var s Set
+	s.Add("hunter2")
+	long := strings.Repeat("x", 200_000)
+	var copied strings.Builder
+	err := s.CopyLog(&copied, strings.NewReader(strings.Repeat(line, 3000)+long+"\npublic IP 198.51.100.9:2456"))
+	if err != nil || copied.String() != strings.Repeat(want, 3000)+long+"\npublic IP [redacted]" {
+		t.Errorf("%v: %.200s", err, copied.String())
+	}
+}

@@ -45,7 +45,7 @@ type Options struct {
 	AllowCheats bool
 
 	Run     Run
-	Secrets *secret.Set // masked in all that the game says, and refused in commands
+	Secrets *secret.Set // masked in what a script gets, and refused in commands
 	Trace   func(Trip)
 	// Life, for an owned game, ends with the process. Its cause says how.
 	Life context.Context

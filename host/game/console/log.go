@@ -120,13 +120,13 @@ func (a *Actor) WaitLog(ctx context.Context, pattern *regexp.Regexp, shown strin
 	var line logs.Line
 	if err == nil {
 		line, err = j.log.Wait(waiting, from, func(line logs.Line) bool {
-			return !isEcho(line.Text) && pattern.MatchString(a.opts.Secrets.Redact(line.Text))
+			return !isEcho(line.Text) && pattern.MatchString(a.opts.Secrets.ForScript(line.Text))
 		})
 	}
 	if err != nil {
 		return nil, a.explain(a.fail(err), "", frozenAfter)
 	}
-	j.cursor, line.Text = &line.Next, a.opts.Secrets.Redact(line.Text)
+	j.cursor, line.Text = &line.Next, a.opts.Secrets.ForScript(line.Text)
 	return append([]string{line.Text}, pattern.FindStringSubmatch(line.Text)[1:]...), a.Check(ctx)
 }
 

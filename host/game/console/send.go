@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -135,7 +134,6 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 	t.Lines, t.Err = conn.Command(ctx, c.sent(), c.timeout)
 	t.Took = time.Since(t.Started)
 	a.pool.Put(conn)
-	a.redact(t.Lines)
 	reply, class := judge(c.text, t.Lines)
 	t.Class = class
 	a.opts.Trace(t)
@@ -158,19 +156,6 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 		return nil, a.abandon(c, fault.New(fault.Failed, "the plugin cut it short:%s", quote(reply.Lines)))
 	}
 	return reply, nil
-}
-
-func (a *Actor) redact(lines []string) {
-	for i, line := range lines {
-		if !a.opts.Secrets.Contains(line) {
-			continue
-		}
-		if data, ok := strings.CutPrefix(line, resultPrefix); ok && json.Valid([]byte(data)) {
-			lines[i] = resultPrefix + string(a.opts.Secrets.RedactJSON([]byte(data)))
-		} else {
-			lines[i] = a.opts.Secrets.Redact(line)
-		}
-	}
 }
 
 // cutShort are the codes of a command that started, and whose end nobody saw.

@@ -76,8 +76,9 @@ func (a *Actor) compose(command string, args []any) (request, error) {
 	}
 	r.text = strings.Join(words, " ")
 	switch {
-	case a.opts.Secrets.Contains(r.text):
-		return r, fault.New(fault.Refused, "the command holds a password, and the game logs every command")
+	case a.holdsPassword(r.text):
+		return r, fault.New(fault.Refused, "the command holds a password, and the game logs every command").
+			WithFix("if that word is meant otherwise, choose another password")
 	case words[0] == "":
 		return r, fault.New(fault.Invalid, "the command is empty")
 	case len(r.text) > maxCommandBytes:

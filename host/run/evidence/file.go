@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/secret"
 )
 
 // File is an evidence file that is being written. It is unbuffered, redacts,
@@ -47,8 +48,10 @@ func (f *Folder) createAt(path string) (*File, error) {
 func (f *File) Write(p []byte) (int, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	n, err := f.masked.Write(p)
-	return n, f.folder.failed(err)
+	if _, err := io.WriteString(f.masked, secret.Anonymous(string(p))); err != nil {
+		return 0, f.folder.failed(err)
+	}
+	return len(p), nil
 }
 
 // writeRedacted writes what is free of secrets already, and would be damaged by

@@ -10,9 +10,7 @@ import (
 // that no field can be forgotten. Field names and named string types, such as a
 // Phase, are our own words and stay, whatever the password is.
 func redacted[T any](secrets *secret.Set, value T) T {
-	if !secrets.Empty() {
-		redactInPlace(secrets, reflect.ValueOf(&value).Elem())
-	}
+	redactInPlace(secrets, reflect.ValueOf(&value).Elem())
 	return value
 }
 

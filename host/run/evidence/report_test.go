@@ -198,14 +198,14 @@ func TestJUnitKeepsAnyTextAsText(t *testing.T) {
 func TestTraceLines(t *testing.T) {
 	r := open(t)
 	trace := r.Trace("client", "client-commands.jsonl")
-	identity := "OK: steamId=76561198000000001, playFabId=A1B2C3D4E5F60718, backend=PlayFab, server=steam/76561198000000002/10.0.0.1:2456"
+	identity := "OK: steamId=76561198000000001, playFabId=A1B2C3D4E5F60718, backend=PlayFab, connectionStatus=Connected, server=steam/76561198000000002/10.0.0.1:2456"
 	reply := &Reply{Ok: true, Output: []string{identity}}
 	trace.Record(Command{Text: "cli_multiplayer_identity", Reply: reply})
 	r.Begin(Scenario, "opens", StepOptions{})
 	trace.Record(Command{Text: "pos", Err: errors.New("lost"), Duration: time.Second / 4})
 	got := regexp.MustCompile(`"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z"`).ReplaceAllString(content(t, r.Dir(), "client-commands.jsonl"), "T")
 	want := `{"utc":T,"command":"cli_multiplayer_identity","reply":{"Command":"cli_multiplayer_identity","Ok":true,"ErrorCode":"","Message":"",` +
-		`"Output":["OK: steamId=[redacted], playFabId=[redacted], backend=PlayFab, server=steam/[redacted]/10.0.0.1:2456"]},"seconds":0}
+		`"Output":["OK: steamId=[redacted], playFabId=[redacted], backend=PlayFab, connectionStatus=Connected, server=[redacted]"]},"seconds":0}
 {"utc":T,"command":"pos","error":"lost","step":"opens","seconds":0.25}
 `
 	if got != want || reply.Output[0] != identity {

@@ -94,7 +94,7 @@ func (t *Trace) Record(command Command) {
 	}
 	exchange := &Exchange{Actor: t.actor, Command: r.excerpt(command.Text), Seconds: line.Seconds, Times: 1, read: command.Read}
 	if command.Reply != nil {
-		line.Reply = withoutAccounts(command.Text, *command.Reply)
+		line.Reply = withoutAddress(command.Text, *command.Reply)
 		exchange.Ok, exchange.Answer = line.Reply.Ok, line.Reply.Message
 		if len(line.Reply.Output) > 0 {
 			exchange.Answer = strings.Join(line.Reply.Output, "\n")
@@ -126,19 +126,21 @@ func (t *Trace) Record(command Command) {
 	r.publish(Event{Kind: Commanded, Command: exchange})
 }
 
-var accountID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(steamId=|playFabId=|steam[/_]|playfab[/_]|server=)[0-9a-f]{8,}\b`)
-})
+// serverAddress is the end of the two replies that name the joined server.
+var serverAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(connectionStatus=.*\bserver=).+`) })
 
-// withoutAccounts masks the Steam and PlayFab ids in the two replies that
-// identify the player, since traces get attached to bug reports.
-func withoutAccounts(command string, reply Reply) *Reply {
-	reply.Command, reply.Output = command, append([]string{}, reply.Output...)
-	if lower := strings.ToLower(command); strings.Contains(lower, "cli_multiplayer_identity") || strings.Contains(lower, "cli_connection_status") {
-		reply.Message = accountID().ReplaceAllString(reply.Message, "${1}"+secret.Mask)
-		for i, line := range reply.Output {
-			reply.Output[i] = accountID().ReplaceAllString(line, "${1}"+secret.Mask)
+// withoutAddress masks a server that is not on this machine: an attached client
+// may be on one of the user's own.
+func withoutAddress(command string, reply Reply) *Reply {
+	mask := func(line string) string {
+		if !strings.Contains(line, " server=") || strings.Contains(line, "127.0.0.1:") {
+			return line
 		}
+		return serverAddress().ReplaceAllString(line, "${1}"+secret.Mask)
+	}
+	reply.Command, reply.Message, reply.Output = command, mask(reply.Message), append([]string{}, reply.Output...)
+	for i, line := range reply.Output {
+		reply.Output[i] = mask(line)
 	}
 	return &reply
 }

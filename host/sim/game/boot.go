@@ -174,6 +174,8 @@ func (g *game) firstScene() {
 		g.startDedicated()
 		return
 	}
+	g.say("Steam initialized, persona:Simulated Viking")
+	g.say("Caching Steam ID:  %s", steamID())
 	g.log.Game("Warning", "Missing audio clip in music respawn")
 	g.showMenu()
 	if character, world, ok := strings.Cut(os.Getenv(home.PlayVariable), "/"); ok && g.choose(character) {

@@ -52,6 +52,8 @@ func (g *game) listen() {
 		g.complain(g.install.Home.Publish(name, listener.Addr().String()))
 	}
 	if g.crossplay {
+		g.say(`Register PlayFab server "%s" with IP 198.51.100.9:%s`, g.hosting.name, g.hosting.port)
+		g.say("PlayFab local entity ID is %s", g.playFabID())
 		g.say(`Created PlayFab lobby with ID "%08x-lobby", ConnectionString "cv2:%x" and owned by "%s"`, uint32(g.id), uint32(g.id), g.playFabID())
 	} else {
 		g.say("Opened Steam server")
@@ -98,6 +100,7 @@ func (g *game) admit(p *peer, m message) {
 	}
 	p.name = m.Words[2]
 	g.peers = append(g.peers, p)
+	g.say("Got connection SteamID %s", steamID())
 	g.say("Server: New peer connected,sending global keys")
 	g.effect("admit %s", p.name)
 	objects := make([]store.Object, 0, len(g.world.objects))
