@@ -28,6 +28,10 @@ func (a *Actor) permitCheat(ctx context.Context, c command) error {
 	if a.opts.Owned || a.opts.Dedicated || c.extension && !c.is(cheat) {
 		return nil
 	}
+	// What a protected player kills drops cheated items. A plan's character is disposable, and join protects it.
+	if c.name == "cli_set_player_safety" && a.opts.Character == "" {
+		return a.RequireCheats(c.name)
+	}
 	marks := c.is(cheat | directCheat)
 	if traits()[c.name] == 0 && !marks {
 		listed, err := a.findCommand(ctx, c.name)
