@@ -140,8 +140,11 @@ func agreeWithReference(t *testing.T, r *Rules, log string, block int) {
 	r.sieve = newSieve(r.patterns)
 	result := read(r, block)
 	var got []string
+	listed := map[string]int{}
 	for _, f := range result.Findings {
-		got = append(got, fmt.Sprint(f.Pattern, f.Line, f.Offset, f.Echo, f.Text))
+		if listed[f.Pattern]++; listed[f.Pattern] <= maxPerTest {
+			got = append(got, fmt.Sprint(f.Pattern, f.Line, f.Offset, f.Echo, f.Text))
+		}
 	}
 	for i := range result.Counts {
 		result.Counts[i].FirstFrame = nil

@@ -14,12 +14,12 @@ func TestARefusedJoinQuotesTheLoggedReasons(t *testing.T) {
 	client, server := Follow(clientLog), Follow(serverLog)
 	defer client.Close()
 	defer server.Close()
-	write(t, serverLog, earlier)
+	add(t, serverLog, earlier)
 	var refusal Refusal
 	refusal.Watch("client", client, nil)
 	refusal.Watch("server", server)
-	write(t, clientLog, "[Warning: Unity Log] Ferry needs to be at least version 2.0.0. You have version 1.0.0.\n")
-	write(t, serverLog, earlier+echo(1, "say Missing mod on client: Oar")+"\n[Warning:Jotunn.Utils.ModCompatibility] Mod version mismatch Gates: Server 1.1, Client 1.0\n")
+	add(t, clientLog, "[Warning: Unity Log] Ferry needs to be at least version 2.0.0. You have version 1.0.0.\n")
+	add(t, serverLog, echo(1, "say Missing mod on client: Oar")+"\n[Warning:Jotunn.Utils.ModCompatibility] Mod version mismatch Gates: Server 1.1, Client 1.0\n")
 
 	err := refusal.Explain(t.Context(), fault.New(fault.Refused, "refused").WithData("status", "ErrorVersion").WithFix("update"))
 	wantError(t, err, "refused\n    the client logged: Ferry needs to be at least version 2.0.0.", "\n    the server logged: Mod version mismatch Gates", "fix: update")

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -9,6 +10,7 @@ import (
 const (
 	maxPerTest    = 20
 	maxPerPattern = 500
+	maxExamined   = 1000 // failures past maxPerTest that are read for a new cause
 	maxTwinned    = 10000
 )
 
@@ -41,6 +43,10 @@ type tally struct {
 type listed struct {
 	all, inTest int
 	test        string
+
+	// An exception in every frame must not hide the one that another mod throws once.
+	examined map[uint64]bool // hashes of a message and its frames
+	causes   map[Known]bool
 }
 
 func newTally(r *Rules, o Options, result *Result) *tally {
@@ -142,12 +148,22 @@ func (t *tally) count(i int, at *place, h header, first []byte) {
 	if l.test != t.test {
 		l.test, l.inTest = t.test, 0
 	}
-	if l.inTest == maxPerTest || l.all == maxPerPattern {
+	full := l.inTest >= maxPerTest
+	if l.all == maxPerPattern || full && (count.Severity != Failure || !l.firstSight(at)) {
 		return
 	}
+	f := t.finding(i, at, h, first)
+	kind := f.known
+	kind.Text = f.Exception // messages differ in their numbers
+	if full && l.causes[kind] {
+		return
+	}
+	if l.causes == nil {
+		l.causes, l.examined = map[Known]bool{}, map[uint64]bool{}
+	}
+	l.causes[kind] = true
 	l.inTest++
 	l.all++
-	f := t.finding(i, at, h, first)
 	t.result.Findings = append(t.result.Findings, f)
 	if count.Count == 1 {
 		count.FirstLine, count.First = new(f.Line), new(f.Text)
@@ -155,6 +171,20 @@ func (t *tally) count(i int, at *place, h header, first []byte) {
 			count.FirstFrame = &frame
 		}
 	}
+}
+
+var seed = maphash.MakeSeed()
+
+func (l *listed) firstSight(at *place) bool {
+	if len(l.examined) == maxExamined {
+		return false
+	}
+	key := maphash.Bytes(seed, message(at.text)) ^ maphash.Bytes(seed, framesAt(at.after))
+	if l.examined[key] {
+		return false
+	}
+	l.examined[key] = true
+	return true
 }
 
 // excuse is what expects a line that pattern i matched, or nil.
