@@ -36,7 +36,7 @@ const (
 const (
 	cliDLL       = Plugins + "/valheimCLI.dll"
 	cliConfig    = Configs + "/" + install.CLIConfigFile
-	loaderConfig = Configs + "/BepInEx.cfg"
+	loaderConfig = install.LoaderConfig
 )
 
 var modFolders = []string{Plugins, Patchers, Configs, scripts}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -13,9 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/base/decode"
 	"vtlua/host/base/digest"
 	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine/install"
 	"vtlua/host/stage/journal"
 )
@@ -106,11 +109,33 @@ func (p *Profile) fill(ctx context.Context, source listing, files []File) error 
 			return err
 		}
 	}
+	if err := p.completeLogging(); err != nil {
+		return err
+	}
 	journal.Point()
 	if p.OwnCLIConfig = !slices.ContainsFunc(files, func(f File) bool { return under(f.Target, cliConfig) }); p.OwnCLIConfig {
 		return p.generate(File{Target: cliConfig, Content: p.cliConfig("")})
 	}
 	return p.noteContents()
+}
+
+// completeLogging gives the staged BepInEx.cfg the settings that the log scan needs.
+func (p *Profile) completeLogging() error {
+	// The project may have spelled it in another case, which on Linux BepInEx would not read.
+	if i := slices.IndexFunc(p.Files, func(s Staged) bool { return fold(s.Path) == fold(loaderConfig) }); i >= 0 && p.Files[i].Path != loaderConfig {
+		if err := os.Rename(filepath.Join(p.Dir, p.Files[i].Path), filepath.Join(p.Dir, loaderConfig)); err != nil {
+			return err
+		}
+		p.Files[i].Path = loaderConfig
+	}
+	text, err := decode.TextFile(filepath.Join(p.Dir, loaderConfig))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if text = install.WithNeededLogging(text); text == nil {
+		return nil
+	}
+	return p.generate(File{Target: loaderConfig, Content: text})
 }
 
 func (p *Profile) link(ctx context.Context, source listing) error {
@@ -217,12 +242,13 @@ func (p *Profile) noteContents() error {
 }
 
 // Verify refuses any file added, changed or deleted in BepInEx's plugins,
-// patchers, scripts and config since staging. Once the game has run, BepInEx and
-// mods have rewritten their configs and data, so only DLLs count.
+// patchers, scripts and config since staging. Once the game has run, BepInEx,
+// patchers and mods have written there, so only the staged DLLs count, less the
+// hooks that a patcher makes again. A plugin that was added fails the pins.
 func (p *Profile) Verify() error {
 	launched := p.actor.launched()
 	counts := func(name string) bool {
-		return under(name, modFolders...) && (!launched || !under(name, Configs) && strings.EqualFold(path.Ext(name), ".dll"))
+		return under(name, modFolders...) && (!launched || !under(name, Configs) && strings.EqualFold(path.Ext(name), ".dll") && !bepinex.IsHooks(path.Base(name)))
 	}
 	now, err := list(p.Dir, func(name string) bool { return !under(name, "BepInEx") })
 	if err != nil {
@@ -246,7 +272,10 @@ func (p *Profile) Verify() error {
 			c.Changed = append(c.Changed, file.Path)
 		}
 	}
-	if c.Added = slices.Sorted(maps.Values(present)); c.String() != "" {
+	if !launched {
+		c.Added = slices.Sorted(maps.Values(present))
+	}
+	if c.String() != "" {
 		return refuse(p.Dir, "is no longer what was staged: %s", c).WithFix("stage it again, and let nothing else write to the profile")
 	}
 	return nil

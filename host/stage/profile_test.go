@@ -87,7 +87,7 @@ func TestAPlainPlanTakesTheInstallsModsButNotItsValheimCLI(t *testing.T) {
 	spec.Name, spec.Files, spec.InstallMods = "p", nil, true
 	p := must(a.Profile(ctx, spec))
 	r.expect(files{
-		"data/profiles/p/BepInEx/plugins/a/Other.dll": "other", "data/profiles/p/BepInEx/patchers/P.dll": "patcher", "data/profiles/p/" + loaderConfig: "settings",
+		"data/profiles/p/BepInEx/plugins/a/Other.dll": "other", "data/profiles/p/BepInEx/patchers/P.dll": "patcher", "data/profiles/p/" + loaderConfig: "settings" + neededLogging,
 		"data/profiles/p/BepInEx/plugins/a/VALHEIMCLI.dll": "(missing)", "data/profiles/p/BepInEx/plugins/Renamed.dll": "(missing)",
 		"data/profiles/p/" + cliConfig: "[Server]\nEnabled = true\nAllowOnServerClients = true\nPort = 5689\n",
 	})
@@ -100,14 +100,25 @@ func TestAPlainPlanTakesTheInstallsModsButNotItsValheimCLI(t *testing.T) {
 	ok(p.Verify())
 }
 
-func TestSuppliedConfigsAreNeverRewritten(t *testing.T) {
+const neededLogging = "\n## Set by vtlua, which has to read the whole log\n[Logging.Disk]\nWriteUnityLog = true\n"
+
+func TestABepInExConfigGetsTheLoggingInAnyCaseAndEncoding(t *testing.T) {
+	r := newRig(t)
+	_, a := r.open()
+	spec := r.spec()
+	spec.Name, spec.Files = "p", []File{{Content: []byte("\xff\xfem\x00y\x00"), Target: Configs + "/bepinex.cfg"}}
+	ok(must(a.Profile(ctx, spec)).Verify())
+	r.expect(files{"data/profiles/p/" + loaderConfig: "my" + neededLogging})
+}
+
+func TestASuppliedValheimCLIConfigIsNeverRewritten(t *testing.T) {
 	r := newRig(t)
 	_, a := r.open()
 	spec := r.spec()
 	spec.Name, spec.Loader, spec.Files = "p", "", []File{{Content: []byte("mine"), Target: cliConfig}}
 	_, err := must(a.Profile(ctx, spec)).Expect("")
 	r.refused(err, "was supplied, and is never rewritten")
-	r.expect(files{"data/profiles/p/" + cliConfig: "mine", "data/profiles/p/" + loaderConfig: "own settings", "data/profiles/p/BepInEx/core/BepInEx.dll": "own loader"})
+	r.expect(files{"data/profiles/p/" + cliConfig: "mine", "data/profiles/p/" + loaderConfig: "own settings" + neededLogging, "data/profiles/p/BepInEx/core/BepInEx.dll": "own loader"})
 }
 
 func TestProfileRefusals(t *testing.T) {
@@ -154,7 +165,7 @@ func TestS8ConfigsAreVerifiedBeforeTheFirstLaunchOnly(t *testing.T) {
 	ok(p.Verify())
 	files{Plugins + "/Mod.dll": "MOD", Patchers + "/New.dll": ""}.write(p.Dir)
 	ok(os.Remove(filepath.Join(p.Dir, cliDLL)))
-	r.refused(p.Verify(), "changed BepInEx/plugins/Mod.dll; missing "+cliDLL+"; added BepInEx/patchers/New.dll")
+	r.refused(p.Verify(), "changed BepInEx/plugins/Mod.dll; missing "+cliDLL+"\n")
 }
 
 func TestU6AReadOnlyGameFileKeepsItsMode(t *testing.T) {

@@ -33,7 +33,7 @@ func (c *checker) checkReferences(dlls []DLL) {
 			case provided[name] == asFile:
 			// BepInEx loads a plugin's DLL under any name, but seeks base classes before it loads any.
 			case !bases[name] && (optional[name] || isRenamed && len(renamed.Plugins) > 0):
-			case !bases[name] && !c.Strict && (provided[name] == atRunTime || strings.HasPrefix(name, hookPrefix) && c.findable[hookGenerator] != nil):
+			case !bases[name] && !c.Strict && (provided[name] == atRunTime || IsHooks(name) && c.findable[hookGenerator] != nil):
 			case isRenamed:
 				c.warnIf(renamed.InFolder && !bases[name], renamed.Label, "name the file "+file,
 					"%s references the assembly %s, which the game seeks as %s, and it is staged as %s", d.Shown, word(reference), file, renamed.InstallAs)
@@ -42,7 +42,7 @@ func (c *checker) checkReferences(dlls []DLL) {
 					d.Shown, word(reference))
 			default:
 				fix := "add " + file + " to plugins"
-				if strings.HasPrefix(name, hookPrefix) {
+				if IsHooks(name) {
 					fix = "add HookGenPatcher, which makes it, to patchers"
 				}
 				c.warnIf(true, d.Label, fix+", or "+word(reference)+" to optional_references if the mod runs without it",
@@ -108,3 +108,6 @@ func (a *Assembly) Embeds(name string) bool {
 		return slices.Contains(embeddedNames(resource), strings.ToLower(name))
 	})
 }
+
+// IsHooks reports whether a file or an assembly of this name is one that HookGenPatcher writes.
+func IsHooks(name string) bool { return strings.HasPrefix(strings.ToLower(name), hookPrefix) }

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"vtlua/host/base/decode"
 )
@@ -60,26 +58,6 @@ func (c config) text(section, key string) string { return c[[2]string{section, k
 
 func (c config) is(section, key, want string) bool {
 	return strings.EqualFold(c.text(section, key), want)
-}
-
-// CheckLog refuses a BepInEx.cfg with which the log would lack the line that a
-// start waits for, or the errors that a scan looks for.
-func (l Loader) CheckLog() error {
-	const section, usual = "Logging.Disk", "Fatal, Error, Warning, Message, Info"
-	path := l.path(configDir + "/BepInEx.cfg")
-	c, err := readConfig(path)
-	if err != nil {
-		return err
-	}
-	levels := strings.ToLower(c.text(section, "LogLevels"))
-	lacks := func(level string) bool { return !strings.Contains(levels, strings.ToLower(level)) }
-	// BepInEx also takes the levels as one number, which is left to the start to judge.
-	named := strings.ContainsFunc(levels, unicode.IsLetter) && lacks("All")
-	if c.is(section, "Enabled", "false") || named && slices.ContainsFunc([]string{"Fatal", "Error", "Warning", "Info"}, lacks) {
-		return refuse(path, "keeps lines out of BepInEx's log, which a run has to read").
-			WithFix("set [%s] Enabled = true and LogLevels = %s in the BepInEx.cfg that the run takes", section, usual)
-	}
-	return nil
 }
 
 // CLIConfigFile is the name of ValheimCLI's file in BepInEx/config.

@@ -98,17 +98,30 @@ func TestCLIConfigIsReadAsBepInExReadsIt(t *testing.T) {
 		"turns ValheimCLI's server off", "listen on port 5555, and the plan's port is 5700", "AllowOnServerClients = true")
 }
 
-func TestAConfigThatHidesLogLinesIsRefused(t *testing.T) {
-	const hides = "keeps lines out of BepInEx's log ... LogLevels = Fatal, Error, Warning, Message, Info"
-	for text, want := range map[string][]string{
-		fixture.Gone:                      nil,
-		"[Logging.Disk]\nLogLevels = All": nil,
-		"[Logging.Console]\nEnabled = false\nLogLevels = None\n[Logging.Disk]\nLogLevels = Fatal, Error, Warning, Message, Info": nil,
-		"[Logging.Disk]\nEnabled = false":                   {hides},
-		"[Logging.Disk]\nLogLevels = Fatal, Error, Warning": {hides},
-		"[Logging.Disk]\nLogLevels = Message, Info":         {hides},
+func TestAConfigThatHidesLogLinesIsRefusedOrCompleted(t *testing.T) {
+	const disk = "[Logging.Disk]\nWriteUnityLog = TRUE\n"
+	for text, want := range map[string]string{
+		disk:                     "",
+		disk + "LogLevels = All": "",
+		disk + "[Logging.Console]\nEnabled = false\nLogLevels = None": "",
+		"":                                "[Logging.Disk] WriteUnityLog = true, or",
+		disk + "Enabled = false":          "[Logging.Disk] Enabled = true, or",
+		disk + "LogLevels = Error, Debug": "LogLevels = Fatal, Error, Warning, Message, Info, Debug, or",
+		disk + "LogLevels = 3":            "LogLevels = Fatal, Error, Warning, Message, Info, or",
+		disk + "[Logging]\nUnityLogListening = false": "[Logging] UnityLogListening = true, or",
+		disk + "[Harmony.Logger]\nLogChannels = None": "[Harmony.Logger] LogChannels = Warn, Error, or",
 	} {
-		fixture.Problems(t, Loader(fixture.Dir(t, files{configDir + "/BepInEx.cfg": text})).CheckLog(), want...)
+		check := func(text string) error { return Loader(fixture.Dir(t, files{LoaderConfig: text})).CheckLog() }
+		completed := WithNeededLogging([]byte(text))
+		if (completed == nil) != (want == "") {
+			t.Errorf("%q became %q", text, completed)
+		}
+		if want == "" {
+			fixture.Problems(t, check(text))
+			continue
+		}
+		fixture.Problems(t, check(text), "keeps lines out of BepInEx's log ... "+want)
+		fixture.Problems(t, check(string(completed)))
 	}
 }
 

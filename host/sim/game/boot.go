@@ -132,7 +132,8 @@ func (g *game) preload(root string) bool {
 	}
 	if err != nil {
 		name := "preloader_" + strings.Replace(time.Now().Format("20060102_150405.000"), ".", "_", 1) + ".log"
-		text := "System.IO.FileNotFoundException: " + err.Error() + "\n  at BepInEx.Preloader.PreloaderRunner.PreloaderPreMain ()\n"
+		text := "[Message:   BepInEx] Preloader started\n[Fatal  :   BepInEx] Could not run preloader!\n" +
+			"System.IO.FileNotFoundException: " + err.Error() + "\n  at BepInEx.Preloader.PreloaderRunner.PreloaderPreMain ()\n"
 		g.complain(os.WriteFile(g.install.Path(filepath.Dir(g.install.Executable), name), []byte(loader.Native(text)), 0o644))
 		if injected && f.Value != "idle" {
 			g.exit(int(f.Number(1)))
@@ -151,6 +152,7 @@ func (g *game) preload(root string) bool {
 	g.log.Write("Message", "BepInEx", "Preloader started")
 	g.log.Write("Info", "BepInEx", fmt.Sprint(1+len(loader.DLLs(filepath.Join(root, "patchers"))), " patcher plugins loaded"))
 	g.log.Write("Message", "BepInEx", "Preloader finished")
+	g.log.Headless = g.dedicated
 	if g.faults.Has("steam-api") {
 		g.log.Engine("Error", "[Steamworks.NET] SteamAPI_Init() failed. Refer to Valve's documentation or the comment above this line for more information.")
 		g.log.Flush()

@@ -21,11 +21,13 @@ func Native(text string) string {
 	return text
 }
 
-// Log is the two logs of a game. Unity's is written at once and holds BepInEx's
-// lines too. LogOutput.log is written on a timer, so its last lines can be lost.
+// Log is the two logs of a game. Unity's is written at once, and on a client
+// holds BepInEx's lines too. LogOutput.log is written on a timer, so its last lines can be lost.
 type Log struct {
 	Unity    io.Writer
 	Interval time.Duration
+	// Headless is set once the preloader's lines, which every game mirrors, are written.
+	Headless bool
 	// Stalled, if it is set and true, keeps the timer from flushing.
 	Stalled func() bool
 
@@ -42,7 +44,8 @@ func (l *Log) Open(path string, config *Config) (err error) {
 	setting := func(name, kind, otherwise string) string {
 		return config.Bind(Key{"Logging.Disk", name}, kind, otherwise).Value
 	}
-	l.withUnity = setting("WriteUnityLog", "Boolean", "false") == "true"
+	l.withUnity = setting("WriteUnityLog", "Boolean", "false") == "true" &&
+		config.Bind(Key{"Logging", "UnityLogListening"}, "Boolean", "true").Value == "true"
 	l.levels = setting("LogLevels", "LogLevel", "Fatal, Error, Warning, Message, Info")
 	mode := os.O_TRUNC
 	if setting("AppendLog", "Boolean", "false") == "true" {
@@ -60,7 +63,11 @@ func header(level, source string) string { return fmt.Sprintf("[%-7s:%10s] ", le
 // Write logs through BepInEx.
 func (l *Log) Write(level, source, text string) {
 	line := header(level, source) + text
-	l.write(level, line, line)
+	if l.Headless {
+		l.write(level, "", line)
+	} else {
+		l.write(level, line, line)
+	}
 }
 
 // Engine logs through Unity.
@@ -83,7 +90,9 @@ func (l *Log) Game(level, text string) {
 func (l *Log) write(level, unity, disk string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_, _ = io.WriteString(l.Unity, Native(unity+"\n"))
+	if unity != "" {
+		_, _ = io.WriteString(l.Unity, Native(unity+"\n"))
+	}
 	if l.disk == nil || disk == "" || !strings.Contains(l.levels, level) && !strings.Contains(l.levels, "All") {
 		return
 	}
