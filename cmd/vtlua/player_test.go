@@ -21,16 +21,19 @@ import (
 //	player [doorstop3]  lay out the player in $SERVER, and name it in environments.json.
 //	                    $PLAYER is its sources, and $LOADER the real loader or empty
 //	mcs OUT ARG...      compile a mod against the player
-//	realloader          skip the script on the stub loader
+//	realloader [PATH]   skip the script on the stub loader, and on a real one that lacks PATH
 func init() {
 	scriptCommands["player"] = layOutPlayer
 	scriptCommands["mcs"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		player.Need(testOf(ts))
 		ts.Check(player.Compile(ts.MkAbs("."), args[0], args[1:]...))
 	}
-	scriptCommands["realloader"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+	scriptCommands["realloader"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		if ts.Getenv("LOADER") == "" {
 			testOf(ts).Skip("TestOnRealLoader runs this script, if " + fixture.LoaderVariable + " is set")
+		}
+		if _, err := os.Stat(filepath.Join(ts.Getenv("LOADER"), filepath.Join(args...))); err != nil {
+			testOf(ts).Skip(err)
 		}
 	}
 }

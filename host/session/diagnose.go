@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/console"
@@ -60,12 +60,20 @@ func (m *Member) exited(b *Boot) error {
 		_, _, echo := logs.Echo(line)
 		return echo || strings.Contains(line, ":valheimCLI] CLI client ")
 	})
-	if len(last) == 0 {
-		return fault.New(fault.Exited, "the %s %s before BepInEx wrote a line%s", m.Name(), how, indent(b.unity.Tail(5))).
-			WithFix("read %s", cmp.Or(m.preloaderLog(b), b.unity.Path()+" (kept as "+b.kept.unity+")"))
+	if crash := m.preloaderLog(b); len(last) == 0 && crash != "" {
+		return m.preloaderCrashed(fault.Exited, b, crash)
+	} else if len(last) == 0 {
+		return logs.EarlyExit("the "+m.Name()+" "+how, logs.Kept{Live: b.game.Stderr, Kept: b.kept.stderr},
+			logs.Kept{Live: b.unity.Path(), Kept: b.kept.unity}, logs.Kept{Live: b.game.Stdout, Kept: b.kept.stdout})
 	}
 	return fault.New(fault.Exited, "the %s %s; its log ends:%s", m.Name(), how, indent(last[max(0, len(last)-5):])).
 		WithFix("read %s and %s", b.kept.bepinex, filepath.Base(b.kept.unity))
+}
+
+func (m *Member) preloaderCrashed(kind fault.Kind, b *Boot, log string) error {
+	text, _ := decode.TextFile(log) // the message stands without it
+	return fault.New(kind, "BepInEx's preloader crashed on the %s: %s", m.Name(), logs.PreloaderCrash(text)).
+		WithFix("read %sgame-2.preloader-1.log in the evidence; a patcher is the usual cause", b.kept.prefix)
 }
 
 func indent(lines []string) string {

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/console"
@@ -146,10 +145,7 @@ func (m *Member) awaitLoader(ctx context.Context, b *Boot, deadline time.Time) e
 		case err == nil:
 			return nil
 		case crash != "":
-			text, _ := decode.TextFile(crash) // the message stands without it
-			first, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")
-			return fault.New(fault.Refused, "BepInEx's preloader crashed on the %s: %.300s", m.Name(), strings.TrimSpace(first)).
-				WithFix("read %sgame-2.preloader-1.log in the evidence; a patcher is the usual cause", b.kept.prefix)
+			return m.preloaderCrashed(fault.Refused, b, crash)
 		case ctx.Err() != nil && !fault.Is(fault.Ended(ctx), fault.Timeout):
 			return fault.Ended(ctx)
 		case time.Now().After(deadline):

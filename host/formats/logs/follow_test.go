@@ -250,8 +250,6 @@ func TestStartup(t *testing.T) {
 	const steam = "[Error  : Unity Log] [Steamworks.NET] SteamAPI_Init() failed. Refer to Valve's documentation"
 	for line, want := range map[string]string{
 		"[Error  :   BepInEx] Could not load [Doors 1.0] because it has missing dependencies": "BepInEx could not load a plugin",
-		"[Warning:  HarmonyX] failed: System.TypeLoadException in " + listening:               "uses a type or member",
-		"System.MissingFieldException: m_key":                                                 "uses a type or member",
 		"[Error  :      Pack] CLI core 1.1 is not ready.":                                     "ValheimCLI did not start",
 		"[Error  :valheimCLI] Server error: Address already in use":                           "could not open its port",
 		steam: "could not reach Steam",
@@ -265,8 +263,8 @@ func TestStartup(t *testing.T) {
 	if _, err := f.Listening(endedContext(), false); !fault.Is(err, fault.Exited) {
 		t.Errorf("an earlier boot's line gave %v", err)
 	}
-	write(t, path, steam+"\n"+listening+"\nTypeLoadException: later\n")
-	if line, err := f.Listening(t.Context(), false); err != nil || line.Next.Line != 2 {
+	write(t, path, steam+"\n[Warning:  HarmonyX] System.TypeLoadException: unused\n"+listening+"\nTypeLoadException: later\n")
+	if line, err := f.Listening(t.Context(), false); err != nil || line.Next.Line != 3 {
 		t.Errorf("a server gave %+v, %v", line, err)
 	}
 }

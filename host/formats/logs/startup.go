@@ -21,19 +21,13 @@ type startupLine struct {
 	cause, fix string // both "" for the line that says all is well
 }
 
-// startupLines has the failures first, so that they win.
+// startupLines has the failures first, so that they win. A mod's own exception is
+// not among them: the game goes on, and the scan judges it by the project's rules.
 var startupLines = sync.OnceValue(func() []startupLine {
-	const (
-		missing    = `(?:TypeLoadException|MissingMethodException|MissingFieldException)`
-		mismatch   = "a plugin uses a type or member that this game or a library lacks"
-		rebuildFix = "rebuild or update the plugin for this version of the game and of its libraries"
-	)
 	re := regexp.MustCompile
 	return []startupLine{
 		{line: re(`^\[(?:Warning|Error|Fatal) *: *BepInEx\] (?:Could not load|Error loading) \[`), late: true,
 			cause: "BepInEx could not load a plugin", fix: "add or update what the line names, or leave that plugin out"},
-		{line: re(`^\[(?:Warning|Error|Fatal) *:[^\]]*\].*\b` + missing + `\b`), cause: mismatch, fix: rebuildFix},
-		{line: re(`^(?:System\.)?` + missing + `: `), cause: mismatch, fix: rebuildFix},
 		{line: re(`^\[(?:Error|Fatal) *:[^\]]*\] CLI core \S+ is not ready\.`),
 			cause: "ValheimCLI did not start", fix: "store its current build with `vtlua setup --cli`, and leave out any Valheim.Cli.*.dll"},
 		{line: re(`^\[Error *: *valheimCLI\] Server error: `),
@@ -62,6 +56,7 @@ func (f *Follower) Doomed(ctx context.Context, client bool) error {
 func (f *Follower) awaitStartupLine(ctx context.Context, client, lateOnly bool) (_ Line, failure, _ error) {
 	var recent []string
 	var seen startupLine
+	var plugins pluginStart
 	line, err := f.Wait(ctx, Position{}, func(line Line) bool {
 		recent = lastOf(append(recent, quote([]byte(line.Text))), linesBeforeFailure+1)
 		if _, _, echo := Echo(line.Text); echo {
@@ -72,8 +67,12 @@ func (f *Follower) awaitStartupLine(ctx context.Context, client, lateOnly bool) 
 				return true
 			}
 		}
-		return false
+		failure = plugins.read(ctx, f, line)
+		return failure != nil
 	})
+	if failure != nil {
+		return Line{}, failure, nil
+	}
 	if err != nil || seen.cause == "" {
 		return line, nil, err
 	}

@@ -139,7 +139,11 @@ func (a *Actor) check(ctx context.Context, extra string) error {
 			if !p.asked {
 				kind = fault.Refused
 			}
-			return fault.New(kind, "the %s's ValheimCLI did not confirm the pins:%s", a.opts.Name, quote(reply.Lines)).WithFix(wire.PluginFix)
+			fix := wire.PluginFix
+			if _, silent := reply.Line(silentPrefix); silent { // it reads the console through a Harmony patch
+				fix = "look in the log for a mod that called Harmony's UnpatchAll(), which removes ValheimCLI's patches too"
+			}
+			return fault.New(kind, "the %s's ValheimCLI did not confirm the pins:%s", a.opts.Name, quote(reply.Lines)).WithFix("%s", fix)
 		case epoch == a.epoch() || try >= tries:
 			p.epoch = epoch
 			a.settle()
