@@ -86,10 +86,10 @@ func (r *heldRun) expect(code int, text string, args ...string) {
 	}
 }
 
-func TestU3OneInterruptStopsTheGamesInOrder(t *testing.T) {
+func TestOneInterruptStopsTheGamesInOrder(t *testing.T) {
 	r := holdRun(t, "")
 	r.await("effect fly")
-	r.expect(3, "vtlua run", "run", "--sim", "hold.lua") // S6: the second run is refused by name
+	r.expect(3, "vtlua run", "run", "--sim", "hold.lua") // the second run is refused by name
 	r.must(pressCtrlC(r.cmd))
 	result := r.interrupted()
 	if !result.CleanupVerified || !strings.HasPrefix(result.Provenance["clientStop"], "clean") || !strings.HasPrefix(result.Provenance["serverStops"], "clean") {
@@ -98,7 +98,7 @@ func TestU3OneInterruptStopsTheGamesInOrder(t *testing.T) {
 	r.must(r.untouched())
 }
 
-func TestS5AnInterruptWhileTheWorldIsGenerated(t *testing.T) {
+func TestAnInterruptWhileTheWorldIsGenerated(t *testing.T) {
 	r := holdRun(t, "slow-worldgen=1")
 	r.await("server 1 open")
 	r.must(pressCtrlC(r.cmd))
@@ -108,7 +108,7 @@ func TestS5AnInterruptWhileTheWorldIsGenerated(t *testing.T) {
 	r.must(r.untouched())
 }
 
-func TestU3ASecondInterruptKillsAndLeavesTheRestToRecovery(t *testing.T) {
+func TestASecondInterruptKillsAndLeavesTheRestToRecovery(t *testing.T) {
 	r := holdRun(t, "ignore-stop")
 	r.await("effect fly")
 	r.must(pressCtrlC(r.cmd))
@@ -121,7 +121,7 @@ func TestU3ASecondInterruptKillsAndLeavesTheRestToRecovery(t *testing.T) {
 	r.must(r.untouched())
 }
 
-func TestRule7Rule9RecoveryAfterAKill(t *testing.T) {
+func TestRecoveryAfterAKillUndoesOnlyTheRunsOwnWork(t *testing.T) {
 	r := holdRun(t, "")
 	r.await("effect fly")
 	r.must(r.cmd.Process.Kill())
@@ -133,7 +133,7 @@ func TestRule7Rule9RecoveryAfterAKill(t *testing.T) {
 	}
 	r.expect(0, "to do: stop the client", "recover", "--sim", "--dry-run")
 
-	// U2: the run's own games are stopped, the user's is not, and nothing is undone beside it.
+	// The run's own games are stopped, the user's is not, and nothing is undone beside it.
 	users, stop, err := startOperator(r.command(t.Context(), "sim", "--server", "--world", "Mine"))
 	r.must(err)
 	defer stop()

@@ -164,7 +164,7 @@ func TestSweepOfInterrupts(t *testing.T) {
 	sweep(t, 2, cases)
 }
 
-func TestSweepRule9AStrangerWithAGamesPID(t *testing.T) {
+func TestSweepRecoveryLeavesAStrangerWithAGamesPID(t *testing.T) {
 	t.Parallel()
 	r, stranger := abandoned(t, "hosted"), newTrial(t, "hosted")
 	stranger.start(stranger.gate()).await("terminal", "at the gate")
@@ -211,7 +211,7 @@ func (r *trial) refusedBeside(name string) {
 	}
 }
 
-func TestSweepS6ASecondRunIsRefused(t *testing.T) {
+func TestSweepASecondRunIsRefused(t *testing.T) {
 	t.Parallel()
 	r := newTrial(t, "hosted")
 	r.start(r.gate()).await("terminal", "at the gate")
@@ -223,7 +223,7 @@ func TestSweepS6ASecondRunIsRefused(t *testing.T) {
 	r.leftNothing()
 }
 
-func TestSweepS6ARunBesideTheUsersGameIsRefused(t *testing.T) {
+func TestSweepARunBesideTheUsersGameIsRefused(t *testing.T) {
 	t.Parallel()
 	r := newTrial(t, "dedicated")
 	users, stop, err := startOperator(r.command(r.ctx, "sim"))

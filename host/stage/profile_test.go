@@ -155,7 +155,7 @@ func TestProfileRefusals(t *testing.T) {
 	r.expect(files{"elsewhere/taken/mine": "mine"})
 }
 
-func TestS8ConfigsAreVerifiedBeforeTheFirstLaunchOnly(t *testing.T) {
+func TestConfigsAreVerifiedBeforeTheFirstLaunchOnly(t *testing.T) {
 	r := newRig(t)
 	_, a := r.open()
 	p := must(a.Profile(ctx, r.spec()))
@@ -168,7 +168,7 @@ func TestS8ConfigsAreVerifiedBeforeTheFirstLaunchOnly(t *testing.T) {
 	r.refused(p.Verify(), "changed BepInEx/plugins/Mod.dll; missing "+cliDLL+"\n")
 }
 
-func TestU6AReadOnlyGameFileKeepsItsMode(t *testing.T) {
+func TestAReadOnlyGameFileKeepsItsMode(t *testing.T) {
 	r := newRig(t)
 	ok(os.Chmod(r.path("game/UnityPlayer.dll"), 0o444))
 	before := r.state()["game/UnityPlayer.dll"]

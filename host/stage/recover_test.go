@@ -53,7 +53,7 @@ var keptOfPlay = files{
 	"out/runtime-changes/BepInEx/config/mod.cfg": "password = [redacted]",
 }
 
-func TestRule7NoTraceAfterACrashAtAnyPoint(t *testing.T) {
+func TestNoTraceAfterACrashAtAnyPoint(t *testing.T) {
 	stride := 1
 	if testing.Short() {
 		stride = 13 // Wine takes a second for each point
@@ -83,7 +83,7 @@ func TestRule7NoTraceAfterACrashAtAnyPoint(t *testing.T) {
 	}
 }
 
-func TestRule10TheJournalHoldsNoPassword(t *testing.T) {
+func TestTheJournalHoldsNoPassword(t *testing.T) {
 	r := newRig(t)
 	r.runner("abandon", 0)
 	r.expectNoPassword("data/journal/run-1/journal.jsonl")
@@ -138,7 +138,7 @@ func TestARunWithAnotherDataFolderRecoversFirst(t *testing.T) {
 	r.expectNoTrace()
 }
 
-func TestU2NothingIsUndoneWhileAGameRuns(t *testing.T) {
+func TestNothingIsUndoneWhileAGameRuns(t *testing.T) {
 	r := newRig(t)
 	r.runner("abandon", 0)
 	r.games = []machine.Game{{PID: 42, Executable: "valheim.exe"}}
@@ -150,7 +150,7 @@ func TestU2NothingIsUndoneWhileAGameRuns(t *testing.T) {
 	r.expectNoTrace()
 }
 
-func TestU2WhatTheUserPlayedSinceStaysLive(t *testing.T) {
+func TestWhatTheUserPlayedSinceStaysLive(t *testing.T) {
 	r := newRig(t)
 	r.runner("abandon", 0)
 	r.killGames()
@@ -175,7 +175,7 @@ func TestU2WhatTheUserPlayedSinceStaysLive(t *testing.T) {
 	}
 }
 
-func TestRule9RecoveryLeavesAStrangerWithTheSamePID(t *testing.T) {
+func TestRecoveryLeavesAStrangerWithTheSamePID(t *testing.T) {
 	r := newRig(t)
 	r.runner("abandon", 0)
 	r.killGames()
@@ -194,7 +194,7 @@ func TestAGameWhoseIdentityWasNeverRecordedIsFound(t *testing.T) {
 	r.expectNoTrace()
 }
 
-func TestU3AnEndedCleanupKillsAndLeavesTheRestToTheJournal(t *testing.T) {
+func TestAnEndedCleanupKillsAndLeavesTheRestToTheJournal(t *testing.T) {
 	r := newRig(t)
 	s := r.play()
 	ended, cancel := context.WithCancel(ctx)
@@ -208,7 +208,7 @@ func TestU3AnEndedCleanupKillsAndLeavesTheRestToTheJournal(t *testing.T) {
 	r.expectNoTrace()
 }
 
-func TestU4AnUnwritableOutputStillClearsTheUsersFolder(t *testing.T) {
+func TestAnUnwritableOutputStillClearsTheUsersFolder(t *testing.T) {
 	r := newRig(t)
 	s := r.play()
 	ok(os.Rename(r.path("out"), r.path("gone")))
@@ -218,7 +218,7 @@ func TestU4AnUnwritableOutputStillClearsTheUsersFolder(t *testing.T) {
 	r.expect(files{"data/kept/run-1/host-world/Meadow/_main.1.db2": "saved", "data/kept/run-1/game-0.log": "joined with [redacted]"})
 }
 
-func TestU4WithNowhereToMoveNothingIsLost(t *testing.T) {
+func TestWithNowhereToMoveNothingIsLost(t *testing.T) {
 	r := newRig(t)
 	s := r.play()
 	ok(os.Rename(r.path("out"), r.path("gone")))

@@ -13,7 +13,7 @@ import (
 	"vtlua/host/machine/process"
 )
 
-func TestU1AnExistingCharacterIsRestored(t *testing.T) {
+func TestAnExistingCharacterIsRestored(t *testing.T) {
 	r := newRig(t)
 	s, a := r.open()
 	hero := must(a.ExistingCharacter(ctx, "HERO"))

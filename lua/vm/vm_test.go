@@ -178,7 +178,7 @@ func (s *sink) Close() error {
 	return nil
 }
 
-func TestRule12ScriptsRunNothingAndWriteOnlyThroughTheHost(t *testing.T) {
+func TestScriptsRunNothingAndWriteOnlyThroughTheHost(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "data.txt", "12 one\r\ntwo\nend")
 	var out, created sink
@@ -208,7 +208,7 @@ func TestRule12ScriptsRunNothingAndWriteOnlyThroughTheHost(t *testing.T) {
 	}
 }
 
-func TestU5HiddenVariables(t *testing.T) {
+func TestAScriptCannotReadHiddenVariables(t *testing.T) {
 	t.Setenv("VM_SECRET", "x")
 	t.Setenv("VM_OPEN", "y")
 	passes(t, open(t, vm.Options{Hidden: func(name string) bool { return name == "VM_SECRET" }}),

@@ -20,7 +20,7 @@ func setOf(values ...string) *Set {
 	return s
 }
 
-func TestRule10EverySpellingIsMasked(t *testing.T) {
+func TestEverySpellingIsMasked(t *testing.T) {
 	s := setOf(password)
 	for _, spelling := range []string{
 		password, `pä\"ss <&w/ord`, `pä\"ss \u003c\u0026w/ord`, `p\u00E4\u0022ss \u003C\u0026w/ord`,
@@ -32,7 +32,7 @@ func TestRule10EverySpellingIsMasked(t *testing.T) {
 	}
 }
 
-func TestU5UTF16StaysReadable(t *testing.T) {
+func TestUTF16StaysReadable(t *testing.T) {
 	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
 		if got := setOf(password).Redact(wide("a "+password+" b", order)); got != wide("a [redacted] b", order) {
 			t.Errorf("%v: got %q", order, got)
@@ -46,7 +46,7 @@ func TestTheLongerOfTwoSecretsIsMaskedWhole(t *testing.T) {
 	}
 }
 
-func TestU5HowAStreamIsSplitDoesNotMatter(t *testing.T) {
+func TestHowAStreamIsSplitDoesNotMatter(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	word := func(n int) string {
 		b := make([]byte, n)
@@ -87,7 +87,7 @@ func TestRedactedJSONIsStillJSON(t *testing.T) {
 	}
 }
 
-func TestU5VariablesAreHiddenInAnyCase(t *testing.T) {
+func TestVariablesAreHiddenInAnyCase(t *testing.T) {
 	s := setOf()
 	s.Hide("Valheim_Password")
 	if !s.Hidden("VALHEIM_PASSWORD") || s.Hidden("PATH") {

@@ -172,7 +172,7 @@ func TestAModMustDeclareAPlugin(t *testing.T) {
 	expect(t, set, "mod: Helper.dll declares no BepInEx plugin")
 }
 
-func TestR4NativeDLLsPassOnlyInsideAFolder(t *testing.T) {
+func TestNativeDLLsPassOnlyInsideAFolder(t *testing.T) {
 	set, dir := client(t), t.TempDir()
 	write(t, filepath.Join(dir, "HelperUser.dll"), load("HelperUser.dll"))
 	write(t, filepath.Join(dir, "libs/Helper.dll"), load("Helper.dll"))

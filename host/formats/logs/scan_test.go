@@ -173,7 +173,7 @@ func TestVanillaRules(t *testing.T) {
 	}
 }
 
-func TestR5RefusedRules(t *testing.T) {
+func TestInvalidScanRulesAreRefusedByName(t *testing.T) {
 	for table, want := range map[string]string{
 		`{"own":{"line":"a(?=b)","severity":"Failure","reason":"r"}}`:             "own: line: Go cannot compile this pattern",
 		`{"own":{"line":"a","frame":"(a)\\1","severity":"Failure","reason":"r"}}`: "own: frame: Go cannot compile this pattern",
@@ -207,7 +207,7 @@ func TestR5RefusedRules(t *testing.T) {
 	}
 }
 
-func TestS7AFindingBelongsToTheTestOfTheEchoBeforeIt(t *testing.T) {
+func TestAFindingBelongsToTheTestOfTheEchoBeforeIt(t *testing.T) {
 	r := compile(t, nil)
 	const thrown = "[Error  : Unity Log] MissingFieldException: m_key"
 	log := []string{
@@ -236,7 +236,7 @@ func TestS7AFindingBelongsToTheTestOfTheEchoBeforeIt(t *testing.T) {
 	wantFindings(t, scan(t, r, o, append([]string{echo(1, "mirrored")}, unity...)...))
 }
 
-func TestS9TheErrorNamesThePluginAndTheTest(t *testing.T) {
+func TestTheErrorNamesThePluginAndTheTest(t *testing.T) {
 	r := compile(t, nil)
 	result := scan(t, r, Options{Role: "client", TestAt: testAt}, echo(1, "x"), "[Error  :   Windows] no glass",
 		"[Error  : Unity Log] IOException: shut", "Stack trace:", "System.IO.Open ()", "Doors.Hinge.Load () (at <1>:0)",
@@ -246,7 +246,7 @@ func TestS9TheErrorNamesThePluginAndTheTest(t *testing.T) {
 	wantError(t, r.Verdict(result), `expected = { "[Error  :   Windows] no glass" }`)
 }
 
-func TestS9TheSuggestedEntriesWorkWhenPasted(t *testing.T) {
+func TestTheSuggestedEntriesWorkWhenPasted(t *testing.T) {
 	r := compile(t, map[string]Rule{
 		"own":        {Severity: Failure, Line: `hinge \d+`, Frame: `\bDoors\.`, Reason: `it's "ours"`},
 		unknownError: {Expected: []string{"[Error  :a] known"}, Reason: "harmless"},

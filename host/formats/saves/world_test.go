@@ -107,7 +107,7 @@ func TestASeededWorldIsTheGamesOwnBytesWithoutADatabase(t *testing.T) {
 	refused(t, CheckWorldName("Run_20261001-090000"), "for a backup")
 }
 
-func TestR5FixturesOfEveryLayoutOpen(t *testing.T) {
+func TestFixturesOfEveryLayoutOpen(t *testing.T) {
 	for name, c := range map[string]struct {
 		files tree
 		want  string

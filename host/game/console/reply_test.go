@@ -33,7 +33,7 @@ func FuzzJudge(f *testing.F) {
 	})
 }
 
-func FuzzC10NumbersKeepTheirValueWithoutASeparator(f *testing.F) {
+func FuzzNumbersKeepTheirValueWithoutASeparator(f *testing.F) {
 	for _, n := range []float64{33.5, -0.05, 120, 1e-9, 0.1 + 0.2} {
 		f.Add(n)
 	}

@@ -68,7 +68,7 @@ func TestAMenuWithoutACharacterIsExplained(t *testing.T) {
 	}
 }
 
-func TestS5AnOpenReadNeitherHidesNorFailsTheGeneration(t *testing.T) {
+func TestAnOpenReadNeitherHidesNorFailsTheGeneration(t *testing.T) {
 	var status atomic.Pointer[string]
 	status.Store(new("phase=unknown"))
 	shown := make(chan struct{})

@@ -67,7 +67,7 @@ var censuses = map[string]func([]string) (int, error){
 	},
 }
 
-func TestRule5APartialCensusIsIncomplete(t *testing.T) {
+func TestAPartialCensusIsIncomplete(t *testing.T) {
 	for whole, parse := range censuses {
 		all := lines(whole)
 		last := len(all) - 1

@@ -9,7 +9,7 @@ import (
 	"vtlua/host/machine"
 )
 
-func TestU3AGameIsOutsideTheTerminalsGroup(t *testing.T) {
+func TestAGameIsOutsideTheTerminalsGroup(t *testing.T) {
 	r := newRig(t)
 	p := r.start(machine.Client, "quits", "")
 	if group, err := syscall.Getpgid(p.Identity.PID); group != p.Identity.PID {

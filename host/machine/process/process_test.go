@@ -167,7 +167,7 @@ func TestADeafGameIsKilledWithItsChildren(t *testing.T) {
 	}
 }
 
-func TestU3AnEndedContextKillsAtOnce(t *testing.T) {
+func TestAnEndedContextKillsAtOnce(t *testing.T) {
 	r := newRig(t)
 	p := r.start(machine.Server, "quits", "")
 	r.ready()
@@ -183,7 +183,7 @@ func TestAGameOutlivesItsRunnerAndStillHeedsAnInterrupt(t *testing.T) {
 	r.stop(t.Context(), Find(r.ready(), machine.Server), patience, `^clean after .* \((SIGINT|Ctrl\+\w+)\)$`)
 }
 
-func TestRule9AReusedPIDIsNeverTouched(t *testing.T) {
+func TestAReusedPIDIsNeverTouched(t *testing.T) {
 	r := newRig(t)
 	r.start(machine.Server, "quits", "")
 	stranger := r.ready()

@@ -46,7 +46,7 @@ func reread(lock *Lock) (kinds []string, err error) {
 	return kinds, err
 }
 
-func TestS6ASecondRunIsRefusedByName(t *testing.T) {
+func TestASecondRunIsRefusedByName(t *testing.T) {
 	userData, lock, j := begin(t)
 	_, err := Acquire(t.Context(), userData, Run{ID: "run-2"})
 	if want := fmt.Sprintf("vtlua test (run run-1, PID %d)", os.Getpid()); err == nil || !strings.Contains(err.Error(), want) {
@@ -135,7 +135,7 @@ func TestATornPointerRemovesNoOtherFolder(t *testing.T) {
 	must(os.Stat(j.Path()))
 }
 
-func TestU4AnIntentThatCannotBeWrittenIsRefused(t *testing.T) {
+func TestAnIntentThatCannotBeWrittenIsRefused(t *testing.T) {
 	_, lock, j := begin(t)
 	j.Close()
 	if _, err := j.Append("a", 1); err == nil || !strings.Contains(err.Error(), "cannot write the journal") || len(j.Entries()) > 0 {
