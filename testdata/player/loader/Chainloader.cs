@@ -77,12 +77,11 @@ namespace BepInEx.Bootstrap
 
         public static Dictionary<string, PluginInfo> PluginInfos { get; } = new Dictionary<string, PluginInfo>();
         public static GameObject ManagerObject { get; private set; }
-        public static ConfigFile Settings => new ConfigFile(Path.Combine(Paths.ConfigPath, "BepInEx.cfg"), false);
 
-        public static void Start(string[] preloaderLines)
+        public static void Start()
         {
-            Logging.Logger.Open(Settings);
-            foreach (string line in preloaderLines) Log.LogMessage(line);
+            Logging.Logger.Open(new ConfigFile(Path.Combine(Paths.ConfigPath, "BepInEx.cfg"), false));
+            Log.LogMessage("BepInEx 5.4.22.0 - valheim_server");
             Log.LogMessage("Chainloader ready");
             Log.LogMessage("Chainloader started");
             ManagerObject = new GameObject("BepInEx_Manager");
