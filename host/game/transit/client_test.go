@@ -35,8 +35,9 @@ func scripted(t *testing.T, joinSeconds int, status func() string, command func(
 		fixed := map[string]string{"PING": "PONG", "SUBSCRIBE_STATE": "SUBSCRIBED", "STATE": "STATE:MainMenu"}
 		_, _ = fmt.Fprint(conn, "VALHEIM_CLI_READY\nVALHEIM_CLI_CAPS completion\n")
 		for lines := bufio.NewScanner(conn); lines.Scan(); {
-			reply := fixed[lines.Text()]
-			if parts := strings.SplitN(lines.Text(), ":", 3); len(parts) == 3 {
+			line := strings.TrimSpace(lines.Text())
+			reply := fixed[line]
+			if parts := strings.SplitN(line, ":", 3); len(parts) == 3 {
 				if reply = "OK: EXPECT"; !strings.HasPrefix(parts[2], "cli_expect") {
 					reply = command(parts[2])
 				}

@@ -34,11 +34,10 @@ var ErrGarbled = errors.New("garbled reply")
 
 // Conn is one greeted connection. After any error it is broken for good.
 type Conn struct {
-	tcp     *net.TCPConn
-	reader  *bufio.Reader
-	budget  int       // bytes that the current reply may still hold
-	replied time.Time // the plugin polls this socket on a beat that starts here
-	broken  bool
+	tcp    *net.TCPConn
+	reader *bufio.Reader
+	budget int // bytes that the current reply may still hold
+	broken bool
 }
 
 // quickReader acknowledges at once after each read. The plugin writes a reply
@@ -71,7 +70,6 @@ func (c *Conn) exchange(ctx context.Context, request string, limit time.Duration
 	if err == nil {
 		err = read()
 	}
-	c.replied = time.Now()
 	c.broken = !stop() || err != nil
 	switch {
 	case err == nil || errors.Is(err, ErrGarbled):

@@ -2,15 +2,14 @@ package wire
 
 import (
 	"context"
-	"slices"
 	"sync"
-	"time"
 
 	"vtlua/host/base/fault"
 )
 
-// poolSize connections take turns, so that the plugin is always about to look
-// at one of them. Each costs the game a sleeping thread.
+// poolSize connections take turns, so that each has been idle for long enough to
+// be awake (see wake), also when two requests run at once. Each costs the game a
+// waiting thread.
 const poolSize = 6
 
 // Pool holds the connections to one boot of one game. It dials only when a
@@ -68,14 +67,9 @@ func (p *Pool) take() *Conn {
 			p.Put(c)
 		})
 	}
-	ages := make([]time.Duration, len(p.idle))
-	for i, c := range p.idle {
-		ages[i] = time.Since(c.replied)
-	}
-	i := nextTurn(ages)
-	best := p.idle[i]
-	p.idle = slices.Delete(p.idle, i, i+1)
-	return best
+	longestIdle := p.idle[0]
+	p.idle = p.idle[1:]
+	return longestIdle
 }
 
 // Put takes a connection back, and discards it after any error.
@@ -83,6 +77,7 @@ func (p *Pool) Put(c *Conn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if c != nil && !c.broken && !p.closed {
+		c.wake()
 		p.idle = append(p.idle, c)
 		return
 	}
