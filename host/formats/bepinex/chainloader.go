@@ -97,7 +97,7 @@ func (c *checker) checkDependency(p *declared, d Dependency, found, elsewhere *d
 	case found == nil && elsewhere != nil:
 		c.refuse(p.from.Label, "leave both out of this game", "%s, and %s does not run in %s", needs, elsewhere.from.Shown, c.Process)
 	case found == nil:
-		c.refuse(p.from.Label, "add the DLL of "+word(d.GUID)+" to plugins", "%s, which no staged DLL declares", needs)
+		c.refuse(p.from.Label, "add the DLL of "+word(d.GUID)+" to plugins", "%s, %w", needs, Missing("which no staged DLL declares"))
 	case found.GUID != d.GUID:
 		c.refuse(p.from.Label, "spell the GUID in [BepInDependency] with the same case", "%s, and %s declares %s", needs, found.from.Shown, found.GUID)
 	case found.Version.Less(d.Minimum):

@@ -79,6 +79,11 @@ type checker struct {
 	renamed    map[string]DLL       // by folded name: the others
 }
 
+// Missing is the cause of a problem that one more DLL among the plugins would mend.
+type Missing string
+
+func (m Missing) Error() string { return string(m) }
+
 func (c *checker) refuse(label, fix, format string, args ...any) {
 	c.problems = append(c.problems, fault.At(label, fault.New(fault.Invalid, format, args...).WithFix("%s", fix)))
 }

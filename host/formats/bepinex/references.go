@@ -38,8 +38,8 @@ func (c *checker) checkReferences(dlls []DLL) {
 				c.warnIf(renamed.InFolder && !bases[name], renamed.Label, "name the file "+file,
 					"%s references the assembly %s, which the game seeks as %s, and it is staged as %s", d.Shown, word(reference), file, renamed.InstallAs)
 			case bases[name]:
-				c.refuse(d.Label, "add "+file+" to plugins", "BepInEx would not load %s: its plugin derives from a class of the assembly %s, which nothing provides",
-					d.Shown, word(reference))
+				c.refuse(d.Label, "add "+file+" to plugins", "BepInEx would not load %s: its plugin derives from a class of the assembly %s, %w",
+					d.Shown, word(reference), Missing("which nothing provides"))
 			default:
 				fix := "add " + file + " to plugins"
 				if IsHooks(name) {

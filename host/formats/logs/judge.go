@@ -38,7 +38,7 @@ func (s *scanner) line(text, after []byte) {
 	if isException(text) {
 		// Unity's lines run on from a mirrored record, whose plugin is not to blame.
 		s.count(s.exception, here, header{}, nil)
-	} else if hasPrefix(after, "UnityEngine.") && !hasPrefix(text, "UnityEngine.") && s.rules.unityError >= 0 && loggedAsError(after) && !s.inTwin(text) {
+	} else if hasPrefix(after, "UnityEngine.") && !hasPrefix(text, "UnityEngine.") && s.rules.unityError >= 0 && loggedAsError(after) && !s.inBepInExLog(text) {
 		s.count(s.rules.unityError, here, header{}, nil)
 	}
 }
@@ -68,8 +68,8 @@ func (s *scanner) tryPatterns(here *place, owner header) (matched bool) {
 			s.count(s.rules.loggedException, here, owner, s.record.text)
 		}
 	}
-	if s.header.level == errorLevel && s.noted < maxTwinned && yielding {
-		s.noteForTwin(here.text)
+	if s.header.level == errorLevel && s.noted < maxMessages && yielding {
+		s.noteForUnityLog(here.text)
 	}
 	s.matched, s.own = s.matched || matched, own
 	return matched
@@ -78,12 +78,12 @@ func (s *scanner) tryPatterns(here *place, owner header) (matched bool) {
 // logsException reports whether a line outside an Error record names an
 // exception that nothing else counts.
 func (s *scanner) logsException(here *place, matched bool) bool {
-	s.noteForTwin(here.text)
+	s.noteForUnityLog(here.text)
 	text := bytes.TrimSpace(here.text)
 	switch inWarning := s.header.level == warningLevel; {
 	case matched, inWarning && s.matched, !inWarning && isException(here.text):
 		return false
-	case hasPrefix(text, "Rethrow as "), hasPrefix(text, "--->"), s.inTwin(here.text):
+	case hasPrefix(text, "Rethrow as "), hasPrefix(text, "--->"), s.inBepInExLog(here.text):
 		return false
 	}
 	return exceptionIn(string(message(here.text))) != ""

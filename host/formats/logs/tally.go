@@ -11,7 +11,7 @@ const (
 	maxPerTest    = 20
 	maxPerPattern = 500
 	maxExamined   = 1000 // failures past maxPerTest that are read for a new cause
-	maxTwinned    = 10000
+	maxMessages   = 10000
 )
 
 // tally turns matched lines into a Result, and knows which test wrote them.
@@ -34,9 +34,9 @@ type tally struct {
 	line, lineEcho int
 	test           string
 
-	twinned, noted int
-	causes         map[string]Known // by a line and its frames, since an excused exception may repeat in every frame
-	taken          map[string]int   // how many of the twin's findings of each text are used up
+	remembered, noted int
+	causes            map[string]Known // by a line and its frames, since an excused exception may repeat in every frame
+	taken             map[string]int   // how many of the BepInEx log's findings of each text are used up
 }
 
 // listed counts a pattern's findings.
@@ -93,7 +93,7 @@ func (t *tally) locate(at *place) {
 			t.echo = o.Marks[0].Echo
 		}
 		if echo = t.echo; o.Twin != nil {
-			key := twinKey(at.text)
+			key := messageKey(at.text)
 			if echoes := o.Twin.echoes[key]; t.taken[key] < len(echoes) {
 				echo = echoes[t.taken[key]]
 				t.taken[key]++
@@ -104,30 +104,30 @@ func (t *tally) locate(at *place) {
 		t.test = t.options.TestAt(echo)
 	}
 	t.line, t.lineEcho = at.number, echo
-	if t.twinned < maxTwinned {
-		t.twinned++
-		key := twinKey(at.text)
+	if t.remembered < maxMessages {
+		t.remembered++
+		key := messageKey(at.text)
 		t.result.echoes[key] = append(t.result.echoes[key], echo)
 	}
 }
 
-func twinKey(line []byte) string {
+func messageKey(line []byte) string {
 	text := message(line)
 	return string(text[:min(len(text), maxQuoteRunes)])
 }
 
-func (t *tally) noteForTwin(line []byte) {
-	if t.noted < maxTwinned {
+func (t *tally) noteForUnityLog(line []byte) {
+	if t.noted < maxMessages {
 		t.noted++
-		t.result.named[twinKey(line)] = true
+		t.result.named[messageKey(line)] = true
 	}
 }
 
-// inTwin reports whether the BepInEx log has the line too. It was judged there
+// inBepInExLog reports whether the BepInEx log has the line too. It was judged there
 // with its level and its source, which Unity's log lacks.
-func (t *tally) inTwin(line []byte) bool {
-	twin := t.options.Twin
-	return twin != nil && (twin.named[twinKey(line)] || twin.echoes[twinKey(line)] != nil)
+func (t *tally) inBepInExLog(line []byte) bool {
+	bepinex := t.options.Twin
+	return bepinex != nil && (bepinex.named[messageKey(line)] || bepinex.echoes[messageKey(line)] != nil)
 }
 
 // count notes that pattern i matched a line of the record that starts with first.
@@ -217,7 +217,7 @@ func (t *tally) isKnown(causes []Known, at *place, h header, first []byte) bool 
 	cause, remembered := t.causes[key]
 	if !remembered {
 		cause = t.examine(at, h, first).known
-		if t.causes == nil || len(t.causes) == maxRemembered {
+		if t.causes == nil || len(t.causes) == maxMessages {
 			t.causes = map[string]Known{}
 		}
 		// Only if the key holds all that the blame can rest on.

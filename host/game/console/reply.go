@@ -17,7 +17,11 @@ type Reply struct {
 	Accepted bool
 	Code     string // why it was refused: the reply's own code=, or the kind of text
 
-	result *result // of an extension command
+	// Unavailable marks a refusal for want of something that the game has yet to make, such as its menu.
+	Unavailable bool
+
+	unstarted bool    // it expired in the plugin's queue
+	result    *result // of an extension command
 }
 
 // Text is the lines as one string.
@@ -106,6 +110,11 @@ func Code(err error) string {
 	return code
 }
 
+// CutShort is the cause of the error for a command that the plugin ended without a result.
+type CutShort struct{ *Reply }
+
+func (c CutShort) Error() string { return "the plugin cut it short:" + quote(c.Lines) }
+
 // quote shows the first lines of a reply below a message.
 func quote(lines []string) string {
 	const most, widest = 12, 400
@@ -153,6 +162,7 @@ func judge(command string, output []string) (reply *Reply, class string) {
 		}
 	}
 	endsOK := strings.HasPrefix(last, "OK:")
+	reply = &Reply{Command: command, Lines: lines}
 	code, refusal := "", ""
 	for _, line := range lines {
 		if line == silentPrefix+command { // our own words, whatever they say
@@ -160,6 +170,7 @@ func judge(command string, output []string) (reply *Reply, class string) {
 		}
 		lower := strings.ToLower(strings.TrimSpace(line))
 		isError := strings.HasPrefix(lower, "error:") || strings.HasPrefix(lower, "error ")
+		reply.Unavailable = reply.Unavailable || isError && strings.Contains(line, "is not available")
 		if rest, ok := strings.CutPrefix(lower, "error: code="); ok {
 			code, _, _ = strings.Cut(rest, " ") // the last one: the plugin's verdict follows the output
 		}
@@ -179,15 +190,19 @@ func judge(command string, output []string) (reply *Reply, class string) {
 			refusal = "command_failed"
 		}
 	}
-	reply = &Reply{Command: command, Lines: lines}
 	for _, why := range []string{code, class, refusal} {
 		if reply.Code == "" {
 			reply.Code = why
 		}
 	}
 	reply.Accepted = reply.Code == ""
+	timedOut, _ := reply.Line(timeoutPrefix)
+	reply.unstarted = strings.Contains(timedOut, "it had not started and will not run")
 	return reply, class
 }
+
+// timeoutPrefix starts what the plugin says when it gives up waiting for a command.
+const timeoutPrefix = "ERROR: code=command_timeout "
 
 // silentPrefix starts what the plugin says for a command that printed nothing.
 const silentPrefix = "Executed: "

@@ -30,7 +30,12 @@ func (a *Actor) Line(ctx context.Context, prefix, command string, args ...any) (
 	if err != nil {
 		return "", err
 	}
-	line, err := reply.Expect(prefix)
+	return reply.OwnLine(prefix)
+}
+
+// OwnLine is Expect for vtlua's own commands, where a missing line is no test's fault.
+func (r *Reply) OwnLine(prefix string) (string, error) {
+	line, err := r.Expect(prefix)
 	if err != nil {
 		return "", fault.New(fault.Failed, "%s", fault.From(err).Message)
 	}
@@ -141,19 +146,19 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 		return nil, a.abandon(c, a.unreachable(t.Err))
 	}
 
-	timedOut, _ := reply.Line("ERROR: code=command_timeout ")
+	_, timedOut := reply.Line(timeoutPrefix)
 	_, early := reply.Line("Error: Console not available")
 	switch {
-	case strings.Contains(timedOut, errUnstarted.Error()):
+	case reply.unstarted:
 		err := fault.New(fault.Timeout, "%s did not run on the %s within %v s: %w", c.name, a.opts.Name, c.timeout.Seconds(), errUnstarted)
 		return nil, a.explain(err, "", min(frozenAfter, c.timeout/2))
-	case timedOut != "":
+	case timedOut:
 		return nil, a.abandon(c, fault.New(fault.Timeout, "it did not finish within %v s", c.timeout.Seconds()).
 			WithFix("if it needs longer, give it { timeout = seconds }"))
 	case early:
 		return nil, fault.New(fault.Incomplete, "the %s's console is not available yet, so %s did not run", a.opts.Name, c.name)
 	case slices.Contains(cutShort, reply.Code):
-		return nil, a.abandon(c, fault.New(fault.Failed, "the plugin cut it short:%s", quote(reply.Lines)))
+		return nil, a.abandon(c, fault.New(fault.Failed, "%w", CutShort{reply}))
 	}
 	return reply, nil
 }

@@ -32,10 +32,13 @@ func (c Client) CreateCharacter(ctx context.Context) error {
 	// The plugin makes it from the figure at the menu's campfire, which comes a little after the
 	// menu, and refuses before it writes anything. The deadline must not cut an attempt short.
 	deadline := time.Now().Add(seconds(c.Plan.JoinSeconds))
-	err := c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) (err error) {
-		line, err = c.Actor.Line(ctx, "OK: Created and selected character ", "cli_create_character", c.Plan.Character, "--local", console.Own)
+	err := c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) error {
+		reply, err := c.Actor.Exec(ctx, "cli_create_character", c.Plan.Character, "--local", console.Own)
 		switch {
-		case !fault.Is(err, fault.Refused) || !strings.Contains(err.Error(), "is not available"):
+		case err == nil:
+			line, err = reply.OwnLine("OK: Created and selected character ")
+			return err
+		case reply == nil || !fault.Is(err, fault.Refused) || !reply.Unavailable:
 			return err
 		case time.Now().Before(deadline):
 			return fault.New(fault.Incomplete, "%s", fault.From(err).Message)

@@ -2,6 +2,7 @@ package world
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -98,7 +99,7 @@ func patchesOf(ctx context.Context, a *console.Actor, owner string, others bool)
 			Patches []struct{ Owner, Kind string }
 		}
 	}](ctx, a, "harmony-patches", "valheim.observe/harmony", args...)
-	if fault.Is(err, fault.Failed) && strings.Contains(err.Error(), "code=result_serialization") {
+	if cut := (console.CutShort{}); fault.Is(err, fault.Failed) && errors.As(err, &cut) && cut.Code == "result_serialization" {
 		return nil, fault.New(fault.Refused, "the %s has more patches than one reply can hold", a.Name()).WithFix("name the owner: world.patches(actor, harmony_id)")
 	}
 	var patches []Patch

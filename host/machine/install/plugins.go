@@ -153,12 +153,14 @@ func (p *Plugins) CLI() (DLL, error) {
 	})
 	switch len(found) {
 	case 0:
-		return DLL{}, refuse(string(p.Loader), "has no ValheimCLI: no DLL in %s or %s is %s or declares %s", pluginsDir, scriptsDir, CLIFile, CLIGUID).WithFix(GetCLI)
+		return DLL{}, refuse(string(p.Loader), "%w: no DLL in %s or %s is %s or declares %s", errNoCLI, pluginsDir, scriptsDir, CLIFile, CLIGUID).WithFix(GetCLI)
 	case 1:
 		return found[0], nil
 	}
 	return DLL{}, refuse(string(p.Loader), "has ValheimCLI %d times: %s", len(found), names(found)).WithFix("keep one")
 }
+
+var errNoCLI = errors.New("has no ValheimCLI")
 
 func names(dlls []DLL) string {
 	list := make([]string, len(dlls))
@@ -176,8 +178,8 @@ func (p *Plugins) CheckInPlace() error {
 		problems = append(problems, refuse(string(p.Loader), "runs in place and has no BepInEx (%s)", preloader).WithFix(fix, GetLoader))
 	}
 	_, err := p.CLI()
-	if missing := fault.From(err); missing != nil && missing.Fix == GetCLI {
-		err = missing.WithFix(fix, GetCLI)
+	if errors.Is(err, errNoCLI) {
+		err = fault.From(err).WithFix(fix, GetCLI)
 	}
 	return errors.Join(append(problems, err)...)
 }
