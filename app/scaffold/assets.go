@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/base/files"
 	"vtlua/host/config/project"
-	"vtlua/host/machine"
 	"vtlua/host/machine/modmanager"
 )
 
@@ -57,11 +57,11 @@ func (r *repository) addAssets(mod *Mod) {
 
 // filesUnder counts a folder's files, and lists its DLLs.
 func (r *repository) filesUnder(dir string) (count int, dlls []string) {
-	files, _ := machine.Files(inFolder(r.dir, dir), ".") // what cannot be read cannot be staged
-	for _, file := range files {
+	listed, _ := files.List(inFolder(r.dir, dir), ".") // what cannot be read cannot be staged
+	for _, file := range listed {
 		if strings.EqualFold(path.Ext(file), ".dll") {
 			dlls = append(dlls, path.Join(dir, file))
 		}
 	}
-	return len(files), dlls
+	return len(listed), dlls
 }

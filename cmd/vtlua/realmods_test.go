@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
-	"vtlua/host/machine"
 	"vtlua/internal/fixture"
 )
 
@@ -34,10 +34,10 @@ func TestPublishedModsAreAcceptedAndAllLoad(t *testing.T) {
 	if code != 0 {
 		t.Fatalf("smoke exited with %d:\n%s", code, output)
 	}
-	files, err := machine.Files(mods, ".")
+	listed, err := files.List(mods, ".")
 	fixture.Must(t, err)
 	found := 0
-	for _, file := range files {
+	for _, file := range listed {
 		dll, err := bepinex.Read(filepath.Join(mods, file))
 		if err != nil || !strings.EqualFold(filepath.Ext(file), ".dll") {
 			continue

@@ -16,7 +16,7 @@ import (
 
 	psutil "github.com/shirou/gopsutil/v4/process"
 
-	"vtlua/host/machine"
+	"vtlua/host/base/files"
 	"vtlua/host/run/evidence"
 )
 
@@ -164,7 +164,7 @@ func (r *trial) games() (running []*psutil.Process) {
 	r.must(err)
 	for _, pid := range pids {
 		p := &psutil.Process{Pid: pid}
-		if file, err := p.Exe(); err == nil && machine.Inside(file, r.Dir) {
+		if file, err := p.Exe(); err == nil && files.Inside(file, r.Dir) {
 			running = append(running, p)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // This file judges what each system reports, and so is tested on all of them.
@@ -79,7 +79,7 @@ const assessTimeout = time.Minute
 // intact one.
 func macAdmit(ctx context.Context, install string, run tool) error {
 	bundle := filepath.Join(install, spelledIn(install, "Valheim.app"))
-	if !disk.IsDir(bundle) {
+	if !files.IsDir(bundle) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, assessTimeout, fault.New(fault.Timeout, "macOS did not assess %s within %v", bundle, assessTimeout))

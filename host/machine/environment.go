@@ -10,6 +10,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // What `vtlua setup` stores under Machine.Data.
@@ -74,7 +75,7 @@ func (m *Machine) stored(folder, holds string) string {
 	return dir
 }
 
-func overlap(a, b string) bool { return Inside(a, b) || Inside(b, a) }
+func overlap(a, b string) bool { return files.Inside(a, b) || files.Inside(b, a) }
 
 // runtime picks the folder for profiles. Where a profile hard-links the game,
 // it must be on the install's volume, which for a second Steam library is not
@@ -84,7 +85,7 @@ func (m *Machine) runtime(env Environment) string {
 	if m.OS == MacOS || m.OS == Linux && env.Role == Client {
 		return usual
 	}
-	for _, dir := range append([]string{usual}, besideInstall(resolved(env.Install), env.Name)...) {
+	for _, dir := range append([]string{usual}, besideInstall(files.Resolved(env.Install), env.Name)...) {
 		// Under a path with an accent, as in many a user's name, Mono on Windows
 		// throws "Illegal byte sequence" at the first Harmony patch.
 		breaksMono := m.OS == Windows && !isASCII(dir) && isASCII(env.Install)

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/internal/fixture"
 )
 
@@ -23,7 +23,7 @@ type onlyUnder struct {
 }
 
 func (h onlyUnder) Admit(_ context.Context, install string) error {
-	if !Inside(install, h.root) {
+	if !files.Inside(install, h.root) {
 		return errors.New("not ours")
 	}
 	return nil
@@ -38,7 +38,7 @@ func vdfQuote(text string) string {
 func computer(t *testing.T, inventory string) (m *Machine, client string) {
 	root := fixture.Dir(t)
 	const manifest = "\"AppState\"\r\n{\r\n\t\"name\"\t\"installdir\"\r\n\t\"installdir\"\t\t\"Valheim\"\r\n}"
-	fixture.Write(t, root, files{
+	fixture.Write(t, root, tree{
 		"steam/steamapps/libraryfolders.vdf": fmt.Sprintf(`"libraryfolders" { "0" { "path" %s } "1" { "path" "Q:\\unplugged" } "2" { "path" %s } }`,
 			vdfQuote(filepath.Join(root, "steam")), vdfQuote(filepath.Join(root, "games"))),
 		"steam/steamapps/appmanifest_892970.acf":     manifest,
@@ -65,10 +65,10 @@ func environment(t *testing.T, m *Machine, role Role) Environment {
 func TestSteamThenSetupThenFlags(t *testing.T) {
 	m, client := computer(t, fixture.Gone)
 	want := Environment{Name: "local-client", Role: Client, Install: client, Runtime: m.path("data/runs/local-client"), Architecture: X64}
-	if got := environment(t, m, Client); got != want || disk.IsDir(m.Data) {
+	if got := environment(t, m, Client); got != want || files.IsDir(m.Data) {
 		t.Errorf("%+v", got)
 	}
-	fixture.Write(t, m.Data, files{"loader/BepInEx/core/BepInEx.dll": "", "cli/valheimCLI.dll": ""})
+	fixture.Write(t, m.Data, tree{"loader/BepInEx/core/BepInEx.dll": "", "cli/valheimCLI.dll": ""})
 	m.OS, m.Overrides.Game = MacOS, m.path("mine")
 	want.Install, want.Loader, want.CLI, want.Architecture = m.path("mine"), m.path("data/loader"), m.path("data/cli"), ARM64
 	if got := environment(t, m, Client); got != want {
@@ -190,19 +190,19 @@ func TestLoaderPackageIsVerified(t *testing.T) {
 		return `{"name": "pack", "version": "1", "root": "files", "files": {"BepInEx/core/a.dll": "` + hash + `"` + more + `}}`
 	}
 	for _, c := range []struct {
-		change files
+		change tree
 		want   []string
 	}{
-		{files{"pack.json": manifest(`, "BepInEx/config/BepInEx.cfg": "` + hash + `"`), "files/BepInEx/config/BepInEx.cfg": "x"}, nil},
-		{files{"files/BepInEx/core/a.dll": "y"}, []string{"pc: loaderPackage ... BepInEx/core/a.dll has changed"}},
-		{files{"files/winhttp.dll": "x"}, []string{"winhttp.dll is in the package and not listed"}},
-		{files{"pack.json": manifest(`, "../pack.json": "` + hash + `"`)}, []string{"../pack.json is missing, or is no loader file"}},
-		{files{"pack.json": `{"root": "gone"}`}, []string{"name: is required", "version: is required", "files: is required", "is not a folder"}},
-		{files{"pack.json": fixture.Gone}, []string{"cannot be read"}},
+		{tree{"pack.json": manifest(`, "BepInEx/config/BepInEx.cfg": "` + hash + `"`), "files/BepInEx/config/BepInEx.cfg": "x"}, nil},
+		{tree{"files/BepInEx/core/a.dll": "y"}, []string{"pc: loaderPackage ... BepInEx/core/a.dll has changed"}},
+		{tree{"files/winhttp.dll": "x"}, []string{"winhttp.dll is in the package and not listed"}},
+		{tree{"pack.json": manifest(`, "../pack.json": "` + hash + `"`)}, []string{"../pack.json is missing, or is no loader file"}},
+		{tree{"pack.json": `{"root": "gone"}`}, []string{"name: is required", "version: is required", "files: is required", "is not a folder"}},
+		{tree{"pack.json": fixture.Gone}, []string{"cannot be read"}},
 	} {
 		m, _ := computer(t, `{"environments": [{"name": "pc", "roles": ["client"], "loaderPackage": "..\\packs\\pack.json"}]}`)
 		fixture.Write(t, m.path("data/loader"), fixture.Loader())
-		fixture.Write(t, m.path("packs"), files{"pack.json": manifest(""), "files/BepInEx/core/a.dll": "x"}, c.change)
+		fixture.Write(t, m.path("packs"), tree{"pack.json": manifest(""), "files/BepInEx/core/a.dll": "x"}, c.change)
 		env, err := m.Environment(t.Context(), Client)
 		if fixture.Problems(t, err, c.want...); err == nil && env.Loader != m.path("packs/files") {
 			t.Error(env.Loader)
@@ -212,7 +212,7 @@ func TestLoaderPackageIsVerified(t *testing.T) {
 
 func TestProfilesStayOnTheInstallsVolume(t *testing.T) {
 	m, client := computer(t, fixture.Gone)
-	beside := resolved(m.path("games/vtlua-runs/local-client"))
+	beside := files.Resolved(m.path("games/vtlua-runs/local-client"))
 	library := m.path("games")
 
 	m.Data = filepath.Join(client, "data")
@@ -223,7 +223,7 @@ func TestProfilesStayOnTheInstallsVolume(t *testing.T) {
 	if m.Data = "/dev/vtlua"; LocalOS() == Windows {
 		return
 	}
-	if got := environment(t, m, Client).Runtime; got != beside || disk.IsDir(filepath.Join(library, "vtlua-runs")) {
+	if got := environment(t, m, Client).Runtime; got != beside || files.IsDir(filepath.Join(library, "vtlua-runs")) {
 		t.Error("with the data folder on another volume:", got)
 	}
 	m.OS = MacOS
@@ -233,7 +233,7 @@ func TestProfilesStayOnTheInstallsVolume(t *testing.T) {
 }
 
 func TestAWindowsProfileAvoidsAnAccentInTheUsersName(t *testing.T) {
-	root := resolved(t.TempDir())
+	root := files.Resolved(t.TempDir())
 	if !isASCII(root) {
 		t.Skip("the temporary folder has an accent itself")
 	}
@@ -249,7 +249,7 @@ func TestCloudFolders(t *testing.T) {
 	if m.SteamUserData() != "" || len(m.CloudCharacters()) != 0 {
 		t.Error(m.CloudCharacters())
 	}
-	fixture.Write(t, m.path(""), files{"user/characters/a.fch": "", "steam/userdata/1/892970/remote/characters/b.fch": "", "steam/userdata/2/892970/remote/worlds/w.fwl": ""})
+	fixture.Write(t, m.path(""), tree{"user/characters/a.fch": "", "steam/userdata/1/892970/remote/characters/b.fch": "", "steam/userdata/2/892970/remote/worlds/w.fwl": ""})
 	if got := m.CloudCharacters(); !slices.Equal(got, []string{m.path("user/characters"), m.path("steam/userdata/1/892970/remote/characters")}) {
 		t.Error(got)
 	}
@@ -261,7 +261,7 @@ func TestCloudFolders(t *testing.T) {
 func TestOnlyASignOutDuringTheRunExplainsAnExit(t *testing.T) {
 	m, _ := computer(t, fixture.Gone)
 	at := time.Date(2026, 10, 1, 9, 0, 1, 0, time.Local)
-	fixture.Write(t, m.Steam, files{"logs/connection_log.txt": strings.Repeat("older\r\n", 50000) +
+	fixture.Write(t, m.Steam, tree{"logs/connection_log.txt": strings.Repeat("older\r\n", 50000) +
 		"[2026-10-01 09:00:01] [Logged On, 4, 7] RecvMsgClientLoggedOff('Logged In Elsewhere')\r\n[2026-10-01 09:05:00] Connect()\r\n"})
 	if got := m.ExplainExit(at.Add(time.Millisecond)); !strings.Contains(got, "at 2026-10-01 09:00:01") {
 		t.Error(got)

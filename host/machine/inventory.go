@@ -16,6 +16,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 const environmentsFile = "environments.json"
@@ -73,7 +74,9 @@ func (m *Machine) listed(ctx context.Context, role Role, install string) (Enviro
 	})
 	switch {
 	case len(ours) > 0:
-		same := slices.IndexFunc(ours, func(e entry) bool { return e.Install != "" && resolved(string(e.Install)) == resolved(install) })
+		same := slices.IndexFunc(ours, func(e entry) bool {
+			return e.Install != "" && files.Resolved(string(e.Install)) == files.Resolved(install)
+		})
 		e := ours[max(same, 0)]
 		if install != "" && same < 0 && e.Install != "" {
 			e.Install, e.Runtime = "", "" // chosen for the other install's volume

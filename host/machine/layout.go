@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // Layout is where one of the game's six builds keeps its files, relative to the
@@ -34,7 +35,7 @@ func Layouts(dir string) []Layout {
 			bundle := spelledIn(dir, top+".app")
 			l.Executable, l.Managed = bundle+"/"+rest, bundle+strings.TrimPrefix(l.Managed, top+".app")
 		}
-		if info, err := os.Stat(filepath.Join(dir, l.Executable)); err == nil && info.Mode().IsRegular() {
+		if files.IsFile(filepath.Join(dir, l.Executable)) {
 			found = append(found, l)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/digest"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // verifiedPackage reads a loader package's manifest and returns its root, once
@@ -36,7 +36,7 @@ func verifiedPackage(path string) (string, error) {
 	if manifest.Root != "" {
 		root = manifest.Root.In(root)
 	}
-	if found.Refuse(!disk.IsDir(root), "root", fmt.Sprintf("%s is not a folder", root), "give the unpacked pack's folder, relative to this file"); len(found) == 0 {
+	if found.Refuse(!files.IsDir(root), "root", fmt.Sprintf("%s is not a folder", root), "give the unpacked pack's folder, relative to this file"); len(found) == 0 {
 		found = checkPackageFiles(root, manifest.Files)
 	}
 	return root, fault.At(path, found.Err())

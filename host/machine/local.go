@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // Home is vtlua's data folder: VTLUA_HOME, or else "vtlua" where this system
@@ -29,7 +29,7 @@ func Local() (*Machine, error) {
 	if f.data, err = Home(); err != nil {
 		return nil, err
 	}
-	if f.steam = cmp.Or(f.steam, registeredSteam()); !disk.IsDir(f.steam) {
+	if f.steam = cmp.Or(f.steam, registeredSteam()); !files.IsDir(f.steam) {
 		f.steam = ""
 	}
 	home, _ := os.UserHomeDir() // localFolders has read it

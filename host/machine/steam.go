@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // appID is the role's number on Steam.
@@ -100,7 +100,7 @@ func (m *Machine) steamInstall(role Role) (string, error) {
 // SteamUserData is the folder of Steam's accounts, or "" when there is none, in
 // which case the cloud saves cannot be known.
 func (m *Machine) SteamUserData() string {
-	if dir := filepath.Join(m.Steam, "userdata"); m.Steam != "" && disk.IsDir(dir) {
+	if dir := filepath.Join(m.Steam, "userdata"); m.Steam != "" && files.IsDir(dir) {
 		return dir
 	}
 	return ""
@@ -114,7 +114,7 @@ func (m *Machine) CloudWorlds() []string { return m.cloud("worlds") }
 
 func (m *Machine) cloud(kind string) []string {
 	dirs := append([]string{filepath.Join(m.UserData, kind)}, m.CloudFolders(kind)...)
-	return slices.DeleteFunc(dirs, func(dir string) bool { return !disk.IsDir(dir) })
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !files.IsDir(dir) })
 }
 
 // CloudFolders lists where each Steam account keeps one of the game's cloud
@@ -123,7 +123,7 @@ func (m *Machine) CloudFolders(name string) (dirs []string) {
 	userData := m.SteamUserData()
 	accounts, _ := os.ReadDir(userData) // without it there are none
 	for _, account := range accounts {
-		if dir := filepath.Join(userData, account.Name()); disk.IsDir(dir) {
+		if dir := filepath.Join(userData, account.Name()); files.IsDir(dir) {
 			dirs = append(dirs, filepath.Join(dir, Client.appID(), "remote", name))
 		}
 	}

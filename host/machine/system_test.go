@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/internal/fixture"
 )
 
-type files = fixture.Files
+type tree = fixture.Files
 
 func TestUsualFolders(t *testing.T) {
 	home, elsewhere := t.TempDir(), t.TempDir()
@@ -39,7 +39,7 @@ func TestLocalFollowsVTLUAHomeAndCreatesNothing(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
 	t.Setenv("VTLUA_HOME", dir)
 	m, err := Local()
-	if err != nil || m.Data != dir || disk.IsDir(dir) || m.FirstCLIPort != 5688 || m.FirstGamePort != 2486 {
+	if err != nil || m.Data != dir || files.IsDir(dir) || m.FirstCLIPort != 5688 || m.FirstGamePort != 2486 {
 		t.Error(m, err)
 	}
 }
@@ -137,7 +137,7 @@ func TestLocalHostSeesARunningServer(t *testing.T) {
 	program, err := os.ReadFile(self)
 	fixture.Must(t, err)
 	name := layouts[slices.IndexFunc(layouts[:], func(l Layout) bool { return l.OS == LocalOS() && l.Role == Server })].Executable
-	dir := fixture.Dir(t, files{name: string(program)})
+	dir := fixture.Dir(t, tree{name: string(program)})
 
 	server := exec.Command(filepath.Join(dir, name))
 	server.Env = append(os.Environ(), "STAND_IN=1", "GORACE=atexit_sleep_ms=0")
@@ -150,7 +150,9 @@ func TestLocalHostSeesARunningServer(t *testing.T) {
 	fixture.Must(t, err)
 
 	games, err := localHost{}.Games(t.Context())
-	if !slices.ContainsFunc(games, func(g Game) bool { return g.PID == server.Process.Pid && g.Role == Server && Inside(g.Executable, dir) }) {
+	if !slices.ContainsFunc(games, func(g Game) bool {
+		return g.PID == server.Process.Pid && g.Role == Server && files.Inside(g.Executable, dir)
+	}) {
 		t.Error(games, err)
 	}
 	// A developer's Steam may well be running.

@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"vtlua/host/base/files"
 	"vtlua/host/sim/home"
 	"vtlua/host/sim/loader"
 	"vtlua/host/sim/store"
@@ -90,17 +90,7 @@ func copyFile(from, to string) error {
 	// A child forked meanwhile would hold the file open for writing, and Linux would refuse to run it.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o755)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
+	return files.Copy(from, to, 0o755)
 }
 
 // writeUserFiles gives the user saves of their own, which no run may touch.

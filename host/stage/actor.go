@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -55,7 +55,7 @@ func (a *Actor) Undo(ctx context.Context) error {
 	if !a.pending() {
 		problems = append(problems, a.release(ctx, foldersKey))
 		a.stager.releaseProfile(a)
-		_ = disk.RemoveAll(a.private) // else it goes with the journal
+		_ = files.RemoveAll(a.private) // else it goes with the journal
 	}
 	return errors.Join(problems...)
 }
@@ -104,11 +104,11 @@ func (a *Actor) claim(ctx context.Context, what, name string, prepare func() (in
 	if err := a.share(ctx, foldersKey, a.noteFolders); err != nil {
 		return nil, err
 	}
-	s, key := a.stager, what+" "+fold(name)
+	s, key := a.stager, what+" "+files.Fold(name)
 	s.sharing.Lock()
 	defer s.sharing.Unlock()
 	if other := s.claims[key]; other != nil && other.pending() {
-		return nil, refuse("", "the %s %s is in use by another game of this run", what, name).WithFix("give each its own")
+		return nil, fault.Refuse("", "the %s %s is in use by another game of this run", what, name).WithFix("give each its own")
 	}
 	in, err := prepare()
 	if err != nil {
@@ -167,7 +167,7 @@ func (a *Actor) release(ctx context.Context, key string) error {
 
 // reserveProfile picks the first of client, client-2, ... that is free in the runtime folder.
 func (s *Stager) reserveProfile(a *Actor, runtime string) string {
-	path := s.reserve(absolute(runtime), string(a.role))
+	path := s.reserve(files.Abs(runtime), string(a.role))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a.profile = path

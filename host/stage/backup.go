@@ -13,8 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
 )
@@ -73,17 +73,17 @@ func (a *Actor) backUp(b *backedUp, evidence string) error {
 		path := filepath.Join(b.Folder, name)
 		info, err := os.Lstat(path)
 		if err == nil && !info.Mode().IsRegular() {
-			return refuse(path, "is a link or a folder, which could not be put back as it is").WithFix("replace it with the file itself")
+			return fault.Refuse(path, "is a link or a folder, which could not be put back as it is").WithFix("replace it with the file itself")
 		}
 		d, err := copyExact(path, filepath.Join(b.Backups, name))
 		if err != nil {
-			return refuse(path, "cannot be backed up: %w", err).WithFix("free some disk space, and close what has the file open")
+			return fault.Refuse(path, "cannot be backed up: %w", err).WithFix("free some disk space, and close what has the file open")
 		}
 		b.Files[name] = original{d.SHA256, info.ModTime()}
 	}
 	if len(names) > 0 {
-		disk.SyncDir(b.Backups)
-		disk.SyncDir(filepath.Dir(b.Backups))
+		files.SyncDir(b.Backups)
+		files.SyncDir(filepath.Dir(b.Backups))
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func (b *backedUp) undo(_ context.Context, u *undoing) error {
 		was, existed := b.Files[name]
 		backup := filepath.Join(b.Backups, name)
 		switch {
-		case playedOn && exists(backup):
+		case playedOn && files.Taken(backup):
 			err = u.keep(backup, b.keptIn(u), filepath.Join("before", name))
 			u.note("%s changed after the run, so it stays; the version from before the run is %s",
 				filepath.Join(b.Folder, name), filepath.Join(u.Kept, "before", name))
@@ -122,7 +122,7 @@ func (b *backedUp) undo(_ context.Context, u *undoing) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.Files)) {
 		path, was := filepath.Join(b.Folder, name), b.Files[name]
-		if !exists(path) {
+		if !files.Taken(path) {
 			// Steam takes the newer of two versions, and has uploaded the run's by now.
 			if err = move(filepath.Join(b.Backups, name), path); err == nil && b.Cloud {
 				err = os.Chtimes(path, time.Time{}, time.Now())
@@ -156,8 +156,8 @@ func (b *backedUp) keptIn(u *undoing) string {
 func (b *backedUp) keepLatest(u *undoing, name string) error {
 	path := filepath.Join(b.Folder, name)
 	latest := filepath.Join(u.machine.Data, "kept", "latest", b.What, filepath.Base(b.Folder), name)
-	if errors.Join(disk.RemoveAll(latest), move(path, latest)) == nil {
+	if errors.Join(files.RemoveAll(latest), move(path, latest)) == nil {
 		return nil
 	}
-	return disk.RemoveAll(path) // a full data folder must not keep the user's version from coming back
+	return files.RemoveAll(path) // a full data folder must not keep the user's version from coming back
 }

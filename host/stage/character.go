@@ -34,7 +34,7 @@ func (a *Actor) FreshCharacter(ctx context.Context, name string) (*Character, er
 		in := &addedCharacter{Name: name, Folder: localCharacters(m), Evidence: a.stager.reserve(a.evidence, "character")}
 		taken, err := firstMatch(append(m.CloudCharacters(), in.Folder), in.covers)
 		if taken != "" {
-			return nil, refuse(taken, "belongs to a character named %s, which a run would replace", name).
+			return nil, fault.Refuse(taken, "belongs to a character named %s, which a run would replace", name).
 				WithFix("choose another name, or move that character's files away")
 		}
 		return in, err
@@ -54,7 +54,7 @@ func (a *Actor) StoredCharacter(ctx context.Context, store, name string) (*Chara
 		return nil, err
 	}
 	if m.SteamUserData() == "" {
-		return nil, refuse("", "Steam's userdata folder was not found, so a cloud character named %s cannot be ruled out", name).
+		return nil, fault.Refuse("", "Steam's userdata folder was not found, so a cloud character named %s cannot be ruled out", name).
 			WithFix("install Steam and sign in once")
 	}
 	c, err := a.FreshCharacter(ctx, strings.TrimSuffix(filepath.Base(file), ".fch"))
@@ -62,7 +62,7 @@ func (a *Actor) StoredCharacter(ctx context.Context, store, name string) (*Chara
 		return nil, err
 	}
 	if _, err := copyInput(file, filepath.Join(localCharacters(m), filepath.Base(file))); err != nil {
-		return nil, refuse(file, "cannot be staged: %w", err)
+		return nil, fault.Refuse(file, "cannot be staged: %w", err)
 	}
 	return c, nil
 }
@@ -94,12 +94,12 @@ func LocalCharacter(m *machine.Machine, name string) (string, error) {
 		return "", err
 	}
 	if cloud != "" {
-		return "", refuse(cloud, "is a cloud character named %s, which the game might select, and a cloud character is never played", name).
+		return "", fault.Refuse(cloud, "is a cloud character named %s, which the game might select, and a cloud character is never played", name).
 			WithFix("use a local character with a name of its own")
 	}
 	local, err := firstMatch([]string{localCharacters(m)}, isSave)
 	if err == nil && local == "" {
-		err = refuse(localCharacters(m), "holds no character %s (%s.fch)", name, name).
+		err = fault.Refuse(localCharacters(m), "holds no character %s (%s.fch)", name, name).
 			WithFix("create a disposable one in the game, and move it to local storage under Manage saves")
 	}
 	return strings.TrimSuffix(filepath.Base(local), filepath.Ext(local)), err

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
@@ -84,7 +85,7 @@ func (spec ProfileSpec) Contents() ([]File, error) {
 	c.add(cli, nil)
 	for _, file := range spec.Files {
 		if !under(path.Dir(path.Clean(file.Target)), modFolders...) && !slices.Contains(modFolders, file.Target) {
-			c.refuse(refuse(file.Source, "cannot be staged as %q, outside BepInEx's plugins, patchers, scripts and config", file.Target))
+			c.refuse(fault.Refuse(file.Source, "cannot be staged as %q, outside BepInEx's plugins, patchers, scripts and config", file.Target))
 			continue
 		}
 		c.add(file, nil)
@@ -123,12 +124,12 @@ type contents struct {
 func (c *contents) refuse(err error) { c.problems = append(c.problems, err) }
 
 func (c *contents) has(target string) bool {
-	_, taken := c.targets[fold(target)]
+	_, taken := c.targets[files.Fold(target)]
 	return taken
 }
 
 func (c *contents) addIfPresent(role, dir, name string, skip func(File) bool) {
-	if source := filepath.Join(dir, name); exists(source) {
+	if source := filepath.Join(dir, name); files.Taken(source) {
 		c.add(File{Role: role, Source: source, Target: name}, skip)
 	}
 }
@@ -140,14 +141,14 @@ func (c *contents) add(file File, skip func(File) bool) {
 		return
 	}
 	if _, err := os.Stat(file.Source); err != nil {
-		c.refuse(refuse(file.Source, "cannot be staged as %s: %w", file.Target, errors.Unwrap(err)).WithFix("build it, or correct the path"))
+		c.refuse(fault.Refuse(file.Source, "cannot be staged as %s: %w", file.Target, errors.Unwrap(err)).WithFix("build it, or correct the path"))
 		return
 	}
-	err := walk(resolved(file.Source), func(name string, info fs.FileInfo) error {
+	err := walk(files.Resolved(file.Source), func(name string, info fs.FileInfo) error {
 		one := file
 		one.Source, one.Target = filepath.Join(file.Source, name), path.Join(file.Target, name)
 		switch {
-		case info.IsDir() || name != "." && isMacMetadata(name) || skip != nil && skip(one):
+		case info.IsDir() || name != "." && files.IsMacMetadata(name) || skip != nil && skip(one):
 		case !info.Mode().IsRegular():
 			c.refuse(notPlain(one.Source))
 		default:
@@ -161,19 +162,19 @@ func (c *contents) add(file File, skip func(File) bool) {
 }
 
 func notPlain(path string) error {
-	return refuse(path, "is a link or a device, and only plain files are staged").WithFix("replace it with a copy of the file")
+	return fault.Refuse(path, "is a link or a device, and only plain files are staged").WithFix("replace it with a copy of the file")
 }
 
 func (c *contents) addOne(file File) {
 	unportable := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`<>:"\|?*`, r) }
-	switch other, taken := c.targets[fold(file.Target)]; {
+	switch other, taken := c.targets[files.Fold(file.Target)]; {
 	case strings.ContainsFunc(file.Target, unportable):
-		c.refuse(refuse(file.Source, "cannot be staged as %q, which is no file name on Windows", file.Target).WithFix("rename it"))
+		c.refuse(fault.Refuse(file.Source, "cannot be staged as %q, which is no file name on Windows", file.Target).WithFix("rename it"))
 	case taken:
-		c.refuse(refuse(file.Source, "would be staged as %s, and so would %s", file.Target, other.Source).
+		c.refuse(fault.Refuse(file.Source, "would be staged as %s, and so would %s", file.Target, other.Source).
 			WithFix("leave one out, or rename it; case does not tell names apart"))
 	default:
-		c.targets[fold(file.Target)] = file
+		c.targets[files.Fold(file.Target)] = file
 		c.files = append(c.files, file)
 	}
 }
@@ -197,11 +198,11 @@ func linkedNames(game *install.Install) []string {
 // Copy copies an input, a file or a folder, to a new place. It hashes nothing:
 // the pins come from the profile's copy of this one.
 func Copy(ctx context.Context, source, target string) error {
-	return walk(resolved(source), func(name string, info fs.FileInfo) (err error) {
+	return walk(files.Resolved(source), func(name string, info fs.FileInfo) (err error) {
 		if info.IsDir() {
 			err = os.MkdirAll(filepath.Join(target, name), 0o777)
 		} else if info.Mode().IsRegular() {
-			err = copyUnhashed(filepath.Join(source, name), filepath.Join(target, name), info)
+			err = files.Copy(filepath.Join(source, name), filepath.Join(target, name), info.Mode().Perm()|0o600)
 		}
 		return errors.Join(fault.Ended(ctx), err)
 	})

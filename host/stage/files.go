@@ -15,10 +15,9 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
-	"golang.org/x/text/unicode/norm"
 
 	"vtlua/host/base/digest"
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/host/stage/journal"
 )
 
@@ -36,17 +35,9 @@ func hasHash(path, sha256 string) bool {
 	return err == nil && found == sha256
 }
 
-// create never opens an existing file, which might be a hard link into the install.
-func create(target string, mode fs.FileMode) (*os.File, error) {
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-}
-
 // writeNew creates target from content and reads it back.
 func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) (digest.Sums, error) {
-	file, err := create(target, mode)
+	file, err := files.Create(target, mode)
 	if err != nil {
 		return digest.Sums{}, err
 	}
@@ -65,21 +56,6 @@ func writeNew(target string, content io.Reader, mode fs.FileMode, durable bool) 
 		_ = os.Remove(target)
 	}
 	return written, err
-}
-
-// copyUnhashed leaves the copying to the system, which may share the blocks.
-func copyUnhashed(source, target string, info fs.FileInfo) error {
-	from, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	file, err := create(target, info.Mode().Perm()|0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, from)
-	return errors.Join(err, file.Close())
 }
 
 // copyInput copies what the game will read, and may write.
@@ -127,7 +103,7 @@ func move(source, target string) error {
 	}
 	journal.Point()
 	defer journal.Point()
-	if !exists(target) && rename(source, target) == nil {
+	if !files.Taken(target) && rename(source, target) == nil {
 		return nil
 	}
 	err := walk(source, func(name string, info fs.FileInfo) error {
@@ -140,7 +116,7 @@ func move(source, target string) error {
 	if err != nil {
 		return err
 	}
-	return disk.RemoveAll(source)
+	return files.RemoveAll(source)
 }
 
 // copyBeside leaves source's content at target, or under the first free number
@@ -151,7 +127,7 @@ func copyBeside(source, target string) error {
 		return err
 	}
 	free := target
-	for n := 2; exists(free); n++ {
+	for n := 2; files.Taken(free); n++ {
 		if hasHash(free, want) {
 			return nil
 		}
@@ -164,7 +140,7 @@ func copyBeside(source, target string) error {
 	}
 	journal.Point()
 	defer journal.Point()
-	defer disk.SyncDir(filepath.Dir(free))
+	defer files.SyncDir(filepath.Dir(free))
 	return robustio.Rename(partial, free)
 }
 
@@ -239,36 +215,6 @@ func loadJSON(path string, target any) bool {
 	return err == nil && json.Unmarshal(text, target) == nil
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
-// resolved is path without links, as far as it exists.
-func resolved(path string) string {
-	path = absolute(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
-}
-
-// within reports whether path is dir or lies in it.
-func within(path, dir string) bool {
-	inside, err := filepath.Rel(resolved(dir), resolved(path))
-	return err == nil && filepath.IsLocal(inside)
-}
-
 // numbered is the nth of a name: a.fch, a-2.fch, a-3.fch.
 func numbered(path string, n int) string {
 	if n == 1 {
@@ -276,12 +222,4 @@ func numbered(path string, n int) string {
 	}
 	ext := filepath.Ext(path)
 	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, ext), n, ext)
-}
-
-// fold is equal for names that Windows or macOS takes for one file.
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
-func isMacMetadata(path string) bool {
-	name := filepath.Base(path)
-	return name == ".DS_Store" || strings.HasPrefix(name, "._")
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/host/machine/process"
 	"vtlua/host/stage/journal"
@@ -52,7 +53,7 @@ func (g *Game) Frozen(idle time.Duration) {
 // it would write to. An actor may start again once its game is stopped.
 func (a *Actor) Start(ctx context.Context, start Start) (*Game, error) {
 	if a.running() {
-		return nil, refuse("", "the %s was not stopped before its next start", a.role)
+		return nil, fault.Refuse("", "the %s was not stopped before its next start", a.role)
 	}
 	if err := a.guardUserFiles(ctx); err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func (a *Actor) Start(ctx context.Context, start Start) (*Game, error) {
 	in.InPlace = !slices.ContainsFunc(a.snapshot(), (*Effect).isProfile)
 	for _, log := range append([]Log{{game.Stdout, start.Stdout}, {game.Stderr, start.Stderr}}, start.Logs...) {
 		if log.Target != "" {
-			in.Logs = append(in.Logs, keptLog{Log{absolute(log.Source), absolute(log.Target)}, stampOf(log.Source)})
+			in.Logs = append(in.Logs, keptLog{Log{files.Abs(log.Source), files.Abs(log.Target)}, stampOf(log.Source)})
 		}
 	}
 	if game.Effect, err = a.record(ctx, in); err != nil {
@@ -157,7 +158,7 @@ func (l *launched) undo(ctx context.Context, u *undoing) error {
 		// user's own game cannot have written since may count.
 		last := stampOf(file).Time
 		for _, log := range l.Logs {
-			if !l.InPlace || !within(log.Source, l.Directory) {
+			if !l.InPlace || !files.Inside(log.Source, l.Directory) {
 				last = max(last, stampOf(log.Source).Time)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"vtlua/host/base/files"
 )
 
 // stamp is what shows that a file changed, without reading it.
@@ -41,7 +43,7 @@ func list(root string, skip func(name string) bool) (listing, error) {
 	all := listing{}
 	err := walk(root, func(name string, info fs.FileInfo) error {
 		switch {
-		case name == "." || !skip(name) && !isMacMetadata(name):
+		case name == "." || !skip(name) && !files.IsMacMetadata(name):
 			all[name] = stampFrom(info)
 		case info.IsDir():
 			return fs.SkipDir

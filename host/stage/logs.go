@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/robustio"
-
+	"vtlua/host/base/files"
 	"vtlua/host/base/secret"
 	"vtlua/host/machine/process"
 )
@@ -25,7 +24,7 @@ type keptLog struct {
 
 func (u *undoing) keepLog(log keptLog) error {
 	inPlace := log.Source == log.Target
-	if !inPlace && exists(log.Target) {
+	if !inPlace && files.Taken(log.Target) {
 		return nil
 	}
 	if now := stampOf(log.Source); now == (stamp{}) || now == log.Before {
@@ -71,18 +70,7 @@ func (s *site) copyMasked(source, target string) error {
 
 // writeWhole leaves all of a file at target, or nothing.
 func writeWhole(target string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return err
-	}
-	file, err := os.Create(target + partialSuffix)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return err
-	}
-	return robustio.Rename(file.Name(), target)
+	return files.Replace(target, target+partialSuffix, write)
 }
 
 // fingerprint lets recovery recognise a password in a log, although the journal

@@ -10,7 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // watched is a file as it was at one moment. The zero value never changes.
@@ -44,10 +45,10 @@ func (a *Actor) savePreferences(ctx context.Context) (*Effect, error) {
 	if err == nil && exported != nil {
 		in.Backup = filepath.Join(a.stager.journal.Dir, "preferences-"+rand.Text())
 		_, err = writeNew(in.Backup, bytes.NewReader(exported), 0o600, true)
-		disk.SyncDir(a.stager.journal.Dir)
+		files.SyncDir(a.stager.journal.Dir)
 	}
 	if err != nil {
-		return nil, refuse("", "the game's preferences cannot be backed up: %w", err).WithFix("free some disk space, and run vtlua as the user who plays")
+		return nil, fault.Refuse("", "the game's preferences cannot be backed up: %w", err).WithFix("free some disk space, and run vtlua as the user who plays")
 	}
 	return a.stager.record(ctx, in)
 }
@@ -73,7 +74,7 @@ func (p *savedPreferences) undo(ctx context.Context, u *undoing) (err error) {
 	}
 	kept := filepath.Join(u.keptFolder(), "preferences")
 	u.note("you have played since the run began, so the game's preferences stay; those from before the run are in %s", kept)
-	return writeWhole(kept, func(to io.Writer) error {
+	return files.Replace(kept, kept+partialSuffix, func(to io.Writer) error {
 		_, err := to.Write(before)
 		return err
 	})

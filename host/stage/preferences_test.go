@@ -22,18 +22,18 @@ func TestPreferencesStayOnceTheUserHasPlayed(t *testing.T) {
 	r := newRig(t)
 	r.runner("abandon", 0)
 	r.killGames()
-	since := files{"registry": "my new settings", "home/user/Player.log": "a session of the user's"}
+	since := tree{"registry": "my new settings", "home/user/Player.log": "a session of the user's"}
 	since.write(r.root)
 	told := r.recover()
 	r.expect(since)
-	r.expect(files{"data/kept/run-1/preferences": "settings"})
+	r.expect(tree{"data/kept/run-1/preferences": "settings"})
 	if !strings.Contains(told, "the game's preferences stay") {
 		t.Error(told)
 	}
 }
 
 func TestWhatTheUsersOwnGamesWriteMeanwhileStays(t *testing.T) {
-	for role, theirs := range map[machine.Role]files{
+	for role, theirs := range map[machine.Role]tree{
 		machine.Server: {"home/user/bannedlist.txt": "a griefer"},
 		machine.Client: {"registry": "my new settings", "home/user/prefs": "my new settings"},
 	} {

@@ -16,8 +16,8 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/digest"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine/install"
 	"vtlua/host/stage/journal"
@@ -49,7 +49,7 @@ type Staged struct {
 
 // Profile makes a new profile. The game's files are hard links, never copies.
 func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error) {
-	files, err := spec.Contents()
+	listed, err := spec.Contents()
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +60,8 @@ func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error)
 	}
 	top, _, _ := strings.Cut(spec.Name, "/")
 	in := &madeProfile{
-		Role: a.role, Top: absolute(filepath.Join(spec.Runtime, top)), Dir: absolute(filepath.Join(spec.Runtime, spec.Name)),
-		Install: resolved(spec.Install.Dir), Linked: linkedNames(spec.Install),
+		Role: a.role, Top: files.Abs(filepath.Join(spec.Runtime, top)), Dir: files.Abs(filepath.Join(spec.Runtime, spec.Name)),
+		Install: files.Resolved(spec.Install.Dir), Linked: linkedNames(spec.Install),
 		Listings:       filepath.Join(a.stager.journal.Dir, "profile-"+rand.Text()),
 		RuntimeChanges: a.stager.reserve(a.evidence, "runtime-changes"), SourceChanges: a.stager.reserve(a.evidence, "source-changes"),
 	}
@@ -76,19 +76,19 @@ func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error)
 	if p.Effect, err = a.record(ctx, in); err != nil {
 		return nil, err
 	}
-	if err := p.fill(ctx, source, files); err != nil {
+	if err := p.fill(ctx, source, listed); err != nil {
 		return nil, fault.From(err)
 	}
 	return p, nil
 }
 
 func (m *madeProfile) checkPlace(spec ProfileSpec) error {
-	if !filepath.IsLocal(spec.Name) || exists(m.Top) {
-		return refuse(m.Top, "exists already, and a profile is never staged over anything").WithFix("remove it if it is not needed")
+	if !filepath.IsLocal(spec.Name) || files.Taken(m.Top) {
+		return fault.Refuse(m.Top, "exists already, and a profile is never staged over anything").WithFix("remove it if it is not needed")
 	}
 	for _, other := range []string{spec.Install.Dir, spec.Loader} {
-		if other != "" && within(m.Top, other) {
-			return refuse(spec.Runtime, "lies in %s, which a run must not change", other).
+		if other != "" && files.Inside(m.Top, other) {
+			return fault.Refuse(spec.Runtime, "lies in %s, which a run must not change", other).
 				WithFix("set the environment's runtime in environments.json to a folder outside it")
 		}
 	}
@@ -122,7 +122,7 @@ func (p *Profile) fill(ctx context.Context, source listing, files []File) error 
 // completeLogging gives the staged BepInEx.cfg the settings that the log scan needs.
 func (p *Profile) completeLogging() error {
 	// The project may have spelled it in another case, which on Linux BepInEx would not read.
-	if i := slices.IndexFunc(p.Files, func(s Staged) bool { return fold(s.Path) == fold(loaderConfig) }); i >= 0 && p.Files[i].Path != loaderConfig {
+	if i := slices.IndexFunc(p.Files, func(s Staged) bool { return files.Fold(s.Path) == files.Fold(loaderConfig) }); i >= 0 && p.Files[i].Path != loaderConfig {
 		if err := os.Rename(filepath.Join(p.Dir, p.Files[i].Path), filepath.Join(p.Dir, loaderConfig)); err != nil {
 			return err
 		}
@@ -154,7 +154,7 @@ func (p *Profile) link(ctx context.Context, source listing) error {
 			err = errors.Join(fault.Ended(ctx), os.Mkdir(target, 0o777))
 		default:
 			if err = link(filepath.Join(p.made.Install, name), target); err != nil {
-				err = refuse(filepath.Dir(p.made.Top), "cannot hard-link the game's files, and the game is never copied: %w", err).
+				err = fault.Refuse(filepath.Dir(p.made.Top), "cannot hard-link the game's files, and the game is never copied: %w", err).
 					WithFix("set the environment's runtime in environments.json to a folder on the volume and mount of %s "+
 						"(NTFS on Windows; not exFAT, FAT32 or a share), or pass --in-place", p.made.Install)
 			}
@@ -184,7 +184,7 @@ func (p *Profile) put(file File) (err error) {
 }
 
 func changedSincePin(source, sha256 string) error {
-	return refuse("", "%s changed after it was pinned: its SHA256 is now %s", source, sha256).
+	return fault.Refuse("", "%s changed after it was pinned: its SHA256 is now %s", source, sha256).
 		WithFix("run again once nothing writes to it, or pin the new hash")
 }
 
@@ -207,7 +207,7 @@ const StandingFile = Configs + "/" + standingName
 // and returns its full path. It needs OwnCLIConfig, and no running game.
 func (p *Profile) Expect(text string) (string, error) {
 	if !p.OwnCLIConfig {
-		return "", refuse(install.CLIConfigFile, "was supplied, and is never rewritten")
+		return "", fault.Refuse(install.CLIConfigFile, "was supplied, and is never rewritten")
 	}
 	err := p.generate(
 		File{Target: StandingFile, Content: []byte(text)},
@@ -221,11 +221,11 @@ func (p *Profile) cliConfig(more string) []byte {
 }
 
 // generate writes configs in place of any earlier ones.
-func (p *Profile) generate(files ...File) error {
-	for _, file := range files {
+func (p *Profile) generate(listed ...File) error {
+	for _, file := range listed {
 		file.Role = RoleConfig
 		p.Files = slices.DeleteFunc(p.Files, func(s Staged) bool { return s.Path == file.Target })
-		_ = disk.RemoveAll(filepath.Join(p.Dir, file.Target)) // put reports one that stays
+		_ = files.RemoveAll(filepath.Join(p.Dir, file.Target)) // put reports one that stays
 		if err := p.put(file); err != nil {
 			return err
 		}
@@ -257,13 +257,13 @@ func (p *Profile) Verify() error {
 	present := map[string]string{}
 	for name, s := range now {
 		if !s.Folder && counts(name) {
-			present[fold(name)] = name
+			present[files.Fold(name)] = name
 		}
 	}
 	var c changes
 	for _, file := range p.Files {
-		_, found := present[fold(file.Path)]
-		delete(present, fold(file.Path))
+		_, found := present[files.Fold(file.Path)]
+		delete(present, files.Fold(file.Path))
 		switch {
 		case !counts(file.Path):
 		case !found:
@@ -276,7 +276,7 @@ func (p *Profile) Verify() error {
 		c.Added = slices.Sorted(maps.Values(present))
 	}
 	if c.String() != "" {
-		return refuse(p.Dir, "is no longer what was staged: %s", c).WithFix("stage it again, and let nothing else write to the profile")
+		return fault.Refuse(p.Dir, "is no longer what was staged: %s", c).WithFix("stage it again, and let nothing else write to the profile")
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
 )
@@ -35,8 +35,8 @@ func TestWhatEachSystemLinks(t *testing.T) {
 		"Valheim.app/Contents/MacOS/Valheim": {more: []string{"winhttp.dll"}},
 	} {
 		r := newRig(t)
-		ok(disk.RemoveAll(r.path("game")))
-		r.given(files{"game/" + executable: "", "game/valheim_server_Data/a": "", "game/linux64/b": "", "game/UnityPlayer.dll": "", "game/version.dll": ""})
+		ok(files.RemoveAll(r.path("game")))
+		r.given(tree{"game/" + executable: "", "game/valheim_server_Data/a": "", "game/linux64/b": "", "game/UnityPlayer.dll": "", "game/version.dll": ""})
 		s, a := r.open()
 		p := must(a.Profile(ctx, r.spec()))
 		if got, want := contentsOf(p), slices.Sorted(slices.Values(slices.Concat(copied, c.linked, c.more))); !slices.Equal(got, want) || !slices.Equal(p.LeftOut, c.leftOut) {
@@ -60,7 +60,7 @@ func TestWhatEachSystemLinks(t *testing.T) {
 
 func TestAModFolderComesWholeWithNoFutureTime(t *testing.T) {
 	r := newRig(t)
-	r.given(files{"mod/Assets/épée #1.png": "abc", "mod/.DS_Store": ""})
+	r.given(tree{"mod/Assets/épée #1.png": "abc", "mod/.DS_Store": ""})
 	ok(os.Chtimes(r.path("mod/Assets/épée #1.png"), time.Time{}, time.Now().Add(time.Hour)))
 	_, a := r.open()
 	spec := r.spec()
@@ -78,7 +78,7 @@ func TestAModFolderComesWholeWithNoFutureTime(t *testing.T) {
 
 func TestAPlainPlanTakesTheInstallsModsButNotItsValheimCLI(t *testing.T) {
 	r := newRig(t)
-	r.given(files{
+	r.given(tree{
 		"game/BepInEx/plugins/a/Other.dll": "other", "game/BepInEx/plugins/a/VALHEIMCLI.dll": "old", "game/BepInEx/patchers/P.dll": "patcher",
 		"game/BepInEx/plugins/Renamed.dll": string(must(os.ReadFile("../sim/stubs/valheimCLI.dll"))), "game/" + cliConfig: "Port = 1",
 	})
@@ -86,7 +86,7 @@ func TestAPlainPlanTakesTheInstallsModsButNotItsValheimCLI(t *testing.T) {
 	spec := r.spec()
 	spec.Name, spec.Files, spec.InstallMods = "p", nil, true
 	p := must(a.Profile(ctx, spec))
-	r.expect(files{
+	r.expect(tree{
 		"data/profiles/p/BepInEx/plugins/a/Other.dll": "other", "data/profiles/p/BepInEx/patchers/P.dll": "patcher", "data/profiles/p/" + loaderConfig: "settings" + neededLogging,
 		"data/profiles/p/BepInEx/plugins/a/VALHEIMCLI.dll": "(missing)", "data/profiles/p/BepInEx/plugins/Renamed.dll": "(missing)",
 		"data/profiles/p/" + cliConfig: "[Server]\nEnabled = true\nAllowOnServerClients = true\nPort = 5689\n",
@@ -96,7 +96,7 @@ func TestAPlainPlanTakesTheInstallsModsButNotItsValheimCLI(t *testing.T) {
 	if config.Port != 5689 || !config.Strict || filepath.Join(p.Dir, Configs, config.ExpectationsFile) != standing {
 		t.Errorf("the config reads as %+v", config)
 	}
-	r.expect(files{"data/profiles/p/" + StandingFile: "test.mod=abc\n"})
+	r.expect(tree{"data/profiles/p/" + StandingFile: "test.mod=abc\n"})
 	ok(p.Verify())
 }
 
@@ -108,7 +108,7 @@ func TestABepInExConfigGetsTheLoggingInAnyCaseAndEncoding(t *testing.T) {
 	spec := r.spec()
 	spec.Name, spec.Files = "p", []File{{Content: []byte("\xff\xfem\x00y\x00"), Target: Configs + "/bepinex.cfg"}}
 	ok(must(a.Profile(ctx, spec)).Verify())
-	r.expect(files{"data/profiles/p/" + loaderConfig: "my" + neededLogging})
+	r.expect(tree{"data/profiles/p/" + loaderConfig: "my" + neededLogging})
 }
 
 func TestASuppliedValheimCLIConfigIsNeverRewritten(t *testing.T) {
@@ -118,12 +118,12 @@ func TestASuppliedValheimCLIConfigIsNeverRewritten(t *testing.T) {
 	spec.Name, spec.Loader, spec.Files = "p", "", []File{{Content: []byte("mine"), Target: cliConfig}}
 	_, err := must(a.Profile(ctx, spec)).Expect("")
 	r.refused(err, "was supplied, and is never rewritten")
-	r.expect(files{"data/profiles/p/" + cliConfig: "mine", "data/profiles/p/" + loaderConfig: "own settings" + neededLogging, "data/profiles/p/BepInEx/core/BepInEx.dll": "own loader"})
+	r.expect(tree{"data/profiles/p/" + cliConfig: "mine", "data/profiles/p/" + loaderConfig: "own settings" + neededLogging, "data/profiles/p/BepInEx/core/BepInEx.dll": "own loader"})
 }
 
 func TestProfileRefusals(t *testing.T) {
 	r := newRig(t)
-	r.given(files{"elsewhere/taken/mine": "mine"})
+	r.given(tree{"elsewhere/taken/mine": "mine"})
 	s, a := r.open()
 	add := func(source, target string) func(*ProfileSpec) {
 		return func(s *ProfileSpec) { s.Files = append(s.Files, File{Source: r.path(source), Target: target}) }
@@ -140,7 +140,7 @@ func TestProfileRefusals(t *testing.T) {
 			link = func(string, string) error { return errors.New("cross-device link") }
 		},
 	}
-	if os.Symlink(r.path("cli"), r.path("mod/linked")) == nil && exists(r.path("mod/linked")) { // a privilege on Windows
+	if os.Symlink(r.path("cli"), r.path("mod/linked")) == nil && files.Taken(r.path("mod/linked")) { // a privilege on Windows
 		cases["is a link or a device"] = add("mod", Plugins+"/Mod")
 	}
 	for message, change := range cases {
@@ -152,18 +152,18 @@ func TestProfileRefusals(t *testing.T) {
 	}
 	ok(s.Close(ctx))
 	r.expectNoTrace()
-	r.expect(files{"elsewhere/taken/mine": "mine"})
+	r.expect(tree{"elsewhere/taken/mine": "mine"})
 }
 
 func TestConfigsAreVerifiedBeforeTheFirstLaunchOnly(t *testing.T) {
 	r := newRig(t)
 	_, a := r.open()
 	p := must(a.Profile(ctx, r.spec()))
-	files{cliConfig: "rewritten", Plugins + "/cache.json": "", Plugins + "/._Mod.dll": ""}.write(p.Dir)
+	tree{cliConfig: "rewritten", Plugins + "/cache.json": "", Plugins + "/._Mod.dll": ""}.write(p.Dir)
 	r.refused(p.Verify(), "changed "+cliConfig+"; added BepInEx/plugins/cache.json\n")
 	must(r.start(a, p.Dir, script{}).Undo(ctx))
 	ok(p.Verify())
-	files{Plugins + "/Mod.dll": "MOD", Patchers + "/New.dll": ""}.write(p.Dir)
+	tree{Plugins + "/Mod.dll": "MOD", Patchers + "/New.dll": ""}.write(p.Dir)
 	ok(os.Remove(filepath.Join(p.Dir, cliDLL)))
 	r.refused(p.Verify(), "changed BepInEx/plugins/Mod.dll; missing "+cliDLL+"\n")
 }
@@ -185,18 +185,18 @@ func TestAReadOnlyGameFileKeepsItsMode(t *testing.T) {
 
 func TestSourceVerdicts(t *testing.T) {
 	for name, c := range map[string]struct {
-		writes  files
+		writes  tree
 		system  machine.OS
 		playing bool
 		verdict Verdict
 	}{
-		"the preloader crashes":       {files{"game/preloader_1.log": "x"}, machine.Linux, false, Restored},
-		"not the profile's preloader": {files{"game/preloader_1.log": "x"}, machine.Windows, false, SourceFailed},
-		"the author's build deploys":  {files{"game/BepInEx/plugins/Mod.dll": "x"}, machine.Windows, false, Unchanged},
-		"Steam updates":               {files{"game/valheim.exe": "newer", "game/new.dll": "x"}, machine.Windows, false, SourceFailed},
-		"Steam only adds an assembly": {files{"game/valheim_Data/Managed/assembly_new.dll": "x"}, machine.Linux, false, SourceFailed},
-		"the user has played":         {files{"game/BepInEx/LogOutput.log": "x"}, machine.Linux, false, SourceFailed},
-		"the user's own game is open": {files{"game/preloader_1.log": "x"}, machine.Linux, true, SourceFailed},
+		"the preloader crashes":       {tree{"game/preloader_1.log": "x"}, machine.Linux, false, Restored},
+		"not the profile's preloader": {tree{"game/preloader_1.log": "x"}, machine.Windows, false, SourceFailed},
+		"the author's build deploys":  {tree{"game/BepInEx/plugins/Mod.dll": "x"}, machine.Windows, false, Unchanged},
+		"Steam updates":               {tree{"game/valheim.exe": "newer", "game/new.dll": "x"}, machine.Windows, false, SourceFailed},
+		"Steam only adds an assembly": {tree{"game/valheim_Data/Managed/assembly_new.dll": "x"}, machine.Linux, false, SourceFailed},
+		"the user has played":         {tree{"game/BepInEx/LogOutput.log": "x"}, machine.Linux, false, SourceFailed},
+		"the user's own game is open": {tree{"game/preloader_1.log": "x"}, machine.Linux, true, SourceFailed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -214,11 +214,11 @@ func TestSourceVerdicts(t *testing.T) {
 			if c.playing {
 				r.games = []machine.Game{{Executable: r.path("game/valheim.exe")}}
 			}
-			if outcome, err = p.Undo(ctx); outcome.Source != c.verdict || (err != nil) != (c.verdict == SourceFailed) || exists(p.Dir) {
+			if outcome, err = p.Undo(ctx); outcome.Source != c.verdict || (err != nil) != (c.verdict == SourceFailed) || files.Taken(p.Dir) {
 				t.Errorf("the install is %q, %v", outcome.Source, err)
 			}
 			if c.verdict == Restored {
-				c.writes = files{"game/preloader_1.log": "(missing)", "out/source-changes/added/preloader_1.log": "x"}
+				c.writes = tree{"game/preloader_1.log": "(missing)", "out/source-changes/added/preloader_1.log": "x"}
 			}
 			r.expect(c.writes)
 		})
@@ -228,11 +228,11 @@ func TestSourceVerdicts(t *testing.T) {
 // Staging and undoing a 4 GB install of 2,000 files, beside hashing it once.
 func BenchmarkProfile(b *testing.B) {
 	r := &rig{root: b.TempDir()}
-	files{"game/valheim.exe": "", "cli/valheimCLI.dll": "", "mod/Mod.dll": ""}.write(r.root)
+	tree{"game/valheim.exe": "", "cli/valheimCLI.dll": "", "mod/Mod.dll": ""}.write(r.root)
 	var assets []string
 	for i := range 2000 {
 		name := fmt.Sprintf("game/valheim_Data/%d/%d", i%20, i)
-		files{name: ""}.write(r.root)
+		tree{name: ""}.write(r.root)
 		ok(os.Truncate(r.path(name), 2<<20))
 		assets = append(assets, r.path(name))
 	}

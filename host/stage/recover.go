@@ -114,7 +114,7 @@ func (s *site) pendingEffects() ([]*Effect, error) {
 		blanks := blankIntents()
 		i := slices.IndexFunc(blanks, func(in intent) bool { return in.kind() == entry.Kind })
 		if i < 0 || json.Unmarshal(entry.Data, blanks[i]) != nil {
-			return nil, refuse(s.journal.Path(), "holds an entry of kind %q that this vtlua cannot read", entry.Kind).
+			return nil, fault.Refuse(s.journal.Path(), "holds an entry of kind %q that this vtlua cannot read", entry.Kind).
 				WithFix("run `vtlua recover` with the vtlua that wrote it")
 		}
 		if process, ok := blanks[i].(*launched); ok {
@@ -133,6 +133,6 @@ func (s *site) requireNoGame(ctx context.Context) error {
 	if err != nil || len(games) == 0 {
 		return err
 	}
-	return refuse("", "run %s has yet to be undone, which cannot happen while a game runs: %s (PID %d)",
+	return fault.Refuse("", "run %s has yet to be undone, which cannot happen while a game runs: %s (PID %d)",
 		s.journal.Run.ID, games[0].Executable, games[0].PID).WithFix("quit the game, then run `vtlua recover`")
 }

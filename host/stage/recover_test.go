@@ -46,7 +46,7 @@ func (r *rig) killGames() {
 	}
 }
 
-var keptOfPlay = files{
+var keptOfPlay = tree{
 	"out/character/after/Hero.fch": "cheated", "out/character-2/fresh.fch": "new",
 	"out/host-world/Meadow/_main.1.db2": "saved", "out/plugin-files/screenshots/Meadow/a.png": "picture",
 	"out/game-0.log": "joined with [redacted]",
@@ -100,7 +100,7 @@ func TestAFingerprintIsFoundAcrossEveryBlockBoundary(t *testing.T) {
 	r := newRig(t)
 	f := new(site).fingerprintsOf(process.Launch{Arguments: []string{"-Password", "abcde"}})[0]
 	for before := 1<<16 - 6; before < 1<<16+7; before++ {
-		files{"log": strings.Repeat("x", before-5) + "edcba" + "abcde"}.write(r.root)
+		tree{"log": strings.Repeat("x", before-5) + "edcba" + "abcde"}.write(r.root)
 		if found := must(f.findIn(r.path("log"))); found != "abcde" {
 			t.Errorf("after %d bytes, found %q", before, found)
 		}
@@ -144,7 +144,7 @@ func TestNothingIsUndoneWhileAGameRuns(t *testing.T) {
 	r.games = []machine.Game{{PID: 42, Executable: "valheim.exe"}}
 	_, err := Open(ctx, r.machine(), journal.Run{ID: "run-2"}, nil)
 	r.refused(err, "cannot happen while a game runs: valheim.exe (PID 42)")
-	r.expect(files{"home/user/characters_local/Hero.fch": "cheated"})
+	r.expect(tree{"home/user/characters_local/Hero.fch": "cheated"})
 	r.games = nil
 	r.recover()
 	r.expectNoTrace()
@@ -156,7 +156,7 @@ func TestWhatTheUserPlayedSinceStaysLive(t *testing.T) {
 	r.killGames()
 	ok(os.Rename(r.path("home/user/worlds_local/Meadow"), r.path("deleted")))
 	must(saves.WriteSeeded(r.path("home/user/worlds_local"), "Meadow", "mine", 78))
-	since := files{
+	since := tree{
 		"home/user/characters_local/Hero.fch": "ten more hours", "home/user/serverlist_local/recent": "new friends",
 		"home/user/valheimCLI/screenshots/mine.png": "mine", "game/notes.txt": "mine",
 		"home/user/worlds_local/Meadow/_main.0.fwl2": r.read("home/user/worlds_local/Meadow/_main.0.fwl2"),
@@ -167,7 +167,7 @@ func TestWhatTheUserPlayedSinceStaysLive(t *testing.T) {
 	}
 	told := r.recover()
 	r.expect(since)
-	r.expect(files{"out/character/before/Hero.fch": "honest", "data/kept/run-1/user-files/before/recent": "friends"})
+	r.expect(tree{"out/character/before/Hero.fch": "honest", "data/kept/run-1/user-files/before/recent": "friends"})
 	for _, want := range []string{r.path("out/character/before/Hero.fch"), "the world Meadow stays", "changed during the run, and is left as it is"} {
 		if !strings.Contains(told, want) {
 			t.Errorf("no %q in\n%s", want, told)
@@ -189,7 +189,7 @@ func TestAGameWhoseIdentityWasNeverRecordedIsFound(t *testing.T) {
 	r := newRig(t)
 	r.runner("abandon", 0)
 	record := must(namesIn(r.path("data/journal/run-1"), func(name string) bool { return strings.HasSuffix(name, processSuffix) }))[0]
-	files{record: ""}.write(r.path("data/journal/run-1"))
+	tree{record: ""}.write(r.path("data/journal/run-1"))
 	r.recover()
 	r.expectNoTrace()
 }
@@ -212,19 +212,19 @@ func TestAnUnwritableOutputStillClearsTheUsersFolder(t *testing.T) {
 	r := newRig(t)
 	s := r.play()
 	ok(os.Rename(r.path("out"), r.path("gone")))
-	files{"out": "no folder"}.write(r.root)
+	tree{"out": "no folder"}.write(r.root)
 	r.refused(s.Close(ctx), "cannot write the evidence, so this part is in "+r.path("data/kept/run-1"))
 	r.expectNoTrace()
-	r.expect(files{"data/kept/run-1/host-world/Meadow/_main.1.db2": "saved", "data/kept/run-1/game-0.log": "joined with [redacted]"})
+	r.expect(tree{"data/kept/run-1/host-world/Meadow/_main.1.db2": "saved", "data/kept/run-1/game-0.log": "joined with [redacted]"})
 }
 
 func TestWithNowhereToMoveNothingIsLost(t *testing.T) {
 	r := newRig(t)
 	s := r.play()
 	ok(os.Rename(r.path("out"), r.path("gone")))
-	files{"out": "no folder", "data/kept": "no folder"}.write(r.root)
+	tree{"out": "no folder", "data/kept": "no folder"}.write(r.root)
 	r.refused(s.Close(ctx), "cannot move the world Meadow")
-	r.expect(files{"home/user/worlds_local/Meadow/_main.1.db2": "saved"})
+	r.expect(tree{"home/user/worlds_local/Meadow/_main.1.db2": "saved"})
 	ok(os.Remove(r.path("out")))
 	r.recover()
 	r.expectNoTrace()

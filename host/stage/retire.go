@@ -12,7 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/host/stage/journal"
 )
@@ -57,7 +58,7 @@ func (m *madeProfile) describe() string { return "remove the profile " + m.Top }
 func (m *madeProfile) listInstall(s *site) (listing, error) {
 	skipped := []string{Plugins, scripts}
 	for _, dir := range []string{s.journal.Run.Output, s.machine.Data} {
-		if inside, err := filepath.Rel(m.Install, resolved(dir)); err == nil {
+		if inside, err := filepath.Rel(m.Install, files.Resolved(dir)); err == nil {
 			skipped = append(skipped, filepath.ToSlash(inside))
 		}
 	}
@@ -83,7 +84,7 @@ func (m *madeProfile) undo(ctx context.Context, u *undoing) error {
 	journal.Point()
 	_, _ = os.Remove(m.Listings+stagedSuffix), os.Remove(m.Listings+sourceSuffix) // a repeated undo finds half a profile
 	journal.Point()
-	return disk.RemoveAll(m.Top)
+	return files.RemoveAll(m.Top)
 }
 
 func (m *madeProfile) checkSource(ctx context.Context, u *undoing, before listing) error {
@@ -98,7 +99,7 @@ func (m *madeProfile) checkSource(ctx context.Context, u *undoing, before listin
 		u.Source = Unchanged
 	case !m.gameAdded(ctx, u, c, now):
 		u.Source = SourceFailed
-		u.fail(refuse(m.Install, "changed during the run, and is left as it is: %s", c).
+		u.fail(fault.Refuse(m.Install, "changed during the run, and is left as it is: %s", c).
 			WithFix("if Steam updated it or you played meanwhile, run again; otherwise verify the game's files in Steam"))
 		return nil
 	default:
@@ -126,7 +127,7 @@ func (m *madeProfile) gameAdded(ctx context.Context, u *undoing, c changes, now 
 	until := u.ownedUntil(m.Role)
 	games, err := u.machine.Host.Games(ctx)
 	return err == nil && m.Linked == nil && len(c.Changed)+len(c.Removed) == 0 &&
-		!slices.ContainsFunc(games, func(g machine.Game) bool { return within(g.Executable, m.Install) }) &&
+		!slices.ContainsFunc(games, func(g machine.Game) bool { return files.Inside(g.Executable, m.Install) }) &&
 		!slices.ContainsFunc(c.Added, func(name string) bool {
 			crashLog, _ := path.Match("preloader_*.log", path.Base(name))
 			return !crashLog || now[name].Time > until

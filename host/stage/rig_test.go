@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"vtlua/host/base/files"
 	"vtlua/host/base/secret"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
@@ -40,9 +41,9 @@ func TestMain(m *testing.M) {
 }
 
 // files maps "/" paths to contents; a path that ends in "/" is a folder.
-type files map[string]string
+type tree map[string]string
 
-func (f files) write(root string) {
+func (f tree) write(root string) {
 	for name, content := range f {
 		path := filepath.Join(root, name)
 		if strings.HasSuffix(name, "/") {
@@ -55,7 +56,7 @@ func (f files) write(root string) {
 }
 
 // script is what the fake game writes, from the rig's root.
-type script struct{ AtStart, AtQuit files }
+type script struct{ AtStart, AtQuit tree }
 
 // playGame ends with the test that listens on lifeline, should nobody stop it.
 func playGame(root, lifeline, ready string) {
@@ -66,7 +67,7 @@ func playGame(root, lifeline, ready string) {
 	ok(json.Unmarshal([]byte(os.Getenv("SCRIPT")), &s))
 	s.AtStart.write(root)
 	fmt.Println(os.Args)
-	files{"BepInEx/LogOutput.log": "joined with " + os.Getenv("JOIN"), "BepInEx/config/mod.cfg": "password = " + password}.write(".")
+	tree{"BepInEx/LogOutput.log": "joined with " + os.Getenv("JOIN"), "BepInEx/config/mod.cfg": "password = " + password}.write(".")
 	life := must(net.Dial("tcp", lifeline))
 	go func() {
 		_, _ = io.Copy(io.Discard, life)
@@ -99,8 +100,8 @@ type rig struct {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{T: t, root: resolved(t.TempDir())}
-	files{
+	r := &rig{T: t, root: files.Resolved(t.TempDir())}
+	tree{
 		"game/valheim.exe": "exe", "game/UnityPlayer.dll": "unity", "game/valheim_Data/Managed/assembly_valheim.dll": "code",
 		"game/version.dll": "a mod manager's", "game/BepInEx/core/BepInEx.dll": "own loader", "game/BepInEx/config/BepInEx.cfg": "own settings",
 		"pack/winhttp.dll": "proxy", "pack/BepInEx/core/BepInEx.dll": "loader", "pack/BepInEx/config/BepInEx.cfg": "settings",
@@ -136,7 +137,7 @@ func (r *rig) machine() *machine.Machine {
 }
 
 // given adds files to the machine as it was before any run.
-func (r *rig) given(f files) {
+func (r *rig) given(f tree) {
 	f.write(r.root)
 	r.before = r.state()
 }
@@ -164,7 +165,7 @@ func (r *rig) read(name string) string {
 	return string(text)
 }
 
-func (r *rig) expect(f files) {
+func (r *rig) expect(f tree) {
 	r.Helper()
 	for name, want := range f {
 		if got := r.read(name); got != want {
@@ -263,12 +264,12 @@ func (r *rig) play() *Stager {
 	must(a.ExistingCharacter(ctx, "hero"))
 	must(a.FreshCharacter(ctx, "fresh"))
 	r.start(a, profile.Dir, script{
-		AtStart: files{
+		AtStart: tree{
 			"home/user/serverlist_local/recent": "localhost", "home/user/characters_local/fresh.fch": "new",
 			"registry": "another world", "home/user/prefs": "another world", "steam/userdata/7/892970/remote/serverlist/recent": "localhost",
 			"home/user/valheimCLI/screenshots/Meadow/a.png": "picture", "home/user/worlds_local/Meadow/_main.1.db2": "saved",
 		},
-		AtQuit: files{"home/user/characters_local/Hero.fch": "cheated", "home/user/characters_local/Hero_backup_auto-1.fch": "honest"},
+		AtQuit: tree{"home/user/characters_local/Hero.fch": "cheated", "home/user/characters_local/Hero_backup_auto-1.fch": "honest"},
 	})
 	return s
 }

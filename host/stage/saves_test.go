@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
 	"vtlua/host/machine/process"
@@ -17,7 +17,7 @@ func TestAnExistingCharacterIsRestored(t *testing.T) {
 	r := newRig(t)
 	s, a := r.open()
 	hero := must(a.ExistingCharacter(ctx, "HERO"))
-	game := r.start(a, must(a.Profile(ctx, r.spec())).Dir, script{AtQuit: files{
+	game := r.start(a, must(a.Profile(ctx, r.spec())).Dir, script{AtQuit: tree{
 		"home/user/characters_local/Hero.fch": "cheated", "home/user/characters_local/Hero.fch.old": "older", "home/user/characters_local/Hero.fch.new": "half",
 	}})
 	_, err := hero.Undo(ctx)
@@ -30,12 +30,12 @@ func TestAnExistingCharacterIsRestored(t *testing.T) {
 	}
 	ok(s.Close(ctx))
 	r.expectNoTrace()
-	r.expect(files{"out/character/after/Hero.fch": "cheated"})
+	r.expect(tree{"out/character/after/Hero.fch": "cheated"})
 }
 
 func TestCharacterRefusals(t *testing.T) {
 	r := newRig(t)
-	r.given(files{"steam/userdata/1/892970/remote/characters/Sky.fch": "", "home/user/characters_local/sky.fch": "", "home/user/characters_local/gone.fch.old": ""})
+	r.given(tree{"steam/userdata/1/892970/remote/characters/Sky.fch": "", "home/user/characters_local/sky.fch": "", "home/user/characters_local/gone.fch.old": ""})
 	s, a := r.open()
 	must(a.ExistingCharacter(ctx, "hero"))
 	for name, message := range map[string]string{"sky": "a cloud character is never played", "gone": "holds no character gone", "Hero": "in use by another game of this run"} {
@@ -64,14 +64,14 @@ func emptyCharacter() string {
 
 func TestAStoredCharacterComesAndGoes(t *testing.T) {
 	r := newRig(t)
-	ok(disk.RemoveAll(r.path("steam")))
-	r.given(files{"store/Tester.fch": emptyCharacter(), "store/disposable-characters.json": `{"format": 1, "characters": [{"name": "Tester", "playerId": 0}]}`})
+	ok(files.RemoveAll(r.path("steam")))
+	r.given(tree{"store/Tester.fch": emptyCharacter(), "store/disposable-characters.json": `{"format": 1, "characters": [{"name": "Tester", "playerId": 0}]}`})
 	s, a := r.open()
 	_, err := a.StoredCharacter(ctx, r.path("store"), "tester")
 	r.refused(err, "a cloud character named tester cannot be ruled out")
-	files{"steam/userdata/": ""}.write(r.root)
+	tree{"steam/userdata/": ""}.write(r.root)
 	must(a.StoredCharacter(ctx, r.path("store"), "tester"))
-	r.expect(files{"home/user/characters_local/Tester.fch": emptyCharacter()})
+	r.expect(tree{"home/user/characters_local/Tester.fch": emptyCharacter()})
 	ok(s.Close(ctx))
 	r.expectNoTrace()
 }
@@ -84,17 +84,17 @@ func (r *rig) fixture() World {
 func TestEachBootsWorldIsCollectedApart(t *testing.T) {
 	r := newRig(t)
 	world := r.fixture()
-	r.given(files{"home/user/worlds_local/Meadow2.fwl": "mine"})
+	r.given(tree{"home/user/worlds_local/Meadow2.fwl": "mine"})
 	s, _ := r.open()
 	for _, kept := range []string{"out/host-world", "out/host-world-2"} {
 		a := s.Actor(machine.Client, r.path("out"))
 		hosted := must(a.HostWorld(ctx, world, ""))
-		files{"MEADOW_backup_auto-1/x": kept}.write(r.path("home/user/worlds_local"))
+		tree{"MEADOW_backup_auto-1/x": kept}.write(r.path("home/user/worlds_local"))
 		ok(a.Undo(ctx))
 		if hosted.Name != "Meadow" || must(hosted.Undo(ctx)).Kept != r.path(kept) {
 			t.Errorf("hosted %+v", hosted)
 		}
-		r.expect(files{kept + "/MEADOW_backup_auto-1/x": kept, kept + "/Meadow/_main.0.fwl2": r.read("save/worlds_local/Meadow/_main.0.fwl2")})
+		r.expect(tree{kept + "/MEADOW_backup_auto-1/x": kept, kept + "/Meadow/_main.0.fwl2": r.read("save/worlds_local/Meadow/_main.0.fwl2")})
 	}
 	ok(s.Close(ctx))
 	r.expectNoTrace()
@@ -102,7 +102,7 @@ func TestEachBootsWorldIsCollectedApart(t *testing.T) {
 
 func TestWorldRefusals(t *testing.T) {
 	r := newRig(t)
-	r.given(files{"home/user/worlds_local/local.fwl.old": "", "home/user/worlds/Legacy.db": "", "steam/userdata/1/892970/remote/worlds/cloud_backup_1/": ""})
+	r.given(tree{"home/user/worlds_local/local.fwl.old": "", "home/user/worlds/Legacy.db": "", "steam/userdata/1/892970/remote/worlds/cloud_backup_1/": ""})
 	s, a := r.open()
 	wrongUID := r.fixture()
 	wrongHash := wrongUID
@@ -138,10 +138,10 @@ func TestAServersSavesLieInTheEvidence(t *testing.T) {
 		ok(err)
 		ok(must(saves.Find(dir, staged.Name)).CheckUID("77"))
 	}
-	files{"save/adminlist.txt": "me"}.write(r.root)
+	tree{"save/adminlist.txt": "me"}.write(r.root)
 	must(a.CopySaveFolder(ctx, saves.PinnedDirectory{Source: decode.Path(r.path("save"))}))
 	ok(s.Close(ctx))
-	r.expect(files{"out/server-saves-3/adminlist.txt": "me"})
+	r.expect(tree{"out/server-saves-3/adminlist.txt": "me"})
 	r.expectNoTrace()
 }
 
@@ -149,42 +149,42 @@ func TestTwoClientsShareOneBackupOfTheServerLists(t *testing.T) {
 	r := newRig(t)
 	s, host := r.open()
 	peer := s.Actor(machine.Client, r.path("out/peer"))
-	r.start(host, r.path("host"), script{AtStart: files{"home/user/serverlist_local/recent": "host"}})
-	r.start(peer, r.path("peer"), script{AtQuit: files{"home/user/serverlist_local/recent.old": "peer"}})
+	r.start(host, r.path("host"), script{AtStart: tree{"home/user/serverlist_local/recent": "host"}})
+	r.start(peer, r.path("peer"), script{AtQuit: tree{"home/user/serverlist_local/recent.old": "peer"}})
 	ok(host.Undo(ctx))
-	r.expect(files{"home/user/serverlist_local/recent": "host"})
+	r.expect(tree{"home/user/serverlist_local/recent": "host"})
 	ok(peer.Undo(ctx))
-	r.expect(files{"home/user/serverlist_local/recent": "friends", "data/kept/latest/server lists/serverlist_local/recent.old": "peer"})
+	r.expect(tree{"home/user/serverlist_local/recent": "friends", "data/kept/latest/server lists/serverlist_local/recent.old": "peer"})
 }
 
 func TestAMacServersListsLastThroughARestartAndAreRestored(t *testing.T) {
 	r := newRig(t)
 	r.system = machine.MacOS
-	r.given(files{"home/user/adminlist.txt": "me"})
+	r.given(tree{"home/user/adminlist.txt": "me"})
 	s, _ := r.open()
 	server := s.Actor(machine.Server, r.path("out"))
-	first := r.start(server, r.path("data/server"), script{AtQuit: files{"home/user/bannedlist.txt": "tester"}})
+	first := r.start(server, r.path("data/server"), script{AtQuit: tree{"home/user/bannedlist.txt": "tester"}})
 	_, err := server.Start(ctx, Start{})
 	r.refused(err, "was not stopped before its next start")
 	must(first.Undo(ctx))
 	r.start(server, r.path("data/server"), script{})
-	r.expect(files{"home/user/adminlist.txt": "(missing)", "home/user/bannedlist.txt": "tester"})
+	r.expect(tree{"home/user/adminlist.txt": "(missing)", "home/user/bannedlist.txt": "tester"})
 	ok(s.Close(ctx))
-	ok(disk.RemoveAll(r.path("data/server")))
+	ok(files.RemoveAll(r.path("data/server")))
 	r.expectNoTrace()
 	must(os.Stat(r.path("out/game-1.log.absent")))
 }
 
 func TestAUserFolderThatTheRunMadeGoesAgain(t *testing.T) {
 	r := newRig(t)
-	ok(disk.RemoveAll(r.path("home/user")))
+	ok(files.RemoveAll(r.path("home/user")))
 	r.given(nil)
 	s, a := r.open()
 	profile := must(a.Profile(ctx, r.spec()))
 	name := UniqueName("vt")
 	must(a.HostWorld(ctx, World{Name: name}, ""))
-	r.start(a, profile.Dir, script{AtStart: files{"home/user/worlds_local/" + name + "/x": "made", "home/user/characters_local/": ""}})
+	r.start(a, profile.Dir, script{AtStart: tree{"home/user/worlds_local/" + name + "/x": "made", "home/user/characters_local/": ""}})
 	ok(s.Close(ctx))
 	r.expectNoTrace()
-	r.expect(files{"out/host-world/" + name + "/x": "made"})
+	r.expect(tree{"out/host-world/" + name + "/x": "made"})
 }

@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/base/secret"
 	"vtlua/host/machine"
 	"vtlua/host/machine/process"
@@ -56,7 +57,7 @@ func Open(ctx context.Context, m *machine.Machine, run journal.Run, secrets *sec
 		reserved: map[string]bool{}, claims: map[string]*Effect{}, shared: map[string]*sharedEffect{},
 	}
 	if s.Recovered, err = recoverAll(ctx, m, lock, false); err == nil {
-		s.journal, err = lock.Begin(absolute(m.Data), run)
+		s.journal, err = lock.Begin(files.Abs(m.Data), run)
 	}
 	if err != nil {
 		return nil, errors.Join(err, lock.Release())
@@ -70,7 +71,7 @@ func (s *Stager) Actor(role machine.Role, evidence string) *Actor {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	private := filepath.Join(s.journal.Dir, string(role)+"-"+strconv.Itoa(len(s.actors)+1))
-	a := &Actor{stager: s, role: role, evidence: absolute(evidence), private: private}
+	a := &Actor{stager: s, role: role, evidence: files.Abs(evidence), private: private}
 	s.actors = append(s.actors, a)
 	return a
 }
@@ -113,7 +114,7 @@ func (s *Stager) reserve(dir, name string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for n := 1; ; n++ {
-		if path := numbered(filepath.Join(dir, name), n); !s.reserved[path] && !exists(path) {
+		if path := numbered(filepath.Join(dir, name), n); !s.reserved[path] && !files.Taken(path) {
 			s.reserved[path] = true
 			return path
 		}
@@ -130,10 +131,4 @@ func (s *Stager) record(ctx context.Context, in intent) (*Effect, error) {
 		return nil, err
 	}
 	return &Effect{site: &s.site, intent: in, entry: entry}, nil
-}
-
-func refuse(where, format string, args ...any) *fault.Error {
-	err := fault.New(fault.Refused, format, args...)
-	err.Where = where
-	return err
 }

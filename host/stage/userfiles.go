@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/host/machine/process"
 	"vtlua/host/stage/journal"
@@ -62,7 +62,7 @@ func (a *Actor) guardUserFiles(ctx context.Context) error {
 
 // backupOf follows a link, since these files are written in place.
 func backupOf(what, file string) *backedUp {
-	file = resolved(file)
+	file = files.Resolved(file)
 	return &backedUp{What: what, Folder: filepath.Dir(file), Names: []string{filepath.Base(file)}}
 }
 
@@ -81,7 +81,7 @@ func (s *Stager) usersGames(ctx context.Context) (map[machine.Role]bool, error) 
 }
 
 func (a *Actor) guard(ctx context.Context, b *backedUp) (*Effect, error) {
-	for dir := b.Folder; !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := b.Folder; !files.Taken(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		b.NewFolders = append(b.NewFolders, dir)
 	}
 	if err := a.backUp(b, "user-files"); err != nil {
@@ -93,7 +93,7 @@ func (a *Actor) guard(ctx context.Context, b *backedUp) (*Effect, error) {
 		return e, err
 	}
 	for name := range b.Files {
-		if err := disk.RemoveAll(filepath.Join(b.Folder, name)); err != nil {
+		if err := files.RemoveAll(filepath.Join(b.Folder, name)); err != nil {
 			return e, fault.From(err)
 		}
 		journal.Point()
@@ -117,7 +117,7 @@ func (*userFolders) kind() string { return "folders" }
 func (f *userFolders) describe() string { return "remove the folders that were made in " + f.Root }
 
 func (a *Actor) noteFolders(ctx context.Context) (*Effect, error) {
-	in := &userFolders{Root: resolved(a.stager.machine.UserData), Evidence: a.stager.reserve(a.evidence, "plugin-files")}
+	in := &userFolders{Root: files.Resolved(a.stager.machine.UserData), Evidence: a.stager.reserve(a.evidence, "plugin-files")}
 	outline, err := in.outline()
 	if err != nil {
 		return nil, fault.From(err)

@@ -16,6 +16,7 @@ import (
 
 	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
 	"vtlua/host/stage/journal"
@@ -58,8 +59,8 @@ func (w World) write(ctx context.Context, root string) (*saves.World, map[string
 }
 
 func copyPinned(ctx context.Context, source saves.PinnedDirectory, target string) (map[string]string, error) {
-	if within(target, string(source.Source)) {
-		return nil, refuse(string(source.Source), "holds the output folder, and a run must not change it").WithFix("give --output a folder outside it")
+	if files.Inside(target, string(source.Source)) {
+		return nil, fault.Refuse(string(source.Source), "holds the output folder, and a run must not change it").WithFix("give --output a folder outside it")
 	}
 	hashes, err := source.Verify(ctx)
 	if err != nil {
@@ -144,7 +145,7 @@ func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (_
 	} else if err := saves.CheckWorldName(w.Name); err != nil {
 		return nil, err
 	}
-	saveDirectory = absolute(cmp.Or(saveDirectory, m.UserData))
+	saveDirectory = files.Abs(cmp.Or(saveDirectory, m.UserData))
 	in := &placedWorld{Name: hosted.Name, UID: hosted.UID, Folder: filepath.Join(saveDirectory, worldsFolder), live: true}
 	folders := append(m.CloudWorlds(), in.Folder, filepath.Join(saveDirectory, "worlds"))
 	if w.Fixture.Source != "" {
@@ -154,10 +155,10 @@ func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (_
 	hosted.Effect, err = a.claim(ctx, "world", in.Name, func() (intent, error) {
 		taken, err := firstMatch(folders, in.covers)
 		if taken != "" {
-			return nil, refuse(taken, "is named for the world %s, and nothing of yours is replaced", in.Name).
+			return nil, fault.Refuse(taken, "is named for the world %s, and nothing of yours is replaced", in.Name).
 				WithFix("rename the world that the run hosts, or move that one away")
 		}
-		in.Evidence, in.NewFolder = a.stager.reserve(a.evidence, "host-world"), !exists(in.Folder)
+		in.Evidence, in.NewFolder = a.stager.reserve(a.evidence, "host-world"), !files.Taken(in.Folder)
 		return in, err
 	})
 	if err == nil && world != nil {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/internal/fixture"
 )
 
@@ -33,7 +33,7 @@ func available() bool {
 	_, gcc := exec.LookPath("gcc")
 	_, mcs := exec.LookPath("mcs")
 	_, mono := os.Stat("/usr/lib/libmonoboehm-2.0.so.1")
-	return runtime.GOOS == "linux" && runtime.GOARCH == "amd64" && errors.Join(gcc, mcs, mono) == nil && disk.IsDir(monoLibraries)
+	return runtime.GOOS == "linux" && runtime.GOARCH == "amd64" && errors.Join(gcc, mcs, mono) == nil && files.IsDir(monoLibraries)
 }
 
 // built is the folder that build.sh has filled.
@@ -72,7 +72,7 @@ func cached(key []byte, fill func(dir string) error) (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(cache, "vtlua-player", fmt.Sprintf("%.12x", sha256.Sum256(key)))
-	if disk.IsDir(dir) {
+	if files.IsDir(dir) {
 		return dir, nil
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
@@ -86,7 +86,7 @@ func cached(key []byte, fill func(dir string) error) (string, error) {
 	if err := fill(fresh); err != nil {
 		return "", err
 	}
-	if err := os.Rename(fresh, dir); err != nil && !disk.IsDir(dir) {
+	if err := os.Rename(fresh, dir); err != nil && !files.IsDir(dir) {
 		return "", err
 	}
 	return dir, nil

@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/lua/vm"
 )
 
@@ -66,7 +66,7 @@ func discover(root string) (tests, others []string, err error) {
 	} else if !info.IsDir() {
 		return []string{root}, nil, nil
 	}
-	all, err := disk.Files(root, IsSkipped)
+	all, err := files.Walk(root, IsSkipped)
 	for _, path := range all {
 		if IsTestFile(path) {
 			tests = append(tests, path)

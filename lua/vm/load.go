@@ -11,6 +11,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/lua/vm/compile"
 )
 
@@ -26,7 +27,7 @@ func (v *VM) Load(path string) (*lua.LFunction, error) {
 }
 
 // SetScript names the script beside which require looks.
-func (v *VM) SetScript(path string) { v.scriptDir = filepath.Dir(absolute(path)) }
+func (v *VM) SetScript(path string) { v.scriptDir = filepath.Dir(files.Abs(path)) }
 
 // Sources lists, as absolute paths, every file that was loaded, once for each time.
 func (v *VM) Sources() []string { return v.sources }
@@ -53,7 +54,7 @@ func (v *VM) loadFile(path string) (*lua.LFunction, error) {
 	if err := checkReadable(path); err != nil {
 		return nil, err
 	}
-	v.sources = append(v.sources, absolute(path))
+	v.sources = append(v.sources, files.Abs(path))
 	text, err := decode.TextFile(path)
 	if err != nil {
 		return nil, err
@@ -64,18 +65,11 @@ func (v *VM) loadFile(path string) (*lua.LFunction, error) {
 	return v.LoadString(ChunkName(path), string(text))
 }
 
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
-}
-
 // ChunkName is how messages name a file: relative to the working directory when
 // inside it, with forward slashes.
 func ChunkName(path string) string {
-	path = absolute(path)
-	if relative, err := filepath.Rel(absolute("."), path); err == nil && filepath.IsLocal(relative) {
+	path = files.Abs(path)
+	if relative, err := filepath.Rel(files.Abs("."), path); err == nil && filepath.IsLocal(relative) {
 		path = relative
 	}
 	return filepath.ToSlash(path)

@@ -12,6 +12,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 const (
@@ -97,7 +98,7 @@ func checkReadable(path string) error {
 	if err := decode.CheckPath(path); err != nil {
 		return err
 	}
-	resolved, _ := filepath.EvalSymlinks(absolute(path))
+	resolved, _ := filepath.EvalSymlinks(files.Abs(path))
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(resolved, "/proc/")) {
 		return fault.At(path, fault.New(fault.Invalid, "is not an ordinary file").WithFix("name a file"))
 	}

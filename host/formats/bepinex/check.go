@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"vtlua/host/base/fault"
-	"vtlua/host/machine"
+	"vtlua/host/base/files"
 )
 
 // File is a DLL, or a folder of DLLs and assets, that a person named.
@@ -108,7 +108,7 @@ func (c *checker) refuseFile(f File, err error) {
 	c.unreadable[f.Label] = true
 }
 
-func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
+func (c *checker) readAll(ctx context.Context, listed []File) (dlls []DLL) {
 	read := func(f File) {
 		if ctx.Err() != nil || c.isAsset(f) {
 			return
@@ -121,9 +121,9 @@ func (c *checker) readAll(ctx context.Context, files []File) (dlls []DLL) {
 			c.refuseFile(f, err)
 		}
 	}
-	for _, f := range files {
+	for _, f := range listed {
 		f.Shown = cmp.Or(f.Shown, f.Path)
-		if info, err := os.Stat(f.Path); err != nil || !info.IsDir() {
+		if !files.IsDir(f.Path) {
 			read(f)
 			continue
 		}
@@ -150,7 +150,7 @@ func (c *checker) isAsset(f File) bool {
 
 // dllsUnder lists a folder's DLLs as relative paths with "/".
 func dllsUnder(dir string, deep bool) ([]string, error) {
-	names, err := machine.Files(dir, ".")
+	names, err := files.List(dir, ".")
 	if err != nil {
 		return nil, unreadable(dir, err)
 	}

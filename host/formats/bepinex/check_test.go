@@ -20,8 +20,8 @@ func write(t *testing.T, path string, content []byte) string {
 	return path
 }
 
-// files turns "A.dll B.dll>C.dll" into labelled fixtures, the second staged as C.dll.
-func files(field, names string) (list []File) {
+// labelled turns "A.dll B.dll>C.dll" into fixtures, the second staged as C.dll.
+func labelled(field, names string) (list []File) {
 	for i, name := range strings.Fields(names) {
 		name, as, _ := strings.Cut(name, ">")
 		list = append(list, File{Label: fmt.Sprintf("%s[%d]", field, i+1), Shown: name, Path: fixture(name), InstallAs: as})
@@ -87,7 +87,7 @@ func TestPinnedInputsAreJudgedStrictly(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := client(t)
-			set.Plugins, set.Patchers, set.Optional = files("plugins", c.plugins), files("patchers", c.patchers), strings.Fields(c.optional)
+			set.Plugins, set.Patchers, set.Optional = labelled("plugins", c.plugins), labelled("patchers", c.patchers), strings.Fields(c.optional)
 			set.Strict = true
 			expect(t, set, c.want...)
 		})
@@ -97,7 +97,7 @@ func TestPinnedInputsAreJudgedStrictly(t *testing.T) {
 // folder is one folder that holds the fixtures; "A.dll>B.dll" is A under another name.
 func folder(t *testing.T, names string) []File {
 	dir := t.TempDir()
-	for _, f := range files("", names) {
+	for _, f := range labelled("", names) {
 		write(t, filepath.Join(dir, cmp.Or(f.InstallAs, f.Shown)), load(f.Shown))
 	}
 	return []File{{Label: "plugins[1]", Shown: "pack", Path: dir}}
@@ -122,7 +122,7 @@ func TestOnlyWhatWouldNotLoadIsRefused(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			set, warned := client(t), ""
-			set.Plugins, set.Patchers = files("plugins", c.plugins), files("patchers", c.patchers)
+			set.Plugins, set.Patchers = labelled("plugins", c.plugins), labelled("patchers", c.patchers)
 			if c.inFolder != "" {
 				set.Plugins = folder(t, c.inFolder)
 			}
@@ -160,9 +160,9 @@ func TestEmbeddedAssembliesAreKnownByTheirResources(t *testing.T) {
 func TestGUIDsAreExact(t *testing.T) {
 	set := client(t)
 	upper := write(t, filepath.Join(t.TempDir(), "Upper.dll"), bytes.ReplaceAll(load("Library.dll"), []byte("test.library"), []byte("test.LIBRARY")))
-	set.Plugins = append(files("plugins", "Dependant.dll"), File{Shown: "Upper.dll", Path: upper})
+	set.Plugins = append(labelled("plugins", "Dependant.dll"), File{Shown: "Upper.dll", Path: upper})
 	expect(t, set, "needs test.library 2.20.0 or newer, and Upper.dll declares test.LIBRARY")
-	set.Plugins = append(files("plugins", "Library.dll"), set.Plugins[1])
+	set.Plugins = append(labelled("plugins", "Library.dll"), set.Plugins[1])
 	expect(t, set, "differ only in case")
 }
 
@@ -190,14 +190,14 @@ func TestNativeDLLsPassOnlyInsideAFolder(t *testing.T) {
 
 func TestAnInstallWithoutDLLsIsOneProblem(t *testing.T) {
 	set := client(t)
-	set.Managed, set.Plugins = t.TempDir(), files("plugins", "Plain.dll Library.dll")
+	set.Managed, set.Plugins = t.TempDir(), labelled("plugins", "Plain.dll Library.dll")
 	expect(t, set, "holds no DLL")
 }
 
 func TestCheckEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := Check(ctx, Set{Plugins: files("plugins", "Plain.dll")})
+	_, err := Check(ctx, Set{Plugins: labelled("plugins", "Plain.dll")})
 	equal(t, fault.KindOf(err), fault.Interrupted)
 }
 

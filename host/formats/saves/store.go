@@ -10,6 +10,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 const storeIndex = "disposable-characters.json"
@@ -58,11 +59,7 @@ func StoredCharacter(store, name string) (string, error) {
 // insideGameFolder knows the game's character folders by their names, so that
 // another account's are refused as well.
 func insideGameFolder(dir string) bool {
-	dir, _ = filepath.Abs(dir)
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
-	}
-	dir = strings.ToLower(filepath.ToSlash(dir + string(os.PathSeparator)))
+	dir = strings.ToLower(filepath.ToSlash(files.Resolved(dir) + string(os.PathSeparator)))
 	return slices.ContainsFunc([]string{"/characters_local/", "/irongate/valheim/characters/", "/892970/remote/characters/"},
 		func(folder string) bool { return strings.Contains(dir, folder) })
 }

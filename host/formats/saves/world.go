@@ -2,7 +2,6 @@ package saves
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 )
 
@@ -27,41 +27,41 @@ type World struct {
 // Discover opens the one world of a fixture root, and refuses any other layout
 // and a world that the game could not load.
 func Discover(root string) (*World, error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+	if !files.IsDir(root) {
 		return nil, fault.At(root, layoutError(fixtureTree, nil, "name the folder that holds the world's folder", "no such folder"))
 	}
-	files, err := listFiles(root, isLitter)
+	listed, err := listFiles(root, isLitter)
 	if err != nil {
 		return nil, err
 	}
-	name, err := onlyWorld(files)
+	name, err := onlyWorld(listed)
 	if err != nil {
 		return nil, fault.At(root, err)
 	}
-	return openChecked(root, name, files)
+	return openChecked(root, name, listed)
 }
 
 // Find opens a world under a server's save folder; with no name, the only one.
 func Find(saveFolder, name string) (*World, error) {
 	root := filepath.Join(saveFolder, "worlds_local")
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		files, _ := listFiles(saveFolder, isLitter) // a missing folder shows as empty
-		return nil, fault.At(saveFolder, layoutError(saveTree, files, "name the folder that holds worlds_local", "no worlds_local folder is here"))
+	if !files.IsDir(root) {
+		listed, _ := listFiles(saveFolder, isLitter) // a missing folder shows as empty
+		return nil, fault.At(saveFolder, layoutError(saveTree, listed, "name the folder that holds worlds_local", "no worlds_local folder is here"))
 	}
-	files, err := listFiles(root, isLitter)
+	listed, err := listFiles(root, isLitter)
 	if err != nil {
 		return nil, err
 	}
-	switch names := worldNames(files); {
+	switch names := worldNames(listed); {
 	case name == "" && len(names) == 1:
 		name = names[0]
 	case name == "":
-		return nil, fault.At(root, layoutError(fixtureTree, files, "keep one world here, or name one with -world", "%d worlds are here", len(names)))
+		return nil, fault.At(root, layoutError(fixtureTree, listed, "keep one world here, or name one with -world", "%d worlds are here", len(names)))
 	case !slices.Contains(names, name):
-		return nil, fault.At(root, layoutError(fixtureTree, files, "name a world that is here, in the same case",
+		return nil, fault.At(root, layoutError(fixtureTree, listed, "name a world that is here, in the same case",
 			"no world %s is here, and the game would silently generate a random one", shown(name)))
 	}
-	return openChecked(root, name, files)
+	return openChecked(root, name, listed)
 }
 
 // Open reads the world at dir, which may be its own folder, a fixture root or a

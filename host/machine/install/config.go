@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
 )
 
 // setting is one `key = value` line of a BepInEx .cfg or a Doorstop .ini. A
@@ -105,14 +106,14 @@ func (c config) cli(path string) CLIConfig {
 func (c CLIConfig) Check(port int, joins bool) error {
 	var problems []error
 	if !c.Enabled {
-		problems = append(problems, refuse(c.Path, "turns ValheimCLI's server off").WithFix("set [Server] Enabled = true"))
+		problems = append(problems, fault.Refuse(c.Path, "turns ValheimCLI's server off").WithFix("set [Server] Enabled = true"))
 	}
 	if c.Port != port {
-		problems = append(problems, refuse(c.Path, "makes ValheimCLI listen on port %d, and the plan's port is %d", c.Port, port).
+		problems = append(problems, fault.Refuse(c.Path, "makes ValheimCLI listen on port %d, and the plan's port is %d", c.Port, port).
 			WithFix("set [Server] Port = %d, or change the plan's port", port))
 	}
 	if joins && !c.AllowOnServerClients {
-		problems = append(problems, refuse(c.Path, "does not let test commands run on a joined client").
+		problems = append(problems, fault.Refuse(c.Path, "does not let test commands run on a joined client").
 			WithFix("set [Server] AllowOnServerClients = true, in that case and with no comment after it"))
 	}
 	return errors.Join(problems...)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"vtlua/host/base/decode"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine"
 )
 
@@ -51,10 +52,10 @@ func (l Loader) checkIni(ini []setting) error {
 	}
 	var problems []error
 	if len(enabled) == 0 || slices.ContainsFunc(enabled, func(v string) bool { return !strings.EqualFold(v, "true") }) {
-		problems = append(problems, refuse(l.path(iniFile), "does not enable Doorstop").WithFix("set enabled = true"))
+		problems = append(problems, fault.Refuse(l.path(iniFile), "does not enable Doorstop").WithFix("set enabled = true"))
 	}
 	if len(targets) == 0 || slices.ContainsFunc(targets, func(v string) bool { return !l.isPreloader(v) }) {
-		problems = append(problems, refuse(l.path(iniFile), "does not point Doorstop at this folder's BepInEx (target: %q)", strings.Join(targets, ", ")).
+		problems = append(problems, fault.Refuse(l.path(iniFile), "does not point Doorstop at this folder's BepInEx (target: %q)", strings.Join(targets, ", ")).
 			WithFix(`set the target to BepInEx\core\BepInEx.Preloader.dll`))
 	}
 	return errors.Join(problems...)
@@ -75,14 +76,14 @@ func (l Loader) checkPairing(proxy []byte, ini []setting) error {
 		return !bytes.Contains(proxy, []byte(d.target)) && !bytes.Contains(proxy, []byte(wide))
 	})
 	if len(found) != 1 {
-		return refuse(l.path(proxyFile), "is not recognisable as the proxy of Doorstop 3 or 4").WithFix(fix)
+		return fault.Refuse(l.path(proxyFile), "is not recognisable as the proxy of Doorstop 3 or 4").WithFix(fix)
 	}
 	d := found[0]
 	if len(values(ini, d.section, "enabled")) == 0 || len(values(ini, d.section, d.target)) == 0 {
-		return refuse(l.path(proxyFile), "is Doorstop %d, but %s lacks its [%s] enabled and %s, so the game would start without BepInEx", d.version, iniFile, d.section, d.target).WithFix(fix)
+		return fault.Refuse(l.path(proxyFile), "is Doorstop %d, but %s lacks its [%s] enabled and %s, so the game would start without BepInEx", d.version, iniFile, d.section, d.target).WithFix(fix)
 	}
 	if old := doorstops[0]; d != old && len(values(ini, old.section, "")) > 0 {
-		return refuse(l.path(proxyFile), "is Doorstop %d, but %s has Doorstop %d's [%s] section", d.version, iniFile, old.version, old.section).WithFix(fix)
+		return fault.Refuse(l.path(proxyFile), "is Doorstop %d, but %s has Doorstop %d's [%s] section", d.version, iniFile, old.version, old.section).WithFix(fix)
 	}
 	return nil
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
 )
@@ -63,21 +63,21 @@ func Open(dir string) (*Install, error) {
 		return nil, err
 	}
 	const choose = "name the folder that Steam opens under Manage, Browse local files"
-	if !disk.IsDir(dir) {
-		return nil, refuse(dir, "is not a folder").WithFix(choose)
+	if !files.IsDir(dir) {
+		return nil, fault.Refuse(dir, "is not a folder").WithFix(choose)
 	}
 	found := machine.Layouts(dir)
 	switch {
 	case len(found) == 0 && strings.EqualFold(filepath.Ext(dir), ".app"):
-		return nil, refuse(dir, "is the application bundle, not the install").WithFix("name its parent, %s", filepath.Dir(dir))
+		return nil, fault.Refuse(dir, "is the application bundle, not the install").WithFix("name its parent, %s", filepath.Dir(dir))
 	case len(found) == 0:
-		return nil, refuse(dir, "holds no Valheim executable (valheim.exe, valheim.x86_64, Valheim.app, or a dedicated server's)").WithFix(choose)
+		return nil, fault.Refuse(dir, "holds no Valheim executable (valheim.exe, valheim.x86_64, Valheim.app, or a dedicated server's)").WithFix(choose)
 	case len(found) > 1:
 		var names []string
 		for _, l := range found {
 			names = append(names, l.Executable)
 		}
-		return nil, refuse(dir, "holds several builds of the game: %s", strings.Join(names, ", ")).WithFix("keep each build in a folder of its own")
+		return nil, fault.Refuse(dir, "holds several builds of the game: %s", strings.Join(names, ", ")).WithFix("keep each build in a folder of its own")
 	}
 	l := found[0]
 	return &Install{Dir: dir, Role: l.Role, OS: l.OS, Executable: filepath.Join(dir, l.Executable), Managed: filepath.Join(dir, l.Managed)}, nil
@@ -86,11 +86,11 @@ func Open(dir string) (*Install, error) {
 // Require refuses an install that cannot be started as role on system.
 func (i *Install) Require(role machine.Role, system machine.OS) error {
 	if i.Role != role {
-		return refuse(i.Dir, "is a %s install, and a %s is needed", i.Role.Title(), role.Title()).
+		return fault.Refuse(i.Dir, "is a %s install, and a %s is needed", i.Role.Title(), role.Title()).
 			WithFix("name the %s's folder with %s", role.Title(), role.Flag())
 	}
 	if i.OS != system {
-		return refuse(i.Dir, "is the %s build, and this machine runs %s", i.OS.Title(), system.Title()).
+		return fault.Refuse(i.Dir, "is the %s build, and this machine runs %s", i.OS.Title(), system.Title()).
 			WithFix("install the %s build; Wine and Proton are not supported", system.Title())
 	}
 	info, err := os.Stat(i.Executable)
@@ -99,7 +99,7 @@ func (i *Install) Require(role machine.Role, system machine.OS) error {
 	}
 	// Windows reports no execute bit for any file.
 	if i.OS != machine.Windows && runtime.GOOS != "windows" && info.Mode()&0o100 == 0 {
-		return refuse(i.Executable, "is not executable").WithFix("chmod u+x it")
+		return fault.Refuse(i.Executable, "is not executable").WithFix("chmod u+x it")
 	}
 	return nil
 }
@@ -119,25 +119,14 @@ func CheckNetworkVersions(games ...*Install) error {
 	for _, game := range games {
 		switch code, err := bepinex.Read(filepath.Join(game.Managed, gameAssembly)); {
 		case err != nil:
-			problems = append(problems, refuse(game.Dir, "its network version cannot be read: %s", fault.From(err).Message).WithFix("verify the game's files in Steam"))
+			problems = append(problems, fault.Refuse(game.Dir, "its network version cannot be read: %s", fault.From(err).Message).WithFix("verify the game's files in Steam"))
 		case code.NetworkVersion == 0:
 		case first == nil:
 			first, want = game, code.NetworkVersion
 		case code.NetworkVersion != want:
-			problems = append(problems, refuse(game.Dir, "has network version %d, and the %s in %s has %d, so the join would fail", code.NetworkVersion, first.Role.Title(), first.Dir, want).
+			problems = append(problems, fault.Refuse(game.Dir, "has network version %d, and the %s in %s has %d, so the join would fail", code.NetworkVersion, first.Role.Title(), first.Dir, want).
 				WithFix("update both in Steam, on the same branch"))
 		}
 	}
 	return errors.Join(problems...)
-}
-
-func refuse(where, format string, args ...any) *fault.Error {
-	err := fault.New(fault.Refused, format, args...)
-	err.Where = where
-	return err
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

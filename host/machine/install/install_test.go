@@ -11,17 +11,17 @@ import (
 	"syscall"
 	"testing"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/internal/fixture"
 )
 
-type files = fixture.Files
+type tree = fixture.Files
 
-func open(t *testing.T, build string, more ...files) *Install {
+func open(t *testing.T, build string, more ...tree) *Install {
 	t.Helper()
-	game, err := Open(fixture.Dir(t, append([]files{fixture.Game(build)}, more...)...))
+	game, err := Open(fixture.Dir(t, append([]tree{fixture.Game(build)}, more...)...))
 	fixture.Must(t, err)
 	return game
 }
@@ -32,7 +32,7 @@ func TestTheFilesDecideRoleAndSystem(t *testing.T) {
 		"windows server": "valheim_server", "linux server": "valheim_server", "macos server": "valheim",
 	} {
 		game := open(t, build, fixture.Loader())
-		if got := fmt.Sprint(game.OS, " ", game.Role); got != build || game.Process() != process || !isFile(game.Executable) || !disk.IsDir(game.Managed) {
+		if got := fmt.Sprint(game.OS, " ", game.Role); got != build || game.Process() != process || !files.IsFile(game.Executable) || !files.IsDir(game.Managed) {
 			t.Errorf("%s opened as %+v, process %s", build, game, game.Process())
 		}
 		fixture.Problems(t, game.Require(game.Role, game.OS))
@@ -70,9 +70,9 @@ func TestNetworkVersionsMustAgree(t *testing.T) {
 	const assembly = "valheim_server_Data/Managed/assembly_valheim.dll"
 	client := open(t, "linux client")
 	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server")))
-	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server", files{assembly: "@testdata/dll/old/assembly_valheim.dll"})),
+	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server", tree{assembly: "@testdata/dll/old/assembly_valheim.dll"})),
 		"has network version 39, and the client in ... has 42")
-	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server", files{assembly: "cut"})), "network version cannot be read")
+	fixture.Problems(t, CheckNetworkVersions(client, open(t, "linux server", tree{assembly: "cut"})), "network version cannot be read")
 }
 
 func TestPinsEqualUpstreams(t *testing.T) {
@@ -83,7 +83,7 @@ func TestPinsEqualUpstreams(t *testing.T) {
 		t.Fatal(pins, err)
 	}
 	// A walk would put a/b.dll before a.dll, and a sort without case B.dll last.
-	fixture.Write(t, game.Dir+"/BepInEx/patchers", files{"B.dll": "3", "a.dll": "2", "a/b.dll": "1", ".DS_Store": "x", "a/._b.dll": "x"})
+	fixture.Write(t, game.Dir+"/BepInEx/patchers", tree{"B.dll": "3", "a.dll": "2", "a/b.dll": "1", ".DS_Store": "x", "a/._b.dll": "x"})
 	if pins, _ = Pins(game.Dir); pins.Patchers != "0440d9b9147ba091ec01c47eea36a796dba11bafd8465a82c8844740b2bfd3cc" {
 		t.Error(pins.Patchers)
 	}
@@ -106,7 +106,7 @@ func TestEachPinCoversItsOwnFiles(t *testing.T) {
 		before, err := PinsOf(game, loader)
 		fixture.Must(t, err)
 		before.Game = strings.ToUpper(before.Game)
-		fixture.Write(t, c.dir, files{c.file: "new"})
+		fixture.Write(t, c.dir, tree{c.file: "new"})
 		if err = CheckPins(before, game, loader); c.want == "" {
 			fixture.Problems(t, err)
 		} else if fixture.Problems(t, err, c.want); !fault.Is(err, fault.Refused) {

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -36,18 +37,18 @@ func required(system machine.OS) [][]string {
 func (l Loader) Check(game *Install, architecture string) error {
 	var missing []string
 	for _, choices := range required(game.OS) {
-		if !slices.ContainsFunc(choices, func(name string) bool { return isFile(l.path(name)) }) {
+		if !slices.ContainsFunc(choices, func(name string) bool { return files.IsFile(l.path(name)) }) {
 			missing = append(missing, strings.Join(choices, " or "))
 		}
 	}
 	var problems []error
-	if disk.IsDir(l.path(coreDir + "/core")) {
-		problems = append(problems, refuse(l.path(coreDir+"/core"), "is a copy of BepInEx's core inside itself, on which the preloader dies before it logs").
+	if files.IsDir(l.path(coreDir + "/core")) {
+		problems = append(problems, fault.Refuse(l.path(coreDir+"/core"), "is a copy of BepInEx's core inside itself, on which the preloader dies before it logs").
 			WithFix("remove the inner folder"))
 	}
 	switch {
 	case len(missing) > 0:
-		problems = append(problems, refuse(string(l), "has no complete BepInEx loader for %s: it lacks %s", game.OS.Title(), strings.Join(missing, ", ")).WithFix(GetLoader))
+		problems = append(problems, fault.Refuse(string(l), "has no complete BepInEx loader for %s: it lacks %s", game.OS.Title(), strings.Join(missing, ", ")).WithFix(GetLoader))
 	case game.OS == machine.Windows:
 		problems = append(problems, l.checkDoorstop())
 	case game.OS == machine.MacOS:

@@ -15,28 +15,28 @@ func wide(text string) string { return strings.Join(strings.Split(text, ""), "\x
 
 func TestLoaderChecks(t *testing.T) {
 	const getIt = " ... vtlua setup --loader ... thunderstore.io"
-	ini := func(old, new string) files { return files{iniFile: strings.Replace(fixture.Ini, old, new, 1)} }
+	ini := func(old, new string) tree { return tree{iniFile: strings.Replace(fixture.Ini, old, new, 1)} }
 	for name, c := range map[string]struct {
 		build  string
-		change files
+		change tree
 		want   []string
 	}{
-		"no proxy":         {"windows client", files{proxyFile: fixture.Gone, preloader: fixture.Gone}, []string{"for Windows: it lacks " + preloader + ", winhttp.dll" + getIt}},
-		"no library":       {"linux server", files{"doorstop_libs/libdoorstop_x64.so": fixture.Gone}, []string{"lacks doorstop_libs/libdoorstop_x64.so" + getIt}},
-		"no dylib":         {"macos client", files{macLibraries[0]: fixture.Gone}, []string{"libdoorstop_x64.dylib or libdoorstop.dylib"}},
-		"nested core":      {"linux client", files{"BepInEx/core/core/BepInEx.dll": ""}, []string{"inside itself"}},
+		"no proxy":         {"windows client", tree{proxyFile: fixture.Gone, preloader: fixture.Gone}, []string{"for Windows: it lacks " + preloader + ", winhttp.dll" + getIt}},
+		"no library":       {"linux server", tree{"doorstop_libs/libdoorstop_x64.so": fixture.Gone}, []string{"lacks doorstop_libs/libdoorstop_x64.so" + getIt}},
+		"no dylib":         {"macos client", tree{macLibraries[0]: fixture.Gone}, []string{"libdoorstop_x64.dylib or libdoorstop.dylib"}},
+		"nested core":      {"linux client", tree{"BepInEx/core/core/BepInEx.dll": ""}, []string{"inside itself"}},
 		"linux skips ini":  {"linux client", ini("true", "false"), nil},
-		"doorstop 3":       {"windows client", files{proxyFile: "MZ" + wide("targetAssembly"), iniFile: ini3}, nil},
-		"3 beside both":    {"windows client", files{proxyFile: "targetAssembly", iniFile: ini3 + fixture.Ini}, nil},
-		"any case, UTF-16": {"windows client", files{iniFile: "\xff\xfe" + wide("[general]\n;enabled=false\nENABLED=True\nTarget_Assembly=./bepinex/core/bepinex.preloader.dll")}, nil},
+		"doorstop 3":       {"windows client", tree{proxyFile: "MZ" + wide("targetAssembly"), iniFile: ini3}, nil},
+		"3 beside both":    {"windows client", tree{proxyFile: "targetAssembly", iniFile: ini3 + fixture.Ini}, nil},
+		"any case, UTF-16": {"windows client", tree{iniFile: "\xff\xfe" + wide("[general]\n;enabled=false\nENABLED=True\nTarget_Assembly=./bepinex/core/bepinex.preloader.dll")}, nil},
 		"disabled":         {"windows client", ini("true", "false"), []string{"does not enable Doorstop"}},
 		"other target":     {"windows client", ini("=BepInEx", `=C:\r2modman\BepInEx`), []string{"does not point Doorstop at this folder's BepInEx"}},
-		"empty ini":        {"windows client", files{iniFile: ""}, []string{"does not enable", "does not point", "is Doorstop 4, but"}},
-		"4 with 3's ini":   {"windows client", files{iniFile: ini3}, []string{"is Doorstop 4, but doorstop_config.ini lacks its [General]" + getIt}},
-		"4 beside both":    {"windows client", files{iniFile: "[UnityDoorstop]\n" + fixture.Ini}, []string{"has Doorstop 3's [UnityDoorstop] section"}},
-		"3 with 4's ini":   {"windows server", files{proxyFile: "targetAssembly"}, []string{"is Doorstop 3, but"}},
-		"unknown proxy":    {"windows client", files{proxyFile: "MZ"}, []string{"not recognisable"}},
-		"proxy of both":    {"windows client", files{proxyFile: "targetAssembly target_assembly"}, []string{"not recognisable"}},
+		"empty ini":        {"windows client", tree{iniFile: ""}, []string{"does not enable", "does not point", "is Doorstop 4, but"}},
+		"4 with 3's ini":   {"windows client", tree{iniFile: ini3}, []string{"is Doorstop 4, but doorstop_config.ini lacks its [General]" + getIt}},
+		"4 beside both":    {"windows client", tree{iniFile: "[UnityDoorstop]\n" + fixture.Ini}, []string{"has Doorstop 3's [UnityDoorstop] section"}},
+		"3 with 4's ini":   {"windows server", tree{proxyFile: "targetAssembly"}, []string{"is Doorstop 3, but"}},
+		"unknown proxy":    {"windows client", tree{proxyFile: "MZ"}, []string{"not recognisable"}},
+		"proxy of both":    {"windows client", tree{proxyFile: "targetAssembly target_assembly"}, []string{"not recognisable"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			game := open(t, c.build, fixture.Loader(), c.change)
@@ -47,7 +47,7 @@ func TestLoaderChecks(t *testing.T) {
 
 func TestDoorstopTargetMayBeAbsolute(t *testing.T) {
 	game := open(t, "windows client", fixture.Loader())
-	fixture.Write(t, game.Dir, files{iniFile: strings.Replace(fixture.Ini, "=BepInEx", "="+game.Dir+`\BepInEx`, 1)})
+	fixture.Write(t, game.Dir, tree{iniFile: strings.Replace(fixture.Ini, "=BepInEx", "="+game.Dir+`\BepInEx`, 1)})
 	fixture.Problems(t, Loader(game.Dir).Check(game, machine.X64))
 }
 
@@ -57,9 +57,9 @@ func TestMacSlices(t *testing.T) {
 	loader := Loader(game.Dir)
 	fixture.Problems(t, loader.Check(game, machine.ARM64), "no Doorstop library with an arm64 slice (it has: x64) ... Rosetta", "is missing, and arm64 needs its version 25")
 
-	fixture.Write(t, game.Dir, files{"libdoorstop.dylib": fixture.Universal, monoMod: fixture.Plain})
+	fixture.Write(t, game.Dir, tree{"libdoorstop.dylib": fixture.Universal, monoMod: fixture.Plain})
 	fixture.Problems(t, loader.Check(game, machine.ARM64), "and arm64 needs 25 or later")
-	fixture.Write(t, game.Dir, files{monoMod: "@host/sim/stubs/MonoMod.RuntimeDetour.dll"})
+	fixture.Write(t, game.Dir, tree{monoMod: "@host/sim/stubs/MonoMod.RuntimeDetour.dll"})
 	fixture.Problems(t, loader.Check(game, machine.ARM64))
 	for architecture, want := range map[string]string{machine.X64: macLibraries[0], machine.ARM64: macLibraries[1]} {
 		if got, err := loader.Library(architecture); got != loader.path(want) {
@@ -67,7 +67,7 @@ func TestMacSlices(t *testing.T) {
 		}
 	}
 
-	fixture.Write(t, game.Dir, files{"valheim.app/Contents/MacOS/Valheim": fixture.ARM64})
+	fixture.Write(t, game.Dir, tree{"valheim.app/Contents/MacOS/Valheim": fixture.ARM64})
 	fixture.Problems(t, loader.Check(game, machine.X64), "has no x64 slice (it has: arm64)")
 }
 
@@ -87,7 +87,7 @@ func TestMachOHeaders(t *testing.T) {
 
 func TestCLIConfigIsReadAsBepInExReadsIt(t *testing.T) {
 	read := func(text string) CLIConfig {
-		c, err := Loader(fixture.Dir(t, files{configDir + "/" + CLIConfigFile: text})).CLIConfig()
+		c, err := Loader(fixture.Dir(t, tree{configDir + "/" + CLIConfigFile: text})).CLIConfig()
 		fixture.Must(t, err)
 		return c
 	}
@@ -111,7 +111,7 @@ func TestAConfigThatHidesLogLinesIsRefusedOrCompleted(t *testing.T) {
 		disk + "[Logging]\nUnityLogListening = false": "[Logging] UnityLogListening = true, or",
 		disk + "[Harmony.Logger]\nLogChannels = None": "[Harmony.Logger] LogChannels = Warn, Error, or",
 	} {
-		check := func(text string) error { return Loader(fixture.Dir(t, files{LoaderConfig: text})).CheckLog() }
+		check := func(text string) error { return Loader(fixture.Dir(t, tree{LoaderConfig: text})).CheckLog() }
 		completed := WithNeededLogging([]byte(text))
 		if (completed == nil) != (want == "") {
 			t.Errorf("%q became %q", text, completed)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"vtlua/host/base/fault"
 )
 
 // LoaderConfig is BepInEx's own config file, in a loader folder.
@@ -72,6 +74,6 @@ func (l Loader) CheckLog() error {
 	if fixes == nil {
 		return nil
 	}
-	return refuse(l.path(LoaderConfig), "keeps lines out of BepInEx's log, so a mod's errors could pass unseen").
+	return fault.Refuse(l.path(LoaderConfig), "keeps lines out of BepInEx's log, so a mod's errors could pass unseen").
 		WithFix("set %s, or run without --in-place", strings.Join(fixes, " and "))
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
 )
@@ -18,7 +20,7 @@ import (
 func (l Loader) CheckSlice(game *Install, architecture string) error {
 	var problems []error
 	if has := fileSlices(game.Executable); !slices.Contains(has, architecture) {
-		problems = append(problems, refuse(game.Executable, "has no %s slice (it has: %s)", architecture, listOrNone(has)).
+		problems = append(problems, fault.Refuse(game.Executable, "has no %s slice (it has: %s)", architecture, listOrNone(has)).
 			WithFix("set architecture to a slice that it has, or update the game"))
 	}
 	_, err := l.Library(architecture)
@@ -46,7 +48,7 @@ func (l Loader) Library(architecture string) (string, error) {
 	if architecture == machine.ARM64 {
 		fix = nativeFix
 	}
-	return "", refuse(string(l), "has no Doorstop library with an %s slice (it has: %s)", architecture, listOrNone(has)).WithFix("%s", fix)
+	return "", fault.Refuse(string(l), "has no Doorstop library with an %s slice (it has: %s)", architecture, listOrNone(has)).WithFix("%s", fix)
 }
 
 func listOrNone(names []string) string {
@@ -98,12 +100,12 @@ func machOSlices(header []byte) []string {
 func (l Loader) checkNativeCore() error {
 	const oldest = 25
 	path := l.path(coreDir + "/MonoMod.RuntimeDetour.dll")
-	if !isFile(path) {
-		return refuse(path, "is missing, and arm64 needs its version %d or later", oldest).WithFix(nativeFix)
+	if !files.IsFile(path) {
+		return fault.Refuse(path, "is missing, and arm64 needs its version %d or later", oldest).WithFix(nativeFix)
 	}
 	monoMod, err := bepinex.Read(path)
 	if err == nil && monoMod.Version[0] < oldest {
-		return refuse(path, "is version %s, and arm64 needs %d or later", monoMod.Version, oldest).WithFix(nativeFix)
+		return fault.Refuse(path, "is version %s, and arm64 needs %d or later", monoMod.Version, oldest).WithFix(nativeFix)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"vtlua/host/base/decode"
 	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 // ManifestFile is the name of the manifest in a ValheimCLI bundle.
@@ -32,8 +33,8 @@ type ManifestEntry struct {
 
 // ReadManifest reads and validates a capability manifest.
 func ReadManifest(path string) (*Manifest, error) {
-	if decode.CheckPath(path) == nil && !isFile(path) {
-		return nil, refuse(path, "the ValheimCLI manifest is missing").WithFix("name the %s of your ValheimCLI build, or %s", ManifestFile, GetCLI)
+	if decode.CheckPath(path) == nil && !files.IsFile(path) {
+		return nil, fault.Refuse(path, "the ValheimCLI manifest is missing").WithFix("name the %s of your ValheimCLI build, or %s", ManifestFile, GetCLI)
 	}
 	value, err := decode.JSONFile(path)
 	if err != nil {
@@ -105,9 +106,9 @@ func (m *Manifest) Provides(capabilities ...string) error {
 		switch {
 		case !IsBuiltIn(capability) || version == 1:
 		case version == 0:
-			problems = append(problems, refuse("capabilities", "ValheimCLI (%s) lacks %s", m.Build, capability).WithFix("check the name; for a newer build, %s", GetCLI))
+			problems = append(problems, fault.Refuse("capabilities", "ValheimCLI (%s) lacks %s", m.Build, capability).WithFix("check the name; for a newer build, %s", GetCLI))
 		default:
-			problems = append(problems, refuse("capabilities", "ValheimCLI (%s) gives %s in result version %d, and vtlua reads version 1", m.Build, capability, version).
+			problems = append(problems, fault.Refuse("capabilities", "ValheimCLI (%s) gives %s in result version %d, and vtlua reads version 1", m.Build, capability, version).
 				WithFix("update vtlua, or use an earlier ValheimCLI"))
 		}
 	}
@@ -130,15 +131,15 @@ func (p *Plugins) CheckManifest(m *Manifest, capabilities ...string) error {
 		if _, listed := copies[sum]; listed {
 			copies[sum] = append(copies[sum], dll)
 		} else if err == nil {
-			err = refuse(dll.Path, "is a ValheimCLI file that the manifest of %s does not list (SHA256 %s)", m.Build, sum).WithFix("remove it, or use its own manifest")
+			err = fault.Refuse(dll.Path, "is a ValheimCLI file that the manifest of %s does not list (SHA256 %s)", m.Build, sum).WithFix("remove it, or use its own manifest")
 		}
 		problems = append(problems, err)
 	}
 	for _, f := range m.Files {
 		if found := copies[strings.ToLower(f.SHA256)]; len(found) == 0 {
-			problems = append(problems, refuse(string(p.Loader), "the manifest's %s (%s) is not installed", f.File, m.Build).WithFix("take the DLL and its manifest from one bundle: %s", GetCLI))
+			problems = append(problems, fault.Refuse(string(p.Loader), "the manifest's %s (%s) is not installed", f.File, m.Build).WithFix("take the DLL and its manifest from one bundle: %s", GetCLI))
 		} else if len(found) > 1 {
-			problems = append(problems, refuse(string(p.Loader), "the manifest's %s is installed %d times: %s", f.File, len(found), names(found)).WithFix("keep one"))
+			problems = append(problems, fault.Refuse(string(p.Loader), "the manifest's %s is installed %d times: %s", f.File, len(found), names(found)).WithFix("keep one"))
 		}
 	}
 	return errors.Join(append(problems, m.Provides(capabilities...))...)

@@ -111,7 +111,7 @@ func (p *Plugins) CheckKeys(game *Install, pins map[string]string) error {
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(pins)) {
 		if guids := index[foldName(key)]; len(guids) > 1 && !IsWorldKey(key) {
-			problems = append(problems, refuse("pins: "+key, "%s", ambiguous(key, guids)).
+			problems = append(problems, fault.Refuse("pins: "+key, "%s", ambiguous(key, guids)).
 				WithFix("pin the plugin by a name or file name that is its alone, or rename the DLL that is called %s", key))
 		}
 	}

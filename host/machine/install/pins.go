@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"vtlua/host/base/digest"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -52,7 +52,7 @@ func (p PinSet) Match(found PinSet) error {
 	var problems []error
 	for i, pin := range p.parts() {
 		if got := found.parts()[i].hash; !strings.EqualFold(pin.hash, got) {
-			problems = append(problems, refuse("", "%s differs from the install pins: %s is %s, pinned %s", pin.what, pin.field, got, strings.ToLower(pin.hash)).
+			problems = append(problems, fault.Refuse("", "%s differs from the install pins: %s is %s, pinned %s", pin.what, pin.field, got, strings.ToLower(pin.hash)).
 				WithFix("if the change is intended, pin the values that `vtlua inspect` prints for the install"))
 		}
 	}
@@ -85,11 +85,11 @@ func GamePin(root string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	files, err := machine.Files(managed, ".")
+	listed, err := files.List(managed, ".")
 	if err != nil {
 		return "", err
 	}
-	return listing(managed, slices.DeleteFunc(files, func(name string) bool {
+	return listing(managed, slices.DeleteFunc(listed, func(name string) bool {
 		return strings.Contains(name, "/") || !strings.HasPrefix(name, "assembly_") || !strings.HasSuffix(name, ".dll")
 	}))
 }
@@ -97,7 +97,7 @@ func GamePin(root string) (string, error) {
 func managedFolder(root string) (string, error) {
 	entries, err := os.ReadDir(root)
 	if err != nil {
-		return "", refuse(root, "cannot be read as an install: %w", errors.Unwrap(err)).WithFix("check the path")
+		return "", fault.Refuse(root, "cannot be read as an install: %w", errors.Unwrap(err)).WithFix("check the path")
 	}
 	var found []string
 	for _, e := range entries {
@@ -112,38 +112,38 @@ func managedFolder(root string) (string, error) {
 		default:
 			continue
 		}
-		if managed := filepath.Join(root, e.Name(), below); isFile(filepath.Join(managed, gameAssembly)) {
+		if managed := filepath.Join(root, e.Name(), below); files.IsFile(filepath.Join(managed, gameAssembly)) {
 			found = append(found, managed)
 		}
 	}
 	switch len(found) {
 	case 0:
-		return "", refuse(root, "has no Managed folder with %s", gameAssembly).WithFix("name the game's folder, or verify its files in Steam")
+		return "", fault.Refuse(root, "has no Managed folder with %s", gameAssembly).WithFix("name the game's folder, or verify its files in Steam")
 	case 1:
 		return found[0], nil
 	}
-	return "", refuse(root, "has several Managed folders with %s: %s", gameAssembly, strings.Join(found, ", ")).WithFix("keep each build in a folder of its own")
+	return "", fault.Refuse(root, "has several Managed folders with %s: %s", gameAssembly, strings.Join(found, ", ")).WithFix("keep each build in a folder of its own")
 }
 
 // LoaderPin computes the pin of Doorstop and BepInEx's core alone.
 func LoaderPin(root string) (string, error) {
-	if !disk.IsDir(filepath.Join(root, coreDir)) {
-		return "", refuse(root, "has no %s, so its loader cannot be pinned", coreDir).WithFix(GetLoader)
+	if !files.IsDir(filepath.Join(root, coreDir)) {
+		return "", fault.Refuse(root, "has no %s, so its loader cannot be pinned", coreDir).WithFix(GetLoader)
 	}
-	files, err := machine.LoaderFiles(root)
+	listed, err := machine.LoaderFiles(root)
 	if err != nil {
 		return "", err
 	}
-	return listing(root, files)
+	return listing(root, listed)
 }
 
 func patchersPin(root string) (string, error) {
 	dir := filepath.Join(root, "BepInEx", "patchers")
-	files, err := machine.Files(dir, ".")
+	listed, err := files.List(dir, ".")
 	if err != nil {
 		return "", err
 	}
-	return listing(dir, files)
+	return listing(dir, listed)
 }
 
 // listing hashes what sha256sum prints for the sorted files.

@@ -15,8 +15,8 @@ import (
 
 	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
-	"vtlua/host/machine"
 )
 
 // CLIFile is the name of ValheimCLI's DLL.
@@ -77,12 +77,12 @@ func (l Loader) CLIPath(ctx context.Context) (string, error) {
 func hashFile(d DLL) (string, error) { return digest.MD5(d.Path) }
 
 func (l Loader) plugins(ctx context.Context, md5 func(DLL) (string, error)) (*Plugins, error) {
-	files, err := machine.Files(string(l), pluginsDir, scriptsDir)
+	listed, err := files.List(string(l), pluginsDir, scriptsDir)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plugins{Loader: l}
-	for _, name := range files {
+	for _, name := range listed {
 		if strings.EqualFold(path.Ext(name), ".dll") {
 			p.DLLs = append(p.DLLs, DLL{Path: l.path(name), Relative: name})
 		}
@@ -153,11 +153,11 @@ func (p *Plugins) CLI() (DLL, error) {
 	})
 	switch len(found) {
 	case 0:
-		return DLL{}, refuse(string(p.Loader), "%w: no DLL in %s or %s is %s or declares %s", errNoCLI, pluginsDir, scriptsDir, CLIFile, CLIGUID).WithFix(GetCLI)
+		return DLL{}, fault.Refuse(string(p.Loader), "%w: no DLL in %s or %s is %s or declares %s", errNoCLI, pluginsDir, scriptsDir, CLIFile, CLIGUID).WithFix(GetCLI)
 	case 1:
 		return found[0], nil
 	}
-	return DLL{}, refuse(string(p.Loader), "has ValheimCLI %d times: %s", len(found), names(found)).WithFix("keep one")
+	return DLL{}, fault.Refuse(string(p.Loader), "has ValheimCLI %d times: %s", len(found), names(found)).WithFix("keep one")
 }
 
 var errNoCLI = errors.New("has no ValheimCLI")
@@ -174,8 +174,8 @@ func names(dlls []DLL) string {
 func (p *Plugins) CheckInPlace() error {
 	const fix = "install it there, or drop in_place and --in-place; for a disposable copy, %s"
 	var problems []error
-	if !isFile(p.Loader.path(preloader)) {
-		problems = append(problems, refuse(string(p.Loader), "runs in place and has no BepInEx (%s)", preloader).WithFix(fix, GetLoader))
+	if !files.IsFile(p.Loader.path(preloader)) {
+		problems = append(problems, fault.Refuse(string(p.Loader), "runs in place and has no BepInEx (%s)", preloader).WithFix(fix, GetLoader))
 	}
 	_, err := p.CLI()
 	if errors.Is(err, errNoCLI) {
@@ -201,13 +201,13 @@ func (p *Plugins) CheckPins(pins map[string]string) error {
 		switch found := byHash[hash]; {
 		case IsWorldKey(key) || hash == pinAbsent:
 		case len(found) == 0 && known:
-			problems = append(problems, refuse("pins: "+key, "the pinned build %s is not installed: %s is %s", hash, other.Relative, other.MD5).
+			problems = append(problems, fault.Refuse("pins: "+key, "the pinned build %s is not installed: %s is %s", hash, other.Relative, other.MD5).
 				WithFix("install the pinned build, or pin the installed one"))
 		case len(found) == 0:
-			problems = append(problems, refuse("pins: "+key, "the pinned build %s is not installed in %s or %s of %s", hash, pluginsDir, scriptsDir, p.Loader).
+			problems = append(problems, fault.Refuse("pins: "+key, "the pinned build %s is not installed in %s or %s of %s", hash, pluginsDir, scriptsDir, p.Loader).
 				WithFix("install it, or remove the pin"))
 		case len(found) > 1:
-			problems = append(problems, refuse("pins: "+key, "is installed %d times (%s), and BepInEx skips all but one", len(found), names(found)).WithFix("keep one"))
+			problems = append(problems, fault.Refuse("pins: "+key, "is installed %d times (%s), and BepInEx skips all but one", len(found), names(found)).WithFix("keep one"))
 		}
 	}
 	return errors.Join(problems...)
@@ -234,7 +234,7 @@ func (p *Plugins) CheckScripts(pins map[string]string) error {
 	settings, err := readConfig(p.Loader.path(file))
 	problems := []error{err}
 	unloaded := func(why, fix string) {
-		problems = append(problems, refuse(string(p.Loader), "only ScriptEngine loads %s, and %s", names(scripts), why).WithFix("%s; or move the plugin to %s", fix, pluginsDir))
+		problems = append(problems, fault.Refuse(string(p.Loader), "only ScriptEngine loads %s, and %s", names(scripts), why).WithFix("%s; or move the plugin to %s", fix, pluginsDir))
 	}
 	if engine == "" || engine == pinAbsent {
 		unloaded("it is not pinned", "install and pin "+scriptEngine)

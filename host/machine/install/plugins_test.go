@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/internal/fixture"
 )
 
@@ -26,7 +26,7 @@ func md5Of(t *testing.T, content string) string {
 }
 
 // installed reads a loader folder with these files under BepInEx.
-func installed(t *testing.T, under files) *Plugins {
+func installed(t *testing.T, under tree) *Plugins {
 	t.Helper()
 	dir := fixture.Dir(t)
 	fixture.Write(t, filepath.Join(dir, "BepInEx"), under)
@@ -36,7 +36,7 @@ func installed(t *testing.T, under files) *Plugins {
 }
 
 func TestObservePinsWhatBepInExLoads(t *testing.T) {
-	p := installed(t, files{
+	p := installed(t, tree{
 		"plugins/a/Plain.dll": fixture.Plain, "plugins/b/Plain.DLL": newerPlain, "plugins/c/Plain.dll": fixture.Plain,
 		"plugins/Server.dll": "@testdata/dll/ServerOnly.dll", "scripts/cli.dll": fixture.CLI,
 		"plugins/Helper.dll": "@testdata/dll/Helper.dll", "plugins/native.dll": "MZ", "plugins/._Library.dll": "@testdata/dll/Library.dll",
@@ -55,9 +55,9 @@ func TestObservePinsWhatBepInExLoads(t *testing.T) {
 }
 
 func TestLinkedPluginFoldersAreFollowedOnce(t *testing.T) {
-	loader := installed(t, files{"plugins/readme.txt": ""}).Loader
-	build := fixture.Dir(t, files{"Plain.dll": fixture.Plain})
-	if err := os.Symlink(build, loader.path(pluginsDir+"/mine")); err != nil || !disk.IsDir(loader.path(pluginsDir+"/mine")) {
+	loader := installed(t, tree{"plugins/readme.txt": ""}).Loader
+	build := fixture.Dir(t, tree{"Plain.dll": fixture.Plain})
+	if err := os.Symlink(build, loader.path(pluginsDir+"/mine")); err != nil || !files.IsDir(loader.path(pluginsDir+"/mine")) {
 		t.Skip("this user cannot make links:", err)
 	}
 	fixture.Must(t, os.Symlink(loader.path(pluginsDir), filepath.Join(build, "loop")))
@@ -68,7 +68,7 @@ func TestLinkedPluginFoldersAreFollowedOnce(t *testing.T) {
 }
 
 func TestPinnedBuildsMustBeInstalledOnce(t *testing.T) {
-	p := installed(t, files{"plugins/Plain.dll": fixture.Plain, "plugins/a.dll": fixture.CLI, "scripts/b.dll": fixture.CLI})
+	p := installed(t, tree{"plugins/Plain.dll": fixture.Plain, "plugins/a.dll": fixture.CLI, "scripts/b.dll": fixture.CLI})
 	fixture.Problems(t, p.CheckPins(pins{"test.plain": strings.ToUpper(md5Of(t, fixture.Plain)), "other": "absent", "worlduid": "7"}))
 	fixture.Problems(t, p.CheckPins(pins{"other": strings.Repeat("0", 32), "test.plain": md5Of(t, newerPlain), CLIGUID: md5Of(t, fixture.CLI)}),
 		"pins: other: the pinned build 0000 ... is not installed in BepInEx/plugins",
@@ -79,9 +79,9 @@ func TestPinnedBuildsMustBeInstalledOnce(t *testing.T) {
 }
 
 func TestInPlaceNeedsBepInExAndValheimCLI(t *testing.T) {
-	fixture.Problems(t, installed(t, files{"plugins/Plain.dll": fixture.Plain}).CheckInPlace(),
+	fixture.Problems(t, installed(t, tree{"plugins/Plain.dll": fixture.Plain}).CheckInPlace(),
 		"has no BepInEx ... --in-place ... vtlua setup --loader", "has no ValheimCLI ... --in-place ... vtlua setup --cli ... github.com/tvongaza/valheimCLI")
-	fixture.Problems(t, installed(t, files{"core/BepInEx.Preloader.dll": "", "plugins/renamed.dll": fixture.CLI}).CheckInPlace())
+	fixture.Problems(t, installed(t, tree{"core/BepInEx.Preloader.dll": "", "plugins/renamed.dll": fixture.CLI}).CheckInPlace())
 }
 
 func TestScriptsNeedScriptEngineAtTheStart(t *testing.T) {
@@ -89,11 +89,11 @@ func TestScriptsNeedScriptEngineAtTheStart(t *testing.T) {
 	const on = "[General]\nLoadOnStart = true\n"
 	script := pins{"test.plain": md5Of(t, fixture.Plain)}
 	both := pins{"test.plain": md5Of(t, fixture.Plain), scriptEngine: md5Of(t, engineDLL)}
-	good := installed(t, files{"scripts/P.dll": fixture.Plain, "plugins/E.dll": engineDLL, config: on})
+	good := installed(t, tree{"scripts/P.dll": fixture.Plain, "plugins/E.dll": engineDLL, config: on})
 	fixture.Problems(t, good.CheckScripts(both))
 	fixture.Problems(t, good.CheckScripts(script), "only ScriptEngine loads BepInEx/scripts/P.dll, and it is not pinned")
-	fixture.Problems(t, installed(t, files{"scripts/P.dll": fixture.Plain, "scripts/E.dll": engineDLL, config: on}).CheckScripts(both), "it is not in BepInEx/plugins")
-	unset := installed(t, files{"scripts/P.dll": fixture.Plain, "plugins/E.dll": engineDLL})
+	fixture.Problems(t, installed(t, tree{"scripts/P.dll": fixture.Plain, "scripts/E.dll": engineDLL, config: on}).CheckScripts(both), "it is not in BepInEx/plugins")
+	unset := installed(t, tree{"scripts/P.dll": fixture.Plain, "plugins/E.dll": engineDLL})
 	fixture.Problems(t, unset.CheckScripts(both), "LoadOnStart = true")
 	fixture.Problems(t, unset.CheckScripts(pins{"test.plain": "absent"}))
 }
@@ -117,7 +117,7 @@ func TestStandingExpectations(t *testing.T) {
 			[]string{"world=Other, but the run's world is My Meadow", "has UID -7", "but the plan pins abcdef0123", "gone=any, but the plan pins absent", "does not pin that plugin"}},
 		{"pins.txt", "my_mod=absent", []string{"my_mod=absent, but the plan pins abcdef"}},
 	} {
-		loader := installed(t, files{"config/" + CLIConfigFile: "[Expectations]\nFile = " + c.setting, "config/pins.txt": c.text}).Loader
+		loader := installed(t, tree{"config/" + CLIConfigFile: "[Expectations]\nFile = " + c.setting, "config/pins.txt": c.text}).Loader
 		fixture.Problems(t, loader.CheckStanding(planned, World{"My Meadow", "-7"}), c.want...)
 	}
 }
@@ -137,18 +137,18 @@ func FuzzStanding(f *testing.F) {
 }
 
 func readManifest(t *testing.T, text string) (*Manifest, error) {
-	return ReadManifest(filepath.Join(fixture.Dir(t, files{ManifestFile: text}), ManifestFile))
+	return ReadManifest(filepath.Join(fixture.Dir(t, tree{ManifestFile: text}), ManifestFile))
 }
 
 func TestManifestMustMatchTheInstalledBuild(t *testing.T) {
 	m, err := readManifest(t, fmt.Sprintf(`{"Schema":1,"build":"b1","files":[{"file":"valheimCLI.dll","sha256":"%X","plugins":["valheimCLI.valheimCLI"],
 		"extensions":{"valheim.session":{"state":1,"join":2}}}]}`, sha256.Sum256(fixture.Bytes(t, fixture.CLI))))
 	fixture.Must(t, err)
-	good := installed(t, files{"plugins/x/renamed.dll": fixture.CLI, "plugins/Plain.dll": fixture.Plain})
+	good := installed(t, tree{"plugins/x/renamed.dll": fixture.CLI, "plugins/Plain.dll": fixture.Plain})
 	fixture.Problems(t, good.CheckManifest(m, "valheim.session/state", "my.mod/count"))
 	fixture.Problems(t, good.CheckManifest(m, "valheim.session/join", "cli.x/y", "cli.x/y"), "(b1) lacks cli.x/y ... vtlua setup --cli", "result version 2")
-	fixture.Problems(t, installed(t, files{"plugins/a.dll": fixture.CLI, "scripts/b.dll": fixture.CLI}).CheckManifest(m), "is installed 2 times")
-	other := installed(t, files{"plugins/ValheimCLI.dll": fixture.Plain, "plugins/old.dll": string(fixture.Bytes(t, fixture.CLI)) + "x"})
+	fixture.Problems(t, installed(t, tree{"plugins/a.dll": fixture.CLI, "scripts/b.dll": fixture.CLI}).CheckManifest(m), "is installed 2 times")
+	other := installed(t, tree{"plugins/ValheimCLI.dll": fixture.Plain, "plugins/old.dll": string(fixture.Bytes(t, fixture.CLI)) + "x"})
 	fixture.Problems(t, other.CheckManifest(m), "ValheimCLI.dll: is a ValheimCLI file that the manifest of b1 does not list", "old.dll: is a ValheimCLI file", "valheimCLI.dll (b1) is not installed")
 
 	replaced, err := other.WithCLI(t.Context(), good.DLLs[1].Path)

@@ -5,6 +5,8 @@ import (
 	"net"
 	"slices"
 	"strconv"
+
+	"vtlua/host/base/fault"
 )
 
 // gamePortSpan is how many consecutive UDP ports a server needs.
@@ -14,7 +16,7 @@ const gamePortSpan = 3
 func CheckCLIPort(port int) error {
 	listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port))
 	if err != nil {
-		return refuse("", "ValheimCLI's port %d is not free: %w", port, errors.Unwrap(err)).WithFix("close the game or program that listens there, or choose another port")
+		return fault.Refuse("", "ValheimCLI's port %d is not free: %w", port, errors.Unwrap(err)).WithFix("close the game or program that listens there, or choose another port")
 	}
 	return listener.Close()
 }
@@ -25,7 +27,7 @@ func CheckGamePort(port int) error {
 	for p := port; p < port+gamePortSpan; p++ {
 		// The game binds every address, and Windows would let loopback be bound beside that.
 		if err := tryUDP(p); err != nil {
-			problems = append(problems, refuse("", "UDP port %d, one of the three from the game port %d, is not free: %w", p, port, err).
+			problems = append(problems, fault.Refuse("", "UDP port %d, one of the three from the game port %d, is not free: %w", p, port, err).
 				WithFix("stop the server that uses it, or choose another game port"))
 		}
 	}
@@ -50,5 +52,5 @@ func freePort(start, step, span int, taken []int, check func(int) error) (int, e
 			return port, nil
 		}
 	}
-	return 0, refuse("", "found no free port from %d on", start).WithFix("name a free one in environments.json")
+	return 0, fault.Refuse("", "found no free port from %d on", start).WithFix("name a free one in environments.json")
 }

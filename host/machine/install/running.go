@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -17,10 +19,10 @@ func CheckRunning(ctx context.Context, m *machine.Machine, needsClient bool, dir
 	for _, game := range games {
 		switch {
 		case slices.Contains(ours, game.PID):
-		case dir != "" && machine.Inside(game.Executable, dir):
-			problems = append(problems, refuse(dir, "a Valheim %s (PID %d) already runs from this folder", game.Role.Title(), game.PID).WithFix("quit it first"))
+		case dir != "" && files.Inside(game.Executable, dir):
+			problems = append(problems, fault.Refuse(dir, "a Valheim %s (PID %d) already runs from this folder", game.Role.Title(), game.PID).WithFix("quit it first"))
 		case needsClient && game.Role == machine.Client:
-			problems = append(problems, refuse("", "a Valheim client is already running (PID %d, %s), and would share its saves and Steam account with the test's", game.PID, game.Executable).
+			problems = append(problems, fault.Refuse("", "a Valheim client is already running (PID %d, %s), and would share its saves and Steam account with the test's", game.PID, game.Executable).
 				WithFix("quit it, or attach to it with `vtlua repl --port N`"))
 		}
 	}

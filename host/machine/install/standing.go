@@ -12,6 +12,7 @@ import (
 	"vtlua/host/base/decode"
 	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -42,11 +43,11 @@ func (l Loader) CheckStanding(pins map[string]string, world World) error {
 	}
 	const clear = "clear [Expectations] File in " + CLIConfigFile
 	path := decode.Path(c.ExpectationsFile).In(filepath.Join(string(l), configDir))
-	if !machine.Inside(path, string(l)) || machine.IsFullPath(c.ExpectationsFile) && !filepath.IsAbs(c.ExpectationsFile) {
-		return refuse(c.Path, "the standing expectations file %s is outside the install", c.ExpectationsFile).WithFix("move it into BepInEx/config, or " + clear)
+	if !files.Inside(path, string(l)) || machine.IsFullPath(c.ExpectationsFile) && !filepath.IsAbs(c.ExpectationsFile) {
+		return fault.Refuse(c.Path, "the standing expectations file %s is outside the install", c.ExpectationsFile).WithFix("move it into BepInEx/config, or " + clear)
 	}
-	if !isFile(path) {
-		return refuse(c.Path, "the standing expectations file %s is missing, so the game would refuse every command", path).WithFix("write it, or " + clear)
+	if !files.IsFile(path) {
+		return fault.Refuse(c.Path, "the standing expectations file %s is missing, so the game would refuse every command", path).WithFix("write it, or " + clear)
 	}
 	text, err := decode.TextFile(path)
 	if err != nil {
@@ -54,7 +55,7 @@ func (l Loader) CheckStanding(pins map[string]string, world World) error {
 	}
 	standing, problems := parseStanding(string(text))
 	if c.Strict && !slices.ContainsFunc(standing, func(p standingPin) bool { return p.key == "world" || p.key == "worlduid" }) {
-		problems = append(problems, refuse("", "is strict and names no world, so the game would refuse every command once one loads").WithFix("add the line world=any"))
+		problems = append(problems, fault.Refuse("", "is strict and names no world, so the game would refuse every command once one loads").WithFix("add the line world=any"))
 	}
 	planned := map[string]string{}
 	for key, value := range pins {
@@ -62,7 +63,7 @@ func (l Loader) CheckStanding(pins map[string]string, world World) error {
 	}
 	for _, pin := range standing {
 		if why := pin.conflict(planned, world); why != "" {
-			problems = append(problems, refuse(lineName(pin.line), "%s, but %s", pin.text, why).WithFix("change that line, or "+clear))
+			problems = append(problems, fault.Refuse(lineName(pin.line), "%s, but %s", pin.text, why).WithFix("change that line, or "+clear))
 		}
 	}
 	return fault.At(path, errors.Join(problems...))
@@ -111,7 +112,7 @@ func parseStanding(text string) (pins []standingPin, problems []error) {
 			first[key] = number
 			pins = append(pins, standingPin{number, line, key, value})
 		} else if len(problems) < maxBadLines {
-			problems = append(problems, refuse(lineName(number), "the standing expectation %.80q %s", line, why).WithFix("write one key=value on each line"))
+			problems = append(problems, fault.Refuse(lineName(number), "the standing expectation %.80q %s", line, why).WithFix("write one key=value on each line"))
 		}
 	}
 	return pins, problems

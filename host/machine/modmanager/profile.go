@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -66,7 +66,7 @@ func find(m *machine.Machine, value string) (*Profile, error) {
 			places += "\n    " + p.Dir + " (" + p.manager + ")"
 		}
 		return nil, fault.New(fault.Invalid, "%d profiles are named %s:%s", len(named), value, places).WithFix("give the folder of the one that you mean")
-	case disk.IsDir(value):
+	case files.IsDir(value):
 		return open(Profile{Dir: value})
 	case len(all) == 0:
 		return nil, fault.New(fault.Invalid, "found no Valheim profile of r2modman, Thunderstore Mod Manager or Gale under %s", m.ModManagers).WithFix(giveFolder)
@@ -99,7 +99,7 @@ func open(p Profile) (*Profile, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !disk.IsDir(dir):
+	case !files.IsDir(dir):
 		return nil, fault.New(fault.Invalid, "%s is no folder", dir).WithFix(giveFolder)
 	case descend(dir, "BepInEx") == "" && p.manager != "":
 		return nil, fault.New(fault.Invalid, "the %s profile %s has no mods", p.manager, p.Name).WithFix("install them in %s, or choose another profile", p.manager)
@@ -129,7 +129,7 @@ func descend(dir string, names ...string) string {
 func folders(dir string) (names []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if e.IsDir() || disk.IsDir(filepath.Join(dir, e.Name())) {
+		if e.IsDir() || files.IsDir(filepath.Join(dir, e.Name())) {
 			names = append(names, e.Name())
 		}
 	}

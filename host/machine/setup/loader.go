@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
@@ -26,7 +26,7 @@ const (
 // Loader stores a BepInEx 5.4 pack that would start on this system. source is a
 // zip's path or URL, or a folder such as a mod manager's profile.
 func (s Store) Loader(ctx context.Context, source string) (Piece, error) {
-	if disk.IsDir(source) {
+	if files.IsDir(source) {
 		return s.storeFolder(ctx, source)
 	}
 	return s.storeArchive(ctx, s.loader(), source)
@@ -39,10 +39,10 @@ func (s Store) loader() kind {
 // storeFolder takes the loader's own files, and none of the mods beside them.
 func (s Store) storeFolder(ctx context.Context, source string) (Piece, error) {
 	k, record := s.loader(), newRecord(source)
-	if inner := filepath.Join(source, "BepInExPack_Valheim"); disk.IsDir(inner) { // the unpacked zip
+	if inner := filepath.Join(source, "BepInExPack_Valheim"); files.IsDir(inner) { // the unpacked zip
 		source = inner
 	}
-	if !disk.IsDir(filepath.Join(source, "BepInEx", "core")) {
+	if !files.IsDir(filepath.Join(source, "BepInEx", "core")) {
 		return Piece{}, fault.At(record.Source, k.withFix(fault.New(fault.Invalid, "it has no BepInEx/core")))
 	}
 	return s.store(k, record, func(fresh string, record *Record) error {
@@ -50,7 +50,7 @@ func (s Store) storeFolder(ctx context.Context, source string) (Piece, error) {
 		if err != nil {
 			return err
 		}
-		config, _ := machine.Files(source, loaderConfig) // BepInEx writes one where there is none
+		config, _ := files.List(source, loaderConfig) // BepInEx writes one where there is none
 		for _, name := range append(names, config...) {
 			if err := fault.Ended(ctx); err != nil {
 				return err

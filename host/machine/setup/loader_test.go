@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
 	"vtlua/internal/fixture"
@@ -49,9 +50,9 @@ func TestAProfilesLoaderIsStoredWithoutItsMods(t *testing.T) {
 	p, err := s.Loader(t.Context(), profile)
 	fixture.Must(t, err)
 	pin, _ := install.LoaderPin(profile)
-	files, _ := machine.Files(p.Dir, "BepInEx/plugins", "BepInEx/config")
-	if p.SHA256 != pin || p.Source != profile || s.Status()[1] != p || !slices.Equal(files, []string{loaderConfig}) {
-		t.Errorf("got %v with %v", p, files)
+	listed, _ := files.List(p.Dir, "BepInEx/plugins", "BepInEx/config")
+	if p.SHA256 != pin || p.Source != profile || s.Status()[1] != p || !slices.Equal(listed, []string{loaderConfig}) {
+		t.Errorf("got %v with %v", p, listed)
 	}
 	_, err = s.Loader(t.Context(), t.TempDir())
 	wantError(t, err, "it has no BepInEx/core")

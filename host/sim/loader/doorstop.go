@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 )
 
@@ -22,12 +23,7 @@ func Locate(system machine.OS, executable string, arguments []string) (root stri
 	} else if os.Getenv("DOORSTOP_ENABLED") == "1" && injected(system) {
 		target, _ = filepath.Abs(os.Getenv("DOORSTOP_TARGET_ASSEMBLY"))
 	}
-	return filepath.Dir(filepath.Dir(target)), strings.EqualFold(filepath.Base(target), "BepInEx.Preloader.dll") && isFile(target)
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
+	return filepath.Dir(filepath.Dir(target)), strings.EqualFold(filepath.Base(target), "BepInEx.Preloader.dll") && files.IsFile(target)
 }
 
 // injected reports whether the dynamic linker has been told of Doorstop's library.
@@ -38,10 +34,10 @@ func injected(system machine.OS) bool {
 			return false
 		}
 		if strings.Contains(library, "/") {
-			return isFile(library)
+			return files.IsFile(library)
 		}
 		return slices.ContainsFunc(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), func(dir string) bool {
-			return isFile(filepath.Join(dir, library))
+			return files.IsFile(filepath.Join(dir, library))
 		})
 	})
 }

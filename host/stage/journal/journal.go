@@ -16,8 +16,8 @@ import (
 	"slices"
 	"sync"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 )
 
 const (
@@ -79,7 +79,7 @@ func (l *Lock) Begin(data string, run Run) (*Journal, error) {
 	if err != nil {
 		return nil, errors.Join(unwritable(err), j.Finish())
 	}
-	disk.SyncDir(j.Dir)
+	files.SyncDir(j.Dir)
 	return j, nil
 }
 
@@ -144,7 +144,7 @@ func (j *Journal) Finish() error {
 	// The intents go first: without their backups they could not be repeated.
 	for _, path := range []string{j.Path(), j.Dir, j.pointer} {
 		Point()
-		if err := disk.RemoveAll(path); err != nil && path == j.Dir {
+		if err := files.RemoveAll(path); err != nil && path == j.Dir {
 			return nil // something still holds a game's output; the pointer brings the next run back to it
 		} else if err != nil {
 			return fault.New(fault.Failed, "cannot remove the finished journal: %w", err)
@@ -213,7 +213,7 @@ func writeDurably(path string, content []byte) error {
 	}
 	_, err = file.Write(content)
 	err = errors.Join(err, file.Sync(), file.Close())
-	disk.SyncDir(filepath.Dir(path))
+	files.SyncDir(filepath.Dir(path))
 	return err
 }
 

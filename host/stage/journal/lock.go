@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine/process"
 )
 
@@ -124,7 +124,7 @@ func (l *Lock) Unfinished() ([]*Journal, error) {
 // Release frees the lock. With no journal unfinished, it leaves no file behind.
 func (l *Lock) Release() error {
 	reportPoints()
-	_ = disk.RemoveAll(filepath.Join(l.dir, holderFile)) // one that stays names no running process for long
+	_ = files.RemoveAll(filepath.Join(l.dir, holderFile)) // one that stays names no running process for long
 	// Unix must remove the file while it is locked. Windows can do so only
 	// afterwards, and refuses if another run has opened it by then.
 	_ = os.Remove(l.file.Path())

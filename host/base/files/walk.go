@@ -1,4 +1,4 @@
-package disk
+package files
 
 import (
 	"errors"
@@ -8,11 +8,11 @@ import (
 	"slices"
 )
 
-// Files lists what is no folder below root, in no certain order, outside the
+// Walk lists what is no folder below root, in no certain order, outside the
 // folders that skip names. It follows links and junctions, and enters each
 // folder once: by its own name if that is below root. A link to a folder above
 // root is not followed. What can be read is listed beside any error.
-func Files(root string, skip func(dir string) bool) ([]string, error) {
+func Walk(root string, skip func(dir string) bool) ([]string, error) {
 	w := walk{skip: skip, seen: map[int64][]fs.FileInfo{}}
 	if dir, err := filepath.Abs(root); err == nil {
 		for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
