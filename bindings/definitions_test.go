@@ -21,7 +21,7 @@ func TestTheDefinitionsAreTheBindings(t *testing.T) {
 	// The assertions, the test vocabulary and the simulator's mod are compared in their own packages.
 	compared := map[*reference.Entry]bool{defined.Class("assert"): true, defined.Class("sim.Mod"): true}
 	for name, members := range bound {
-		compare(t, name, members, defined.Members(name))
+		compareNames(t, name, members, defined.Members(name))
 		compared[defined.Class(name)] = true
 	}
 	for _, class := range defined.Types {
@@ -31,7 +31,7 @@ func TestTheDefinitionsAreTheBindings(t *testing.T) {
 	}
 }
 
-func compare(t *testing.T, owner string, bound, defined []string) {
+func compareNames(t *testing.T, owner string, bound, defined []string) {
 	t.Helper()
 	for _, name := range bound {
 		if !slices.Contains(defined, name) {

@@ -11,45 +11,52 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/config/project"
 	"vtlua/host/run"
+	"vtlua/host/run/evidence"
 	"vtlua/host/session"
 	"vtlua/lua/assertions"
-	"vtlua/lua/runner"
 	"vtlua/lua/vm"
+
+	lua "github.com/yuin/gopher-lua"
 )
 
-// Env is what the modules of one interpreter see of the run.
+// Env is what the modules of one interpreter see of the run. Where they record
+// comes with each call, in its context.
 type Env struct {
 	Run     *run.Run
 	Games   *session.Games
+	Current *session.Current
 	Project *project.Project // nil when there is none
-	Booter  *project.Booter
 	Args    []string
 	Loaded  func(name string, text []byte) // as in vm.Options
-
-	runner *runner.Runner // nil outside `vtlua test`
+	// Collecting, under `vtlua test`, hears of each session that is used, and says
+	// whether a test file is still being read, when nothing boots.
+	Collecting func(session string) (bool, error)
 }
 
 // NewEnv readies a run for scripts. p may be nil.
 func NewEnv(r *run.Run, p *project.Project) *Env {
 	games := session.New(r)
-	e := &Env{Run: r, Games: games, Booter: &project.Booter{Games: games}}
+	e := &Env{Run: r, Games: games, Current: &session.Current{Games: games}}
 	e.SetProject(p)
 	return e
 }
 
 // SetProject holds for the sessions that boot from now on.
 func (e *Env) SetProject(p *project.Project) {
-	if e.Project, e.Booter.Project = p, p; p != nil {
-		for _, s := range p.Sessions {
-			if s.Server != nil {
-				e.Run.Secrets.Add(s.Server.Passwords()...)
-			}
-			if s.Client != nil && s.Client.PasswordVariable != "" {
-				e.Run.HidePassword(s.Client.PasswordVariable)
-			}
+	if e.Project, e.Current.Describe = p, p.Spec; p != nil {
+		e.hidePasswords()
+	}
+}
+
+func (e *Env) hidePasswords() {
+	for _, s := range e.Project.Sessions {
+		for _, g := range s.Games {
+			session.HidePasswords(e.Run, g.Game)
 		}
 	}
 }
+
+func report(L *lua.LState) *evidence.Report { return run.In(vm.Context(L)).Report }
 
 // Modules are what `require` finds.
 func (e *Env) Modules() []*vm.Module {
@@ -58,26 +65,27 @@ func (e *Env) Modules() []*vm.Module {
 
 // NewVM makes an interpreter with the modules and the assertions.
 func (e *Env) NewVM() *vm.VM {
-	options := vm.Options{Modules: e.Modules(), Stdout: printer{e.Run}, Create: e.create, Hidden: e.Run.Secrets.Hidden, Mask: e.Run.Secrets.ForScript, Loaded: e.Loaded}
+	out := new(output)
+	options := vm.Options{Modules: e.Modules(), Stdout: out, Create: out.create, Hidden: e.Run.Secrets.Hidden, Mask: e.Run.Secrets.ForScript, Loaded: e.Loaded}
 	if e.Project != nil {
 		options.Root = e.Project.Dir
 	}
-	v := vm.New(options)
-	assertions.Install(v)
-	return v
+	out.vm = vm.New(options)
+	assertions.Install(out.vm)
+	return out.vm
 }
 
-// printer sends a script's output through the report, which redacts it.
-type printer struct{ run *run.Run }
+// output sends what a script prints and writes through the report, which redacts it.
+type output struct{ vm *vm.VM }
 
-func (p printer) Write(text []byte) (int, error) {
-	p.run.Report().Print(string(text))
+func (o *output) Write(text []byte) (int, error) {
+	run.In(o.vm.Context()).Report.Print(string(text))
 	return len(text), nil
 }
 
 // create is io.open(name, "w"): a new file in the evidence, and nowhere else.
-func (e *Env) create(name string) (io.WriteCloser, error) {
-	report := e.Run.Report()
+func (o *output) create(name string) (io.WriteCloser, error) {
+	report := run.In(o.vm.Context()).Report
 	if inside, err := filepath.Rel(report.Dir(), name); err == nil {
 		name = inside
 	}

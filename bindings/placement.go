@@ -26,12 +26,12 @@ func (v *via) Decode(value any) error {
 	return nil
 }
 
-func (v via) member(L *lua.LState, client *Handle) *session.Member {
+func (v via) game(L *lua.LState, client *Handle) *session.Game {
 	switch {
 	case v.self:
-		return client.Member(L)
+		return client.Game(L)
 	case v.actor != nil:
-		return v.actor.Member(L)
+		return v.actor.Game(L)
 	}
 	return nil
 }
@@ -45,32 +45,32 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 			Via via
 		}{Options: placement.Defaults()}
 		vm.Args(L, "arrive(client, point, options)", &client, &point, vm.Optional(&options))
-		return vm.Result(L)(client.Member(L).Arrive(vm.Context(L), options.Via.member(L, client), point, options.Options))
+		return vm.Result(L)(client.Game(L).Arrive(vm.Context(L), options.Via.game(L, client), point, options.Options))
 	},
 	"require_supported": func(L *lua.LState) int {
 		var client *Handle
 		var point placement.Point
 		options := placement.DefaultSupport()
 		vm.Args(L, "require_supported(client, point, options)", &client, &point, vm.Optional(&options))
-		return vm.Result(L)(client.Boot(L).Player.RequireSupported(vm.Context(L), point, options))
+		return vm.Result(L)(client.Player(L).RequireSupported(vm.Context(L), point, options))
 	},
 	"skip_intro": func(L *lua.LState) int {
 		var client *Handle
 		limit := placement.IntroTime
 		vm.Args(L, "skip_intro(client, seconds)", &client, vm.Optional(&limit))
-		return vm.Result(L)(client.Boot(L).Player.SkipIntro(vm.Context(L), limit))
+		return vm.Result(L)(client.Player(L).SkipIntro(vm.Context(L), limit))
 	},
 	"protect": func(L *lua.LState) int {
 		var client *Handle
 		var options struct{ Targetable bool }
 		vm.Args(L, "protect(client, options)", &client, vm.Optional(&options))
-		return vm.Done(L, client.Boot(L).Player.Protect(vm.Context(L), options.Targetable))
+		return vm.Done(L, client.Player(L).Protect(vm.Context(L), options.Targetable))
 	},
 	"set_fly": func(L *lua.LState) int {
 		var client *Handle
 		var on bool
 		vm.Args(L, "set_fly(client, on)", &client, &on)
-		return vm.Done(L, client.Boot(L).Player.SetFly(vm.Context(L), on))
+		return vm.Done(L, client.Player(L).SetFly(vm.Context(L), on))
 	},
 	"peer_count": func(L *lua.LState) int {
 		var server *Handle
@@ -86,7 +86,7 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 		var a *Handle
 		var options placement.SiteOptions
 		vm.Args(L, "find_site(actor, options)", &a, vm.Optional(&options))
-		return vm.Result(L)(world.FindSite(vm.Context(L), scope(L, a), a.Member(L).Sites, options))
+		return vm.Result(L)(world.FindSite(vm.Context(L), scope(L, a), a.Game(L).Sites, options))
 	},
 	"zone_cycle": func(L *lua.LState) int {
 		var client *Handle
@@ -96,6 +96,6 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 			Timeout time.Duration
 		}{Timeout: placement.Defaults().Timeout}
 		vm.Args(L, "zone_cycle(client, point, options)", &client, &point, vm.Optional(&options))
-		return vm.Result(L)(client.Member(L).CycleZone(vm.Context(L), options.Via.member(L, client), point, options.Timeout))
+		return vm.Result(L)(client.Game(L).CycleZone(vm.Context(L), options.Via.game(L, client), point, options.Timeout))
 	},
 }}

@@ -4,10 +4,11 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/regression"
-	"vtlua/host/rounds"
+	"vtlua/host/compare"
+	"vtlua/host/config/valheimtesting"
 	"vtlua/host/run/evidence"
 	"vtlua/host/session"
+	"vtlua/host/session/rounds"
 	"vtlua/lua/vm"
 )
 
@@ -16,24 +17,24 @@ func (e *Env) regressionModule() *vm.Module {
 		Environment  string
 		Capabilities []string
 	}
-	open := func(L *lua.LState, given options, in *regression.Inputs, err error) int {
+	open := func(L *lua.LState, given options, in *valheimtesting.Regression, err error) int {
 		vm.Check(L, session.Refusal(err))
 		in.Environment = given.Environment
-		return vm.Return(L, regressionClass.New(L, &scriptedArms{regression.New(e.Games, in, e.Project), e, given.Capabilities}))
+		return vm.Return(L, regressionClass.New(L, &scriptedArms{compare.OfInputs(vm.Context(L), e.Games, in, e.Project), e, given.Capabilities}))
 	}
 	return &vm.Module{Name: "vt.regression", Funcs: map[string]lua.LGFunction{
 		"load": func(L *lua.LState) int {
 			var file decode.Path
 			var given options
 			vm.Args(L, "load(file, options)", &file, vm.Optional(&given))
-			in, err := regression.Read(string(file))
+			in, err := valheimtesting.ReadRegression(string(file), false)
 			return open(L, given, in, err)
 		},
 		"new": func(L *lua.LState) int {
 			var inputs *lua.LTable
 			var given options
 			vm.Args(L, "new(inputs, options)", &inputs, vm.Optional(&given))
-			in, err := regression.From(".", e.plain(L, inputs))
+			in, err := valheimtesting.RegressionFrom(".", e.plain(L, inputs))
 			return open(L, given, in, err)
 		},
 	}}
@@ -41,7 +42,7 @@ func (e *Env) regressionModule() *vm.Module {
 
 // scriptedArms is a regression, with the capabilities that all its scenarios need.
 type scriptedArms struct {
-	*regression.Regression
+	*compare.Arms
 	env          *Env
 	capabilities []string
 }
@@ -49,17 +50,17 @@ type scriptedArms struct {
 // scenarioOptions are what run and compare share.
 type scenarioOptions struct{ Rounds, Capabilities []string }
 
-func (r *scriptedArms) scenario(L *lua.LState, fn *lua.LFunction, given scenarioOptions) regression.Scenario {
+func (r *scriptedArms) scenario(L *lua.LState, fn *lua.LFunction, given scenarioOptions) compare.Scenario {
 	if given.Capabilities == nil {
 		given.Capabilities = r.capabilities
 	}
-	return regression.Scenario{Options: rounds.Options{Names: given.Rounds, Measure: measure(L, fn)}, Capabilities: given.Capabilities}
+	return compare.Scenario{Options: rounds.Options{Names: given.Rounds, Measure: measure(L, fn)}, Capabilities: given.Capabilities}
 }
 
 var regressionClass = &vm.Class[*scriptedArms]{
 	Name: "regression",
 	Properties: map[string]func(*lua.LState, *scriptedArms) any{
-		"arms": func(_ *lua.LState, r *scriptedArms) any { return r.Arms() },
+		"arms": func(_ *lua.LState, r *scriptedArms) any { return r.Names() },
 	},
 	Methods: map[string]func(*lua.LState, *scriptedArms) int{
 		"preflight": func(L *lua.LState, r *scriptedArms) int {
@@ -98,7 +99,7 @@ var regressionClass = &vm.Class[*scriptedArms]{
 		},
 		"remove": func(L *lua.LState, r *scriptedArms) int {
 			vm.Args(L, "remove()")
-			return vm.Done(L, r.Remove())
+			return vm.Done(L, r.Remove(vm.Context(L)))
 		},
 	},
 }

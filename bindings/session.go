@@ -5,7 +5,8 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
-	"vtlua/host/config/plan"
+	"vtlua/host/config/spec"
+	"vtlua/host/config/valheimtesting"
 	"vtlua/host/machine/install"
 	"vtlua/host/session"
 	"vtlua/lua/vm"
@@ -22,14 +23,14 @@ func (e *Env) sessionModule() *vm.Module {
 			return vm.Return(L, planClass.New(L, e.readPlan(L, source, options.Absent)))
 		},
 		"open":   e.opener("open", ""),
-		"launch": e.opener("launch", plan.Owned),
-		"attach": e.opener("attach", plan.Attach),
+		"launch": e.opener("launch", spec.Owned),
+		"attach": e.opener("attach", spec.Attach),
 		"server": func(L *lua.LState) int {
 			var source lua.LValue
 			vm.Args(L, "server(source)", &source)
-			spec, err := session.ServerSpec(e.plain(L, source))
+			server, err := valheimtesting.ReadServer(e.plain(L, source))
 			vm.Check(L, session.Refusal(err))
-			return vm.Return(L, handleOf(L, e.open(L, spec).Server))
+			return vm.Return(L, e.open(L, server))
 		},
 		"install_pins": func(L *lua.LState) int {
 			var dir decode.Path
@@ -37,7 +38,7 @@ func (e *Env) sessionModule() *vm.Module {
 			return vm.Result(L)(install.Pins(string(dir)))
 		},
 		"pinned_file": func(L *lua.LState) int {
-			var file plan.PinnedFile
+			var file valheimtesting.PinnedFile
 			vm.Args(L, "pinned_file(file)", &file)
 			vm.Check(L, file.Validate())
 			return vm.Return(L, pinnedFileClass.New(L, &file))
@@ -55,16 +56,14 @@ func (e *Env) plain(L *lua.LState, source lua.LValue) any {
 // readPlan takes a plan, a table or a file's name.
 func (e *Env) readPlan(L *lua.LState, source lua.LValue, absent []string) *clientPlan {
 	if p, ok := planClass.Is(source); ok {
-		vm.Check(L, session.Refusal(p.plan.Validate(absent...)))
+		vm.Check(L, session.Refusal(valheimtesting.CheckAbsent(p.plan, absent)))
 		return p
 	}
 	m, err := e.Run.Machine()
 	vm.Check(L, session.Refusal(err))
-	read, err := plan.ReadClient(vm.Context(L), m, e.plain(L, source), plan.ClientOptions{Absent: absent, InPlace: e.Run.InPlace})
+	read, err := valheimtesting.ReadClient(vm.Context(L), m, e.plain(L, source), valheimtesting.ClientOptions{Absent: absent, InPlace: e.Run.InPlace})
 	vm.Check(L, session.Refusal(err))
-	if read.PasswordVariable != "" {
-		e.Run.HidePassword(read.PasswordVariable)
-	}
+	session.HidePasswords(e.Run, read)
 	return &clientPlan{e, read}
 }
 
@@ -77,18 +76,15 @@ func (e *Env) opener(name, mode string) lua.LGFunction {
 			WorldUID string
 		}
 		vm.Args(L, name+"(plan, options)", &source, vm.Optional(&options))
-		spec, err := session.ClientSpec(e.readPlan(L, source, options.Absent).plan, mode, options.WorldUID)
+		client, err := valheimtesting.ToOpen(e.readPlan(L, source, options.Absent).plan, mode, options.WorldUID)
 		vm.Check(L, session.Refusal(fault.At(name, err)))
-		return vm.Return(L, handleOf(L, e.open(L, spec).Client))
+		return vm.Return(L, e.open(L, client))
 	}
 }
 
-// open gives a raw plan what the project says of the mod's queries and logs.
-func (e *Env) open(L *lua.LState, spec session.Spec) *session.Session {
-	if e.Project != nil {
-		spec = e.Project.Adopt(spec)
-	}
-	s, err := e.Games.Open(vm.Context(L), spec)
+// open boots the game of a plan, with what the project says of the mod's queries and logs.
+func (e *Env) open(L *lua.LState, g *spec.Game) lua.LValue {
+	s, err := e.Games.Open(vm.Context(L), e.Project.Adopt(spec.Of(g)))
 	vm.Check(L, err)
-	return s
+	return handleOf(L, s.Games[0])
 }

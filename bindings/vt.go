@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"context"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -17,9 +18,9 @@ func (e *Env) vtModule() *vm.Module {
 			patience := session.DefaultPatience
 			vm.Args(L, "eventually(fn, options)", &fn, vm.Optional(&patience))
 			var results []lua.LValue
-			vm.Check(L, e.Games.Eventually(vm.Context(L), patience, func() (err error) {
+			vm.Check(L, session.Eventually(vm.Context(L), e.Games, patience, func(ctx context.Context) (err error) {
 				var asserted bool
-				if results, asserted, err = vm.Of(L).CallCheck(vm.Context(L), fn); err != nil {
+				if results, asserted, err = vm.Of(L).CallCheck(ctx, fn); err != nil {
 					return err
 				}
 				return judgeAttempt(fn, results, asserted)
@@ -30,7 +31,7 @@ func (e *Env) vtModule() *vm.Module {
 		"sleep": func(L *lua.LState) int {
 			var d time.Duration
 			vm.Args(L, "sleep(seconds)", &d)
-			return vm.Done(L, e.Games.Pause(vm.Context(L), d))
+			return vm.Done(L, session.Pause(vm.Context(L), e.Games, d))
 		},
 	}}
 }

@@ -21,7 +21,7 @@ func (p *prefixList) Decode(value any) error {
 }
 
 func scope(L *lua.LState, a *Handle) world.Scope {
-	s, err := a.Member(L).WorldScope()
+	s, err := a.Game(L).WorldScope()
 	vm.Check(L, err)
 	return s
 }

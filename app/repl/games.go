@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/game/console"
 	"vtlua/host/game/wire"
+	"vtlua/host/run"
 	"vtlua/host/session"
 )
 
@@ -21,7 +23,7 @@ type games struct {
 	ctx      context.Context // ends the watchers
 	watchers sync.WaitGroup
 	stirred  chan struct{} // a game has changed its state, or ended
-	known    map[*session.Boot]*known
+	known    map[*console.Actor]*known
 }
 
 type known struct {
@@ -32,7 +34,7 @@ type known struct {
 
 func (p *prompt) watchGames(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	p.games.ctx, p.games.stirred, p.games.known = ctx, make(chan struct{}, 1), map[*session.Boot]*known{}
+	p.games.ctx, p.games.stirred, p.games.known = ctx, make(chan struct{}, 1), map[*console.Actor]*known{}
 	return func() { cancel(); p.games.watchers.Wait() }
 }
 
@@ -41,11 +43,12 @@ func (p *prompt) game() *session.Session {
 	if p.Found != nil || p.session == "" {
 		return p.Found
 	}
-	return p.env.Booter.Up(p.session)
+	s, _ := p.env.Current.Up()
+	return s
 }
 
 // each visits the games that are up, and starts to watch those that are new.
-func (p *prompt) each(visit func(*session.Member, *session.Boot, *known)) {
+func (p *prompt) each(visit func(*session.Game, *console.Actor, *known)) {
 	g := &p.games
 	stir := func() {
 		select {
@@ -53,40 +56,40 @@ func (p *prompt) each(visit func(*session.Member, *session.Boot, *known)) {
 		default:
 		}
 	}
-	for _, m := range p.env.Games.Members() {
-		b, err := m.Boot()
+	for _, game := range p.env.Games.List() {
+		c, err := game.Console()
 		if err != nil {
 			continue
 		}
-		if g.known[b] == nil {
-			g.known[b] = &known{world: b.Actor.World()}
-			name := m.Name()
-			ended := b.Watch(g.ctx, func(state string) { p.say("%s: now %s", name, state); stir() }, func(line string) { p.say("%s: %s", name, line) })
+		if g.known[c] == nil {
+			g.known[c] = &known{world: c.World()}
+			name := game.Name()
+			ended := game.Watch(g.ctx, func(state string) { p.say("%s: now %s", name, state); stir() }, func(line string) { p.say("%s: %s", name, line) })
 			g.watchers.Go(func() { <-ended; stir() })
 		}
-		visit(m, b, g.known[b])
+		visit(game, c, g.known[c])
 	}
 }
 
 func (p *prompt) greet() {
-	p.each(func(m *session.Member, b *session.Boot, _ *known) { p.describe(m, b) })
+	p.each(func(game *session.Game, c *console.Actor, _ *known) { p.describe(game, c) })
 	p.say("Type Lua, or /command for the game's console. help() says more, and Ctrl-D leaves.")
 }
 
-func (p *prompt) describe(m *session.Member, b *session.Boot) {
-	if b.Actor.Err() != nil {
+func (p *prompt) describe(game *session.Game, c *console.Actor) {
+	if c.Err() != nil {
 		return
 	}
-	p.say("%s: pinned %s", m.Name(), place(b))
-	for guid, pin := range m.Pins() {
+	p.say("%s: pinned %s", game.Name(), place(c))
+	for guid, pin := range game.Facts.Pins.Plugins() {
 		if pin == "any" {
-			p.say("%s: the build of %s is not pinned: its file is not the one that the game loaded", m.Name(), guid)
+			p.say("%s: the build of %s is not pinned: its file is not the one that the game loaded", game.Name(), guid)
 		}
 	}
 }
 
-func place(b *session.Boot) string {
-	if uid := b.Actor.World(); uid != "" {
+func place(c *console.Actor) string {
+	if uid := c.World(); uid != "" {
 		return "in the world " + uid
 	}
 	return "at the menu"
@@ -95,41 +98,36 @@ func place(b *session.Boot) string {
 // follow takes the pins along with a game that is played by hand, once it has
 // come to rest. Any command would do so too; this only lets the person know sooner.
 func (p *prompt) follow(ctx context.Context) {
-	p.each(func(m *session.Member, b *session.Boot, k *known) {
-		if !m.Found || b.Actor.Err() != nil {
+	p.each(func(game *session.Game, c *console.Actor, k *known) {
+		if !game.Spec.Found || c.Err() != nil {
 			return
 		}
 		ctx, cancel := context.WithTimeout(ctx, glance)
 		defer cancel()
-		if state, changed := b.Actor.Pushed(); changed != k.checked && (state == wire.MainMenu || state == wire.InWorld) {
-			if b.Actor.Check(ctx) == nil { // a fatal error is with the run, and any other passes
+		if state, changed := c.Pushed(); changed != k.checked && (state == wire.MainMenu || state == wire.InWorld) {
+			if c.Check(ctx) == nil { // a fatal error stays with the game, and any other passes
 				k.checked = changed
 			}
 		}
-		if b.Actor.World() != k.world {
-			k.world = b.Actor.World()
-			_, _ = b.Actor.Access(ctx) // what the last character allowed says nothing of this one
-			p.say("%s: pinned anew, %s", m.Name(), place(b))
+		if c.World() != k.world {
+			k.world = c.World()
+			_, _ = c.Access(ctx) // what the last character allowed says nothing of this one
+			p.say("%s: pinned anew, %s", game.Name(), place(c))
 		}
 	})
 }
 
-// verdict is err after the fatal errors that have struck since the last one.
-func (p *prompt) verdict(err error) error {
-	p.each(func(_ *session.Member, b *session.Boot, _ *known) { _ = b.Lost() }) // it tells the run
-	return p.env.Run.Verdict(err)
-}
-
 // catchUp tells what has become of the games, and what can be done about it.
 func (p *prompt) catchUp(ctx context.Context) {
+	ctx, _ = run.Enter(ctx)
 	p.follow(ctx)
-	if err := p.verdict(nil); err != nil {
+	if err := p.env.Games.Verdict(ctx, nil); err != nil {
 		p.fail(err)
 	}
-	p.each(func(m *session.Member, b *session.Boot, k *known) {
-		err := b.Lost()
+	p.each(func(game *session.Game, c *console.Actor, k *known) {
+		err := c.Err()
 		if err != nil && !k.lost && p.Chunks == nil {
-			p.say("Nothing more is sent to the %s. %s", m.Name(), p.offer(err))
+			p.say("Nothing more is sent to the %s. %s", game.Name(), p.offer(err))
 		}
 		k.lost = err != nil
 	})
@@ -176,20 +174,20 @@ var directives = []string{"help", "pin", "quit", "reboot", "save"}
 func (p *prompt) pin(ctx context.Context) error {
 	var problems []error
 	if p.Attach != nil {
-		_ = p.Found.Close() // it only detaches, and its steps hold the errors
+		_ = p.Found.Close(ctx) // it only detaches, and its steps hold the errors
 		found, err := p.Attach(ctx)
 		if err != nil {
 			return err
 		}
 		p.Found = found
 	}
-	p.each(func(m *session.Member, b *session.Boot, k *known) {
-		if b.Lost() != nil {
-			k.lost, problems = false, append(problems, b.PinAgain(ctx))
+	p.each(func(game *session.Game, c *console.Actor, k *known) {
+		if c.Err() != nil {
+			k.lost, problems = false, append(problems, game.PinAgain(ctx))
 		} else {
-			problems = append(problems, b.Actor.Check(ctx))
+			problems = append(problems, c.Check(ctx))
 		}
-		p.describe(m, b)
+		p.describe(game, c)
 	})
 	if len(problems) == 0 {
 		return fault.New(fault.Invalid, "there is no game to pin")
@@ -204,10 +202,10 @@ func (p *prompt) reboot(ctx context.Context) error {
 	case p.session == "":
 		return fault.New(fault.Invalid, "no session of a project is up")
 	}
-	p.env.Booter.Release()
-	if _, err := p.env.Booter.Prepare(ctx, p.session); err != nil {
+	p.env.Current.Release(ctx)
+	if _, err := p.env.Current.Prepare(ctx, p.session); err != nil {
 		return err
 	}
-	p.each(func(m *session.Member, b *session.Boot, _ *known) { p.describe(m, b) })
+	p.each(func(game *session.Game, c *console.Actor, _ *known) { p.describe(game, c) })
 	return nil
 }

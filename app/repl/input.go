@@ -149,7 +149,7 @@ func (p *prompt) consoleCall(command string) (string, error) {
 }
 
 func (p *prompt) addressee(command string) (role, rest string) {
-	if rest, second := strings.CutPrefix(command, "/"); second || p.game() != nil && p.game().Client == nil {
+	if rest, second := strings.CutPrefix(command, "/"); second || p.game() != nil && p.game().Named("client") == nil {
 		return "server", rest
 	}
 	return "client", command

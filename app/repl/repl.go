@@ -16,13 +16,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"vtlua/app"
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
+	"vtlua/host/machine"
+	"vtlua/host/run"
+	"vtlua/host/run/evidence"
 	"vtlua/host/run/report"
 	"vtlua/host/session"
 	"vtlua/lua/vm"
@@ -57,6 +62,7 @@ type lines interface {
 type prompt struct {
 	Options
 	env     *bindings.Env
+	report  *evidence.Report
 	vm      *vm.VM
 	lines   lines
 	editor  *editor // nil without a terminal
@@ -70,10 +76,26 @@ type prompt struct {
 	leaving bool
 }
 
-// Run returns when the person leaves, the input ends or ctx does. What failed at
+// Open gives the terminal and Ctrl-C to a prompt on e's games, until the
+// person leaves. The terminal must not be raw.
+func Open(ctx context.Context, a *app.App, e *bindings.Env, options Options) error {
+	defer a.Terminal.Suspend()()
+	if options.Chunks == nil && AtTerminal() {
+		home, err := machine.Home()
+		if err != nil {
+			return err
+		}
+		presses, restore := a.Divert()
+		defer restore()
+		options.Presses, options.History = presses, filepath.Join(home, "history")
+	}
+	return converse(ctx, e, options)
+}
+
+// converse returns when the person leaves, the input ends or ctx does. What failed at
 // a terminal is no error; otherwise the error stands for the inputs that failed.
-func Run(ctx context.Context, env *bindings.Env, options Options) (err error) {
-	p := &prompt{Options: options, env: env.OutsideTests(), chores: make(chan func())}
+func converse(ctx context.Context, env *bindings.Env, options Options) (err error) {
+	p := &prompt{Options: options, env: env, report: run.In(ctx).Report, chores: make(chan func())}
 	if p.Presses != nil {
 		p.editor = newEditor(os.Stdin, p.History, env.Run.Secrets, func(before string) (c completion) {
 			p.meanwhile(ctx, func() { c = p.complete(ctx, before) })
@@ -105,17 +127,13 @@ func (p *prompt) setGlobals() {
 		L.SetGlobal(globalOf(module), module.Table(L))
 	}
 	L.SetGlobal("help", L.NewFunction(p.help))
-	if p.Found == nil && p.env.Project != nil {
-		for name := range p.env.Project.Sessions {
-			if p.env.Booter.Up(name) != nil {
-				p.session = name
-				L.SetGlobal("game", p.env.NamedGame(L, name))
-				return
-			}
-		}
+	if _, up := p.env.Current.Up(); p.Found == nil && up != "" {
+		p.session = up
+		L.SetGlobal("game", p.env.NamedGame(L, up))
+		return
 	}
 	if p.Found == nil {
-		p.Found = p.env.Games.Newest()
+		p.Found = session.Newest(p.env.Games)
 	}
 	if p.Found != nil {
 		L.SetGlobal("game", p.env.FoundGame(L, p.game))
@@ -211,10 +229,11 @@ func (p *prompt) take(ctx context.Context, text string, more bool) error {
 	if text = tidy(text); text == "" {
 		return nil
 	}
+	ctx, _ = run.Enter(ctx)
 	ctx, stop := p.interruptible(ctx)
 	defer stop()
 	if word, ok := strings.CutPrefix(text, ":"); ok {
-		return p.verdict(p.direct(ctx, word))
+		return p.env.Games.Verdict(ctx, p.direct(ctx, word))
 	}
 	in, err := p.compile(text)
 	if more && errors.Is(err, vm.ErrUnfinished) {
@@ -223,7 +242,7 @@ func (p *prompt) take(ctx context.Context, text string, more bool) error {
 		return in.locate(err)
 	}
 	values, err := p.vm.Call(ctx, in.chunk)
-	if err = p.verdict(err); err != nil {
+	if err = p.env.Games.Verdict(ctx, err); err != nil {
 		return in.locate(err)
 	}
 	p.follow(ctx)
@@ -279,7 +298,7 @@ func (p *prompt) inLua(ctx context.Context, body func(*lua.LState)) error {
 }
 
 // print is for results, which go where Lua's print does.
-func (p *prompt) print(text string) { p.env.Run.Report().Print(text + "\n") }
+func (p *prompt) print(text string) { p.report.Print(text + "\n") }
 
 // say is for all else, and for any goroutine.
 func (p *prompt) say(format string, args ...any) {

@@ -13,8 +13,8 @@ import (
 	"github.com/yuin/gopher-lua/parse"
 
 	"vtlua/host/base/fault"
-	"vtlua/host/config/plan"
 	"vtlua/host/config/project"
+	"vtlua/host/config/spec"
 	"vtlua/host/session"
 )
 
@@ -83,10 +83,10 @@ func (p *prompt) script(name string) (text string, count int, needsProject bool)
 	attach := ""
 	if s := p.game(); s != nil {
 		if p.env.Project != nil {
-			_, needsProject = p.env.Project.Sessions[s.Name()]
+			_, needsProject = p.env.Project.Sessions[s.Name]
 		}
 		if needsProject {
-			fmt.Fprintf(&head, "local game = session.use(%s)\n", quote(s.Name()))
+			fmt.Fprintf(&head, "local game = session.use(%s)\n", quote(s.Name))
 		} else {
 			attach = indent(attachment(s, strings.Contains(body.String(), "server")))
 		}
@@ -128,7 +128,7 @@ func indent(source string) string {
 
 // attachment is Lua that attaches to the session's games, as they are pinned now.
 func attachment(s *session.Session, usesServer bool) string {
-	fields := func(m *session.Member, pins plan.Pins) string {
+	fields := func(m *session.Game, pins spec.Pins) string {
 		text := fmt.Sprintf("{\n  mode = \"attach\",\n  port = %d,\n  pins = {\n", m.Process().Port)
 		for _, key := range slices.Sorted(maps.Keys(pins)) {
 			text += fmt.Sprintf("    [%s] = %s,\n", quote(key), quote(pins[key]))
@@ -139,16 +139,16 @@ func attachment(s *session.Session, usesServer bool) string {
 	if uid := s.WorldUID(); uid != "" {
 		text += "\ngame.world_uid = " + quote(uid)
 	}
-	if m := s.Server; m != nil {
-		text += "\ngame.server = session.server(" + fields(m, m.Pins().InWorld(m.WorldUID())) + "})"
+	if m := s.Named("server"); m != nil {
+		text += "\ngame.server = session.server(" + fields(m, m.Facts.Pins.Plugins().InWorld(m.WorldUID())) + "})"
 	}
-	if m := s.Client; m != nil {
-		text += "\ngame.client = session.attach(" + fields(m, m.Pins())
-		if m.Client.AllowCheats {
+	if m := s.Named("client"); m != nil {
+		text += "\ngame.client = session.attach(" + fields(m, m.Facts.Pins.Plugins())
+		if m.Spec.AllowCheats {
 			text += "  allow_cheats = true,\n"
 		}
 		text += "  character = \"Unused\", -- no world is entered\n}, { world_uid = game.world_uid })"
-		if s.Server == nil && usesServer {
+		if s.Named("server") == nil && usesServer {
 			text += "\ngame.server = game.client"
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
 	"vtlua/host/machine"
-	"vtlua/host/session"
 	"vtlua/lua/vm"
 )
 
@@ -47,9 +46,6 @@ func (in *inputs) list() (paths []string) {
 
 // follow takes the inputs of a project that has just been read.
 func (in *inputs) follow(e *bindings.Env, further []string) {
-	if e.Project == nil {
-		return
-	}
 	clear(in.roots)
 	for _, path := range append(further, in.projectFile) {
 		in.roots[path] = []string{everySession}
@@ -66,15 +62,13 @@ func (in *inputs) follow(e *bindings.Env, further []string) {
 }
 
 func sessionInputs(e *bindings.Env, m *machine.Machine, name string) (paths []string) {
-	spec, _ := e.Project.Spec(m, name) // the boot says what is wrong with it
-	for _, side := range []*session.Side{spec.Server, spec.Client} {
-		if side != nil && side.Mods != nil {
-			for _, input := range slices.Concat(side.Mods.Plugins, side.Mods.Patchers, side.Mods.Configs) {
-				paths = append(paths, input.Path)
-			}
+	described, _ := e.Project.Spec(m, name) // the boot says what is wrong with it
+	for _, g := range described.Games {
+		for _, input := range g.Mods.Inputs() {
+			paths = append(paths, input.Path)
 		}
 	}
-	if fixture := string(spec.World.Fixture.Source); fixture != "" {
+	if fixture := string(described.World.Fixture.Source); fixture != "" {
 		paths = append(paths, fixture)
 	}
 	return absolute(paths...)

@@ -10,8 +10,10 @@ import (
 
 	"github.com/sirupsen/logrus"
 
-	"vtlua/bindings"
+	"vtlua/app/repl"
+	"vtlua/app/suite"
 	"vtlua/host/base/fault"
+	"vtlua/host/run"
 	"vtlua/host/run/evidence"
 	"vtlua/host/session"
 	"vtlua/lua/runner"
@@ -22,7 +24,7 @@ import (
 type rerun struct {
 	number int
 	label  string
-	report *evidence.Report
+	scope  *run.Scope
 	cut    *session.Cut
 	files  []runner.File
 }
@@ -37,15 +39,15 @@ func (w *watch) rerun(ctx context.Context, paths []string, why string, fresh boo
 	w.runs++
 	r := &rerun{number: w.runs, label: fmt.Sprint("run ", w.runs), files: runner.Unfinished(paths)}
 	w.say("\n%s", strings.TrimSuffix("== "+r.label+", "+why, ", "))
-	w.Record(w.tests.note(r, nil))
-	if !w.record(ctx, r, fresh, func() error { return w.runTests(ctx, r) }) {
+	w.failed.Record(w.tests.note(r, nil))
+	if !w.record(ctx, r, fresh, func(ctx context.Context) error { return w.runTests(ctx, r) }) {
 		return
 	}
-	result, outstanding := r.report.Result(), ""
+	result, outstanding := r.scope.Report.Result(), ""
 	if !r.cut.Empty() {
 		outstanding = "; the log scan follows"
 	}
-	w.Terminal.Interim(r.label, result, outstanding)
+	w.app.Terminal.Interim(r.label, result, outstanding)
 	w.tests.note(r, result)
 	w.tests.adopt(r.files, began)
 }
@@ -53,38 +55,40 @@ func (w *watch) rerun(ctx context.Context, paths []string, why string, fresh boo
 // prompt has a report of its own, so that what is tried there fails no test.
 func (w *watch) prompt(ctx context.Context) {
 	w.settleAll(ctx)
-	defer w.Keys.lend()()
-	w.record(ctx, &rerun{number: w.runs, label: "prompt"}, false, func() error {
-		_ = w.env.Games.Within(ctx, session.Scope{Name: "prompt"}, func(context.Context) error { return w.Prompt() }) // the step holds the error
+	defer w.keys.lend()()
+	w.record(ctx, &rerun{number: w.runs, label: "prompt"}, false, func(ctx context.Context) error {
+		_ = session.Test{Name: "prompt"}.Run(ctx, w.env.Games, func(ctx context.Context) error { // the step holds the error
+			return repl.Open(ctx, w.app, w.env, repl.Options{Input: w.keys})
+		})
 		return nil
 	})
 }
 
 // record gives body a new report, which then awaits the scan of its part of the logs.
-func (w *watch) record(ctx context.Context, r *rerun, fresh bool, body func() error) bool {
+func (w *watch) record(ctx context.Context, r *rerun, fresh bool, body func(context.Context) error) bool {
 	e := w.env
-	leave, err := e.Run.Enter(folder(r.label), w.Name+", "+r.label)
+	ctx, scope, err := run.Nest(ctx, folder(r.label), w.job.Name+", "+r.label)
 	if err != nil {
 		w.show(err)
 		return false
 	}
-	defer leave()
-	r.report = e.Run.Report()
+	r.scope = scope
 	if w.resume(ctx); fresh {
-		e.Booter.Release()
+		e.Current.Release(ctx)
 		w.forgetInputs()
 	}
-	err = body()
-	w.closeStrays()
-	if s := e.Booter.Up(w.up()); s != nil && !s.Usable() {
-		e.Booter.Release()
+	err = body(ctx)
+	up, _ := e.Current.Up()
+	// What a script opened itself is closed, as at the end of a run.
+	if e.Games.CloseAll(ctx, up); up != nil && !up.Usable() {
+		e.Current.Release(ctx)
 	}
 	var uncut error
-	if r.cut, uncut = e.Games.Cut(ctx); uncut != nil {
-		e.Booter.Release()
+	if r.cut, uncut = w.idle.Cut(ctx); uncut != nil {
+		e.Current.Release(ctx)
 	}
-	if err = e.Run.Verdict(session.Distinct(err, uncut, fault.Ended(ctx))); err != nil {
-		_ = r.report.Begin(evidence.Cleanup, "end the run", evidence.StepOptions{}).End(err)
+	if err = e.Games.Verdict(ctx, fault.Distinct(err, uncut, fault.Ended(ctx))); err != nil {
+		_ = r.scope.Report.Begin(evidence.Cleanup, "end the run", evidence.StepOptions{}).End(err)
 	}
 	w.pending = append(w.pending, r)
 	return true
@@ -94,46 +98,33 @@ func folder(label string) string { return strings.ReplaceAll(label, " ", "-") }
 
 // runTests leaves out a file that does not parse, so that the others still run.
 func (w *watch) runTests(ctx context.Context, r *rerun) error {
-	e, suite := w.env, w.Suite
-	suite.Files, suite.KeepUp, suite.Options.First, suite.Options.SomeFiles = nil, true, w.up(), true
+	e, tests := w.env, w.suite
+	tests.Files, tests.KeepUp, tests.Options.First, tests.Options.SomeFiles = nil, true, w.up(), true
 	stale := w.tests.takeDeleted()
-	parser := e.NewVM()
 	for _, file := range r.files {
 		name := vm.ChunkName(file.Path)
 		stale = append(stale, name)
-		if _, err := parser.Load(file.Path); err != nil {
-			_ = r.report.Begin(evidence.Scenario, "read "+name, evidence.StepOptions{File: name, Line: 1}).End(err)
+		if err := vm.CheckSyntax(file.Path); err != nil {
+			_ = r.scope.Report.Begin(evidence.Scenario, "read "+name, evidence.StepOptions{File: name, Line: 1}).End(err)
 		} else {
-			suite.Files = append(suite.Files, file.Path)
+			tests.Files = append(tests.Files, file.Path)
 		}
 	}
-	_ = parser.Close() // it ran nothing, so it has no file open
-	e.Games.ForgetExpectations(stale)
+	e.Games.Expected.Forget(stale)
 
-	ran, err := e.RunTests(ctx, suite)
+	ran, err := tests.Run(ctx, e)
 	for i, file := range r.files {
 		if len(ran) > 0 && ran[0].Path == file.Path {
 			r.files[i], ran = ran[0], ran[1:]
 		}
 	}
 	reused := func(s evidence.StepResult) bool {
-		return s.Test && !s.Skipped && (s.Session == suite.Options.First || s.Session == "" && s.CommandCount > 0)
+		return s.Test && !s.Skipped && (s.Session == tests.Options.First || s.Session == "" && s.CommandCount > 0)
 	}
-	if suite.Options.First != "" && slices.ContainsFunc(r.report.Result().Steps, reused) {
-		r.report.WorldReused()
+	if tests.Options.First != "" && slices.ContainsFunc(r.scope.Report.Result().Steps, reused) {
+		r.scope.Report.WorldReused()
 	}
 	return err
-}
-
-// closeStrays closes the games that a script opened itself, as the end of a run does.
-func (w *watch) closeStrays() {
-	e := w.env
-	up := e.Booter.Up(w.up())
-	for _, m := range slices.Backward(e.Games.Members()) {
-		if up == nil || m != up.Client && m != up.Server {
-			_ = m.Close(e.Run.CleanupContext()) // its steps hold the errors
-		}
-	}
 }
 
 // settle finishes the reports whose logs have arrived.
@@ -144,10 +135,10 @@ func (w *watch) settle(ctx context.Context) {
 		if r.number != w.runs {
 			w.say("\nthe earlier run %d, now that its log is scanned:", r.number)
 		}
-		result := r.report.Finish(nil)
-		bindings.Blame(r.files, result)
+		result := r.scope.Finish(nil)
+		suite.Blame(r.files, result)
 		w.noteBoot(r.label, result)
-		w.Record(w.tests.note(r, result))
+		w.failed.Record(w.tests.note(r, result))
 		w.said = ""
 		logUse()
 	}

@@ -12,39 +12,37 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"vtlua/app"
+	"vtlua/app/suite"
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
-	"vtlua/host/config/project"
+	"vtlua/host/run"
 	"vtlua/host/run/evidence"
-	"vtlua/host/run/report"
+	"vtlua/host/session"
+	"vtlua/lua/projectfile"
 	"vtlua/lua/runner"
 	"vtlua/lua/vm"
 )
 
 const tick = 25 * time.Millisecond
 
-// Options describe a watch.
-type Options struct {
-	Name        string
-	Paths       []string       // in which test files are looked for
-	Suite       bindings.Suite // its Files are those of the first run
-	ProjectFile string         // "" when there is none
-	// Load reads the project anew. It also names the further files that a boot reads.
-	Load     func() (*project.Project, []string, error)
-	Terminal *report.Terminal
-	Keys     *Keys
-	Prompt   func() error
-	// Record hears of files as they are about to run, and again with their outcome.
-	Record func([]runner.File)
-}
-
 type watch struct {
-	Options
+	app       *app.App
+	selection suite.Selection
+	suite     suite.Suite
+	job       app.Job
+	failed    *suite.FailedFiles // hears of files as they are about to run, and again with their outcome
+	keys      *Keys
+
 	env    *bindings.Env
+	idle   session.Idle
 	tests  *tests
 	inputs *inputs
 
@@ -55,21 +53,34 @@ type watch struct {
 	said       string // the last word on what the watch waits for
 }
 
-// Run returns when the user quits or ctx ends.
-func Run(ctx context.Context, e *bindings.Env, o Options) error {
-	w, output := &watch{Options: o, env: e}, e.Run.Report().Dir()
-	w.tests, w.inputs = newTests(o.Paths, o.ProjectFile, output), newInputs(o.ProjectFile, output)
+// Run returns when the user quits. tests are those of the first run. It reads the
+// project itself, since a broken one must not end the watch.
+func Run(a *app.App, selection suite.Selection, tests suite.Suite, j app.Job, failed *suite.FailedFiles) error {
+	ctx, r, err := a.StartRun(j)
+	if err != nil {
+		return err
+	}
+	w := &watch{app: a, selection: selection, suite: tests, job: j, failed: failed, keys: ReadKeys(os.Stdin), env: bindings.NewEnv(r, nil)}
+	w.idle.Games = w.env.Games
+	err = r.Supervise(ctx, func() error { return w.loop(ctx) })
+	w.keys.Close()
+	return app.ExitCode(r.Finish(err).ExitCode)
+}
+
+func (w *watch) loop(ctx context.Context) error {
+	output := run.In(ctx).Report.Dir()
+	w.tests, w.inputs = newTests(w.selection.Roots(), w.job.ProjectFile, output), newInputs(w.job.ProjectFile, output)
 	if w.load() {
-		w.rerun(ctx, absolute(o.Suite.Files...), "", false)
+		w.rerun(ctx, absolute(w.suite.Files...), "", false)
 	}
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for quit := false; !quit && ctx.Err() == nil; {
 		w.settle(ctx)
-		w.dropLost(e.Games.Lost())
+		w.dropLost(ctx, w.idle.Lost())
 		w.follow(ctx)
 		select {
-		case key := <-o.Keys.pressed:
+		case key := <-w.keys.pressed:
 			quit = w.press(ctx, key)
 		case <-ticker.C:
 		case <-ctx.Done():
@@ -78,7 +89,7 @@ func Run(ctx context.Context, e *bindings.Env, o Options) error {
 	w.settleAll(ctx)
 	w.resume(ctx)
 	w.markOutdated()
-	w.conclude()
+	w.conclude(run.In(ctx).Report)
 	return cmp.Or(w.broken, w.problem(ctx))
 }
 
@@ -99,7 +110,7 @@ func (w *watch) follow(ctx context.Context) {
 		}
 	}
 	if len(w.pending) == 0 {
-		w.status(w.summary(ctx) + "; " + w.Keys.help())
+		w.status(w.summary(ctx) + "; " + w.keys.help())
 	}
 }
 
@@ -107,7 +118,7 @@ func (w *watch) follow(ctx context.Context) {
 func (w *watch) restage(ctx context.Context, changed []string) {
 	if w.up() != "" && w.inputs.concern(changed, w.up()) {
 		w.say("\n%s, so the session %s stops", describe(changed), w.up())
-		w.dismiss()
+		w.dismiss(ctx)
 	}
 	w.forgetInputs()
 	describesProject := func(path string) bool { return slices.Contains(w.inputs.roots[path], everySession) }
@@ -117,10 +128,9 @@ func (w *watch) restage(ctx context.Context, changed []string) {
 }
 
 // dismiss stops the games without judging what they did since the last run.
-func (w *watch) dismiss() {
-	w.env.Games.Dismiss()
-	w.env.Booter.Release()
-	_ = w.env.Run.Verdict(nil) // nor is it a test's error that one game took another with it
+func (w *watch) dismiss(ctx context.Context) {
+	w.idle.Dismiss()
+	w.env.Current.Release(ctx)
 }
 
 // press reports whether the key ends the watch.
@@ -130,7 +140,7 @@ func (w *watch) press(ctx context.Context, key key) bool {
 		return true
 	case world:
 		if w.inputs.files.Refresh(); len(w.inputs.take()) > 0 {
-			w.dismiss()
+			w.dismiss(ctx)
 		}
 		if w.load() {
 			w.rerun(ctx, w.tests.takeAll(), "a fresh world", true)
@@ -151,7 +161,7 @@ func (w *watch) press(ctx context.Context, key key) bool {
 	default:
 		w.said = ""
 	}
-	w.Keys.next()
+	w.keys.next()
 	return false
 }
 
@@ -160,41 +170,54 @@ func (w *watch) load() bool {
 	// The project's file is taken before it is read, so that no save falls between.
 	w.inputs.files.Refresh()
 	w.inputs.files.Take()
-	p, further, err := w.Load()
-	if w.broken = err; err != nil {
-		w.show(err)
+	a := w.app
+	if w.broken = a.LoadProject(w.job.ProjectFile); w.broken == nil {
+		w.broken = w.selection.CheckSession(a.Project)
+	}
+	if w.broken != nil {
+		w.show(w.broken)
 		return false
 	}
-	w.env.SetProject(p)
-	w.inputs.follow(w.env, further)
+	w.env.Run.Machine = sync.OnceValues(a.Machine) // it depends on the project
+	w.env.SetProject(a.Project)
+	if p := a.Project; p != nil {
+		further := append(projectfile.Required(a.Work, w.job.ProjectFile), filepath.Join(p.Dir, "environments.json"))
+		if sim := p.Sim.In(p.Dir); a.Sim && p.Sim != "" {
+			further = append(append(further, sim), projectfile.Required(a.Work, sim)...)
+		}
+		w.inputs.follow(w.env, further)
+	}
 	return true
 }
 
 func (w *watch) forgetInputs() {
-	if err := w.env.Games.ForgetInputs(); err != nil {
+	if err := w.idle.ForgetInputs(); err != nil {
 		w.show(err)
 	}
 }
 
 // up names the session that is booted, or is "".
-func (w *watch) up() string { return w.env.Booter.UpName() }
+func (w *watch) up() string {
+	_, name := w.env.Current.Up()
+	return name
+}
 
 // resume checks the games after an idle time, in which one may have frozen or been played by hand.
 func (w *watch) resume(ctx context.Context) {
 	if ctx.Err() == nil {
-		if err := w.env.Games.Resume(ctx); ctx.Err() == nil {
-			w.dropLost(err)
+		if err := w.idle.Resume(ctx); ctx.Err() == nil {
+			w.dropLost(ctx, err)
 		}
 	}
 }
 
 // dropLost tears down the games if err says that one was lost while idle.
-func (w *watch) dropLost(err error) {
+func (w *watch) dropLost(ctx context.Context, err error) {
 	if err == nil {
 		return
 	}
 	w.show(err)
-	w.dismiss()
+	w.dismiss(ctx)
 	w.say("no test was running; the next run boots anew")
 }
 
@@ -211,15 +234,15 @@ func (w *watch) markOutdated() {
 	for _, path := range affected {
 		w.tests.outcomes[path] = outcome{File: runner.File{Path: path}, outdatedBy: describe(changed)}
 	}
-	w.Record(runner.Unfinished(affected))
+	w.failed.Record(runner.Unfinished(affected))
 }
 
 // conclude records each file's latest outcome as a step of the outer report.
-func (w *watch) conclude() {
+func (w *watch) conclude(report *evidence.Report) {
 	w.say("\nthe latest outcome of each file:")
 	for _, path := range slices.Sorted(maps.Keys(w.tests.outcomes)) {
 		o, name := w.tests.outcomes[path], vm.ChunkName(path)
-		step := w.env.Run.Report().Begin(evidence.Scenario, name, evidence.StepOptions{})
+		step := report.Begin(evidence.Scenario, name, evidence.StepOptions{})
 		switch {
 		case o.outdatedBy != "":
 			_ = step.End(fault.New(fault.Failed, "%s has not run since %s", name, o.outdatedBy).WithFix("let the watch rerun it before you quit"))
@@ -242,7 +265,7 @@ func (w *watch) problem(ctx context.Context) error {
 	for _, o := range w.tests.outcomes {
 		files = append(files, o.File)
 	}
-	return w.Suite.Options.CheckSelection(ctx, files)
+	return w.suite.Options.CheckSelection(ctx, files)
 }
 
 func (w *watch) summary(ctx context.Context) string {
@@ -269,7 +292,7 @@ func (w *watch) status(text string) {
 
 func (w *watch) say(format string, args ...any) {
 	w.said = ""
-	_, _ = w.Terminal.Write([]byte(w.env.Run.Secrets.Redact(fmt.Sprintf(format, args...))))
+	_, _ = w.app.Terminal.Write([]byte(w.env.Run.Secrets.Redact(fmt.Sprintf(format, args...))))
 }
 
 func (w *watch) show(err error) { w.say("\n%s", err) }

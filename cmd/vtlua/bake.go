@@ -1,9 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"path/filepath"
-
+	"context"
+	"vtlua/app"
+	"vtlua/app/bake"
 	"vtlua/bindings"
 	"vtlua/host/config/project"
 )
@@ -14,21 +14,12 @@ type bakeCommand struct {
 	Seed    string `placeholder:"NAME" help:"The seed (default: the project's)."`
 }
 
-func (c bakeCommand) Run(a *app) error {
+func (c bakeCommand) Run(a *app.App) error {
 	file := project.Find(".")
 	if file == "" {
 		return project.Missing()
 	}
-	return a.perform(job{name: "bake", projectFile: file}, func(e *bindings.Env) error {
-		world, err := e.Booter.Bake(a.work, project.Bake{Dir: c.Dir, Session: c.Session, Seed: c.Seed})
-		if world == nil {
-			return err
-		}
-		dir, _ := filepath.Abs(c.Dir) // it was just written
-		if relative, err := filepath.Rel(e.Project.Dir, dir); err == nil {
-			dir = relative
-		}
-		e.Run.Report().Print(fmt.Sprintf("baked the seed %s; in %s write:\n  world = { fixture = %q },\n", world.SeedName, project.FileName, filepath.ToSlash(dir)))
-		return nil
+	return a.Perform(app.Job{Name: "bake", ProjectFile: file}, func(ctx context.Context, e *bindings.Env) error {
+		return bake.Run(ctx, e.Games, e.Project, bake.Order(c))
 	})
 }

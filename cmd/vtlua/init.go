@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"vtlua/app"
 	"vtlua/app/scaffold"
 	"vtlua/host/run/report"
 	"vtlua/lua/runner"
@@ -13,9 +14,9 @@ type initCommand struct {
 	Mod string `arg:"" optional:"" help:"The mod's DLL, or the folder that it is built in (default: found in this folder)."`
 }
 
-func (c initCommand) Run(a *app) error {
+func (c initCommand) Run(a *app.App) error {
 	tests, _ := runner.Discover(".") // a folder that cannot be read is vtlua test's to report
-	err := scaffold.Write(a.work, scaffold.Options{Dir: ".", Hint: c.Mod, HasTests: len(tests) > 0, Definitions: stdlib.Definitions(), Say: say})
+	err := scaffold.Write(a.Work, scaffold.Options{Dir: ".", Hint: c.Mod, HasTests: len(tests) > 0, Definitions: stdlib.Definitions(), Say: say})
 	if err == nil {
 		fmt.Print(`
 next:  vtlua test --sim   runs the tests without the game

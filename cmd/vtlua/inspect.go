@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"vtlua/app"
 	"vtlua/app/inspect"
 )
 
@@ -13,8 +14,8 @@ type inspectCommand struct {
 	JSON bool   `help:"Print one JSON object."`
 }
 
-func (c inspectCommand) Run(a *app) error {
-	result, err := inspect.Path(a.work, c.Path)
+func (c inspectCommand) Run(a *app.App) error {
+	result, err := inspect.Path(a.Work, c.Path)
 	if err != nil {
 		return err
 	}

@@ -5,14 +5,15 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
 	"github.com/alecthomas/kong"
 	"github.com/sirupsen/logrus"
 
+	"vtlua/app"
 	"vtlua/host/base/fault"
+	"vtlua/host/machine"
 	"vtlua/host/machine/process"
 	"vtlua/host/run/evidence"
 	"vtlua/host/run/report"
@@ -21,7 +22,7 @@ import (
 )
 
 type commandLine struct {
-	Common
+	app.Flags
 	Version versionFlag `help:"Print the version."`
 
 	Test    testCommand    `cmd:"" help:"Run the project's *_spec.lua and *_test.lua files."`
@@ -38,18 +39,13 @@ type commandLine struct {
 	SimGame simCommand     `cmd:"" name:"sim" help:"Start a simulated game to attach to."`
 }
 
-// exitCode ends a command whose outcome has been reported already.
-type exitCode int
-
-func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
-
 func main() {
 	process.RunHelper()
 	if sim.IsGame() {
 		os.Exit(sim.Main(simmod.Load))
 	}
 	err := execute(os.Args[1:])
-	var reported exitCode
+	var reported app.ExitCode
 	if err == nil || errors.As(err, &reported) {
 		os.Exit(int(reported))
 	}
@@ -70,6 +66,14 @@ func execute(args []string) error {
 		return fault.New(fault.Usage, "%w", err).WithFix("vtlua --help lists the commands, and vtlua COMMAND --help their flags")
 	}
 	logrus.SetOutput(io.Discard)
-	app := &app{Common: line.Common, name: "vtlua " + parsed.Selected().Name, interrupts: catchInterrupts()}
-	return parsed.Run(app)
+	return parsed.Run(&app.App{Flags: line.Flags, Name: "vtlua " + parsed.Selected().Name, Version: buildVersion(),
+		Simulated: simulated, Interrupts: app.CatchInterrupts()})
+}
+
+func simulated(script string) (*machine.Machine, error) {
+	home, err := machine.Home()
+	if err != nil {
+		return nil, err
+	}
+	return sim.Machine(home, sim.Options{Script: script})
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"vtlua/app"
 	"vtlua/host/run/report"
 	"vtlua/host/stage"
 )
@@ -11,12 +12,12 @@ type recoverCommand struct {
 	DryRun bool `help:"List what would be undone, and change nothing."`
 }
 
-func (c recoverCommand) Run(a *app) error {
-	m, err := a.machine()
+func (c recoverCommand) Run(a *app.App) error {
+	m, err := a.Machine()
 	if err != nil {
 		return err
 	}
-	found, err := stage.Recover(a.work, m, c.DryRun)
+	found, err := stage.Recover(a.Work, m, c.DryRun)
 	for _, recovery := range found {
 		fmt.Println(report.Sanitize(recovery.String()))
 	}

@@ -3,13 +3,12 @@ package main
 import (
 	"context"
 	"os"
-	"path/filepath"
 
+	"vtlua/app"
 	"vtlua/app/repl"
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
 	"vtlua/host/config/project"
-	"vtlua/host/machine"
 	"vtlua/host/session"
 )
 
@@ -20,21 +19,21 @@ type replCommand struct {
 	Eval        []string `short:"e" sep:"none" placeholder:"CHUNK" help:"Print the values of this input, and leave."`
 }
 
-func (c replCommand) Run(a *app) error {
-	j := job{name: "repl", projectFile: project.Find("."), ours: os.Stderr}
+func (c replCommand) Run(a *app.App) error {
+	j := app.Job{Name: "repl", ProjectFile: project.Find("."), Ours: os.Stderr}
 	switch {
 	case c.Port != nil && (*c.Port < 1 || *c.Port > 65535):
 		return fault.At("--port", fault.New(fault.Usage, "%d is no port", *c.Port).WithFix("give [Server] Port of valheimCLI.valheimCLI.cfg, by default 5555"))
-	case c.Session != "" && j.projectFile == "":
+	case c.Session != "" && j.ProjectFile == "":
 		return fault.New(fault.Usage, "--session needs a project, and there is no %s in this folder or above it", project.FileName).WithFix("run vtlua init in the mod's repository")
 	}
-	return a.perform(j, func(e *bindings.Env) error {
-		options, err := c.open(a.work, e)
+	return a.Perform(j, func(ctx context.Context, e *bindings.Env) error {
+		options, err := c.open(ctx, e)
 		if err != nil {
 			return err
 		}
 		// The step holds the error.
-		_ = e.Games.Within(a.work, session.Scope{Name: "prompt"}, func(context.Context) error { return a.prompt(e, options) })
+		_ = session.Test{Name: "prompt"}.Run(ctx, e.Games, func(ctx context.Context) error { return repl.Open(ctx, a, e, options) })
 		return nil
 	})
 }
@@ -47,7 +46,7 @@ func (c replCommand) open(ctx context.Context, e *bindings.Env) (options repl.Op
 		if err != nil {
 			return options, fault.At("--session", fault.New(fault.Usage, "%s", err))
 		}
-		_, err = e.Booter.Prepare(ctx, name)
+		_, err = e.Current.Prepare(ctx, name)
 		return options, err
 	}
 	var readOnly []string
@@ -56,26 +55,10 @@ func (c replCommand) open(ctx context.Context, e *bindings.Env) (options repl.Op
 	}
 	options.Attach = func(ctx context.Context) (*session.Session, error) {
 		if c.Port != nil {
-			return e.Games.AttachFound(ctx, *c.Port, c.AllowCheats, readOnly)
+			return session.AttachFound(ctx, e.Games, *c.Port, c.AllowCheats, readOnly)
 		}
-		return e.Games.AttachPublished(ctx, readOnly)
+		return session.AttachPublished(ctx, e.Games, readOnly)
 	}
 	options.Found, err = options.Attach(ctx)
 	return options, err
-}
-
-// prompt gives the terminal and Ctrl-C to a prompt on e's games, until the
-// person leaves. The terminal must not be raw.
-func (a *app) prompt(e *bindings.Env, options repl.Options) error {
-	defer a.terminal.Suspend()()
-	if options.Chunks == nil && repl.AtTerminal() {
-		home, err := machine.Home()
-		if err != nil {
-			return err
-		}
-		presses, restore := a.divert()
-		defer restore()
-		options.Presses, options.History = presses, filepath.Join(home, "history")
-	}
-	return repl.Run(a.work, e, options)
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"vtlua/app"
+	"vtlua/app/suite"
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
 	"vtlua/host/config/project"
@@ -19,29 +22,20 @@ type runCommand struct {
 	Args   []string `arg:"" optional:"" name:"arg" help:"What the script gets as vt.args. If one starts with a dash, put -- before the first."`
 }
 
-func (c runCommand) Run(a *app) error {
-	j := job{name: strings.TrimSuffix(filepath.Base(c.Script), ".lua"), projectFile: project.Find(c.Script), ours: os.Stderr}
-	load := func(v *vm.VM) (*lua.LFunction, error) { return v.Load(c.Script) }
+func (c runCommand) Run(a *app.App) error {
+	j := app.Job{Name: strings.TrimSuffix(filepath.Base(c.Script), ".lua"), ProjectFile: project.Find(c.Script), Ours: os.Stderr}
+	var script suite.Script = func(v *vm.VM) (*lua.LFunction, error) { return v.Load(c.Script) }
 	if info, err := os.Stat(c.Script); err != nil || info.IsDir() {
-		if load = scenario(c.Script); load == nil {
+		if script = suite.Scenario(c.Script); script == nil {
 			return fault.At(c.Script, fault.New(fault.Usage, "is no file").
 				WithFix("name a Lua script, or one of %s; vtlua test runs a folder", strings.Join(scripts.Names(), ", ")))
 		}
-		if j.projectFile = project.Find("."); j.projectFile == "" {
+		if j.ProjectFile = project.Find("."); j.ProjectFile == "" {
 			return fault.At(c.Script, project.Missing())
 		}
 	}
-	return a.perform(j, func(e *bindings.Env) error {
+	return a.Perform(j, func(ctx context.Context, e *bindings.Env) error {
 		e.Args = c.Args
-		return e.RunScript(a.work, load)
+		return script.Run(ctx, e)
 	})
-}
-
-// scenario loads the ready-made script of this name, and is nil if there is none.
-func scenario(name string) func(*vm.VM) (*lua.LFunction, error) {
-	source, ok := scripts.Source(name)
-	if !ok {
-		return nil
-	}
-	return func(v *vm.VM) (*lua.LFunction, error) { return v.LoadString(name+".lua", source) }
 }

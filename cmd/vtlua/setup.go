@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/term"
 
+	"vtlua/app"
 	"vtlua/host/machine/modmanager"
 	"vtlua/host/machine/setup"
 	"vtlua/host/run/report"
@@ -16,8 +17,8 @@ type setupCommand struct {
 	Loader string `placeholder:"FILE|URL|DIR" help:"A BepInEx 5.4 pack, such as the BepInExPack_Valheim zip (default: the loader of --profile)."`
 }
 
-func (c setupCommand) Run(a *app) error {
-	m, err := a.machine()
+func (c setupCommand) Run(a *app.App) error {
+	m, err := a.Machine()
 	if err != nil {
 		return err
 	}
@@ -30,12 +31,12 @@ func (c setupCommand) Run(a *app) error {
 		c.Loader = profile.Dir
 	}
 	if c.CLI != "" {
-		if _, err := store.CLI(a.work, c.CLI); err != nil {
+		if _, err := store.CLI(a.Work, c.CLI); err != nil {
 			return err
 		}
 	}
 	if c.Loader != "" {
-		if _, err := store.Loader(a.work, c.Loader); err != nil {
+		if _, err := store.Loader(a.Work, c.Loader); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"vtlua/app"
 	"vtlua/host/config/project"
 	"vtlua/host/machine"
 	"vtlua/host/sim"
@@ -18,22 +19,22 @@ type simCommand struct {
 	Plugin   []string `placeholder:"DLL" sep:"none" help:"A plugin to load (default: those of this folder's project)."`
 }
 
-func (c simCommand) Run(a *app) error {
+func (c simCommand) Run(a *app.App) error {
 	a.Sim = true
-	if err := a.loadProject(project.Find(".")); err != nil {
+	if err := a.LoadProject(project.Find(".")); err != nil {
 		return err
 	}
-	m, err := a.machine()
+	m, err := a.Machine()
 	if err != nil {
 		return err
 	}
 	operator := sim.Operator{Server: c.Server, World: c.World, Port: c.Port, GamePort: c.GamePort, Plugins: c.Plugin}
-	if len(c.Plugin) == 0 && a.project != nil {
-		if operator.Plugins, operator.Configs, err = projectFiles(m, a.project); err != nil {
+	if len(c.Plugin) == 0 && a.Project != nil {
+		if operator.Plugins, operator.Configs, err = projectFiles(m, a.Project); err != nil {
 			return err
 		}
 	}
-	return sim.Standalone(a.work, m, operator, func(game sim.Running) {
+	return sim.Standalone(a.Work, m, operator, func(game sim.Running) {
 		// One line that a script can read, and one for a person.
 		_ = json.NewEncoder(os.Stdout).Encode(map[string]any{"pid": game.PID, "port": game.Port, "join": game.Join, "world": game.World,
 			"worldUid": game.WorldUID, "character": game.Character, "pins": game.Pins, "log": game.Log})

@@ -1,12 +1,12 @@
-// Package run is one run of vtlua: its report, its machine, the fatal errors
-// that no script can take back, and the cleanup that follows every outcome.
+// Package run is one run of vtlua: its machine and lock, the scopes in which
+// things happen and are judged, and the cleanup that follows every outcome.
 package run
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"vtlua/host/base/fault"
 	"vtlua/host/base/secret"
@@ -38,80 +38,49 @@ type Run struct {
 	Machine func() (*machine.Machine, error)
 	InPlace bool
 
-	opts    Options
-	top     *evidence.Report
-	report  atomic.Pointer[evidence.Report]
-	polling atomic.Int32
+	opts Options
+	top  *Scope
 	watchdog
 
 	staging sync.Mutex
 	stager  *stage.Stager
+	private *stage.Actor
 
 	mu       sync.Mutex
-	fatal    []error // that no step has failed with yet
+	nested   map[*Scope]bool       // those with a report of their own that is not finished
+	charged  map[fault.Origin]bool // the fatal errors that a scope has
 	cleanups []func(context.Context)
 	finished bool
 }
 
-// Start claims the output folder.
-func Start(opts Options) (*Run, error) {
+// Start claims the output folder. The returned context is ctx in the run's outermost scope.
+func Start(ctx context.Context, opts Options) (context.Context, *Run, error) {
 	if opts.Evidence.Secrets == nil {
 		opts.Evidence.Secrets = new(secret.Set)
 	}
-	r := &Run{opts: opts, Secrets: opts.Evidence.Secrets, Machine: sync.OnceValues(opts.Machine), InPlace: opts.InPlace}
+	r := &Run{opts: opts, Secrets: opts.Evidence.Secrets, Machine: sync.OnceValues(opts.Machine), InPlace: opts.InPlace,
+		nested: map[*Scope]bool{}, charged: map[fault.Origin]bool{}}
 	r.stuck = make(chan error, 1)
-	err := r.open(opts.Evidence)
-	r.top = r.Report()
-	return r, err
+	report, err := r.open(opts.Evidence)
+	r.top = &Scope{Run: r, Report: report}
+	return r.top.Context(ctx), r, err
 }
 
-func (r *Run) open(options evidence.Options) error {
+func (r *Run) open(options evidence.Options) (*evidence.Report, error) {
 	report, err := evidence.Open(options)
-	if err != nil {
-		return err
-	}
-	if r.opts.Observe != nil {
+	if err == nil && r.opts.Observe != nil {
 		r.opts.Observe(report)
 	}
-	r.report.Store(report)
-	return nil
-}
-
-// Report is where the run records what happens now.
-func (r *Run) Report() *evidence.Report { return r.report.Load() }
-
-// Nest records what body does in a report of its own, in a sub-folder: one arm
-// of a regression, or one rerun. The lock and the games are still the run's.
-func (r *Run) Nest(folder, name string, body func() error) (*evidence.Result, error) {
-	leave, err := r.Enter(folder, name)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
-	return r.Report().Finish(r.Verdict(body())), nil
-}
-
-// Enter is Nest for a caller that finishes the report itself, perhaps after it has left.
-func (r *Run) Enter(folder, name string) (leave func(), err error) {
-	outer := r.Report()
-	options := r.opts.Evidence
-	options.Dir, options.Name, options.RunID = outer.Reserve(folder), name, outer.RunID()
-	return func() { r.report.Store(outer) }, r.open(options)
+	return report, err
 }
 
 // MayOpen refuses a new game where that would be wrong.
 func (r *Run) MayOpen() error {
-	switch {
-	case r.opts.Dry:
+	if r.opts.Dry {
 		return fault.New(fault.Refused, "--list opens no game").WithFix("open it in setup(...), not in the file's body")
-	case r.Polling():
-		return fault.New(fault.Refused, "vt.eventually must not start a game, since it would repeat that")
 	}
 	return r.over()
 }
-
-// CleanupContext is for what must be undone even though the run was interrupted.
-func (r *Run) CleanupContext() context.Context { return r.opts.Cleanup }
 
 // Stager takes the lock, and undoes what an earlier run left, when first needed.
 func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
@@ -127,7 +96,7 @@ func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
 	if err := r.over(); err != nil {
 		return nil, err
 	}
-	report := r.Report()
+	report := r.top.Report
 	stager, err := stage.Open(ctx, m, journal.Run{ID: report.RunID(), Name: r.opts.Command, Output: report.Dir()}, r.Secrets)
 	if err != nil {
 		return nil, err
@@ -136,8 +105,16 @@ func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
 		report.Print(recovered.String() + "\n")
 	}
 	context.AfterFunc(r.opts.Cleanup, stager.Kill)
-	r.stager = stager
+	r.stager, r.private = stager, stager.Actor(machine.Server, report.Dir())
 	return stager, nil
+}
+
+// Private is a path for a file of the run's own, outside the evidence. It goes with the run.
+func (r *Run) Private(ctx context.Context, name string) (string, error) {
+	if _, err := r.Stager(ctx); err != nil {
+		return "", err
+	}
+	return r.private.Private(name)
 }
 
 func (r *Run) over() error {
@@ -147,21 +124,6 @@ func (r *Run) over() error {
 		return fault.New(fault.Interrupted, "the run has ended")
 	}
 	return nil
-}
-
-// Poll refuses mutations until the returned function is called.
-func (r *Run) Poll() (done func()) {
-	r.polling.Add(1)
-	return func() { r.polling.Add(-1) }
-}
-
-// Polling reports whether mutations are refused.
-func (r *Run) Polling() bool { return r.polling.Load() > 0 }
-
-// Step records body as one step.
-func (r *Run) Step(phase evidence.Phase, name string, options evidence.StepOptions, body func() error) error {
-	step := r.Report().Begin(phase, name, options)
-	return step.End(body())
 }
 
 // Defer adds a cleanup, which records its own steps. The last one runs first.
@@ -174,19 +136,20 @@ func (r *Run) Defer(cleanup func(context.Context)) {
 // Finish cleans up and writes the result. err is a failure outside any step.
 func (r *Run) Finish(err error) *evidence.Result {
 	r.mu.Lock()
-	cleanups := r.cleanups
+	cleanups, abandoned := r.cleanups, slices.Collect(maps.Keys(r.nested))
 	r.cleanups, r.finished = nil, true
 	r.mu.Unlock()
+	ctx := r.top.Cleanup()
 	for _, cleanup := range slices.Backward(cleanups) {
-		cleanup(r.opts.Cleanup)
+		cleanup(ctx)
 	}
 	r.staging.Lock()
 	defer r.staging.Unlock()
 	if r.stager != nil {
-		_ = r.Step(evidence.Cleanup, "release the user's folder as it was", evidence.StepOptions{}, func() error { return r.stager.Close(r.opts.Cleanup) })
+		_ = r.top.Step(evidence.Cleanup, "release the user's folder as it was", evidence.StepOptions{Title: "Putting your files back"}, func() error { return r.stager.Close(ctx) })
 	}
-	if err = r.Verdict(err); r.Report() != r.top { // the watchdog gave up on a script inside Nest
-		r.Report().Finish(err)
+	for _, inner := range abandoned {
+		inner.Finish(err)
 	}
 	return r.top.Finish(err)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/run/evidence"
 )
 
 // The clock of these tests is synctest's, so they take no time.
@@ -32,15 +33,22 @@ func TestAScriptIsAbandonedOnlyOutsideATeardown(t *testing.T) {
 	}
 }
 
-func TestRule4AFatalErrorGetsExactlyOneVerdict(t *testing.T) {
-	var r Run
-	exited, other := fault.New(fault.Exited, "it exited"), fault.New(fault.Assertion, "not equal")
-	r.Fatal(exited)
-	if all := fault.Split(r.Verdict(errors.Join(other, fault.At("a.lua:1", exited)))); len(all) != 2 || all[0].Error() != "a.lua:1: it exited" {
-		t.Errorf("the verdict is %v", all)
+func TestAFatalErrorFailsExactlyOneScope(t *testing.T) {
+	ctx, _, err := Start(t.Context(), Options{Evidence: evidence.Options{Dir: t.TempDir()}})
+	if err != nil {
+		t.Fatal(err)
 	}
-	r.Fatal(exited)
-	if r.Claim(other) || !r.Claim(exited) || r.Verdict(nil) != nil {
-		t.Error("a claimed error was left for the next step")
+	_, first := Enter(ctx)
+	_, second := Enter(ctx)
+	exited, other := fault.New(fault.Exited, "it exited"), fault.New(fault.Assertion, "not equal")
+	first.Charge(exited, other)
+	second.Charge(exited)
+	for range 2 { // asking changes nothing
+		if all := fault.Split(first.Verdict(errors.Join(other, fault.At("a.lua:1", exited)))); len(all) != 2 || all[0].Error() != "a.lua:1: it exited" {
+			t.Errorf("the verdict is %v", all)
+		}
+	}
+	if !errors.Is(first.Verdict(nil), exited) || second.Verdict(nil) != nil {
+		t.Errorf("the scopes have %v and %v", first.Verdict(nil), second.Verdict(nil))
 	}
 }

@@ -1,8 +1,6 @@
 package run
 
 import (
-	"os"
-
 	"vtlua/host/base/fault"
 )
 
@@ -15,11 +13,4 @@ func (r *Run) RedactError(err error) error {
 	e := *fault.From(err)
 	e.Message, e.Fix = r.Secrets.Redact(e.Message), r.Secrets.Redact(e.Fix)
 	return &e
-}
-
-// HidePassword makes the value of an environment variable a secret, and hides
-// the variable from scripts.
-func (r *Run) HidePassword(variable string) {
-	r.Secrets.Hide(variable)
-	r.Secrets.Add(os.Getenv(variable))
 }

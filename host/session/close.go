@@ -4,131 +4,112 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
-
 	"vtlua/host/base/fault"
+	"vtlua/host/game/console"
 	"vtlua/host/game/wire"
+	"vtlua/host/run"
 	"vtlua/host/run/evidence"
+	"vtlua/host/session/computer"
 	"vtlua/host/stage"
 )
 
-// Close stops an owned game or detaches from an attached one, and undoes all
+// Close is for a script that is done with a game. Its deadline cuts no teardown short.
+func (g *Game) Close(ctx context.Context) error {
+	if console.Polling(ctx) {
+		return fault.New(fault.Refused, "vt.eventually must not close a game")
+	}
+	return cmp.Or(g.lastCheck(ctx), g.close(ctx))
+}
+
+// lastCheck proves the pins of a game that a script is about to stop, and which
+// the check at the end of the test will therefore not see.
+func (g *Game) lastCheck(ctx context.Context) error {
+	b, closed := g.running()
+	if closed != nil || b.lost() {
+		return nil //nolint:nilerr // the run has those errors already
+	}
+	if server := cmp.Or(g.Joined, g.session.Holder()); server != nil && server.Process().Closed {
+		b.console.MayLeave()
+	}
+	return b.console.Check(ctx)
+}
+
+// close stops an owned game or detaches from an attached one, and undoes all
 // that was staged for it. Each part is a Cleanup step, and runs whatever became
 // of the one before.
-func (m *Member) Close(ctx context.Context) error {
-	m.life.Lock()
-	defer m.life.Unlock()
-	if m.closed {
+func (g *Game) close(ctx context.Context) error {
+	scope := run.In(ctx)
+	ctx = scope.Cleanup()
+	g.life.Lock()
+	defer g.life.Unlock()
+	if g.closed {
 		return nil
 	}
-	m.closed = true
-	g := m.session.games
-	defer g.Run.Hold()()
+	g.closed = true
+	defer scope.Run.Hold()()
 	defer func() { // not before, so that the run's end waits for this
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.members = slices.DeleteFunc(g.members, func(other *Member) bool { return other == m })
+		all := g.session.all
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		all.open = slices.DeleteFunc(all.open, func(other *Game) bool { return other == g })
 	}()
 
-	mayStillHost := m.hosted != nil && !m.owned() && m.boot != nil && m.boot.ready.Load() && (g.Run.Abandoned() || !m.boot.atMenu(ctx))
-	problems := []error{m.stop(ctx)}
-	if m.effects == nil {
-		return errors.Join(problems...)
+	b := g.boot
+	stillHosted := g.Spec.HostWorld != nil && !g.Spec.Owned() && b != nil && b.ready.Load() && (scope.Run.Abandoned() || !b.atMenu(ctx))
+	problems := []error{g.stop(ctx)}
+	if stillHosted {
+		scope.Report.Provenance("hostWorldLeftInPlace", g.Facts.World.Name)
 	}
-	if mayStillHost {
-		m.hosted.Leave()
-		m.report().Provenance("hostWorldLeftInPlace", m.hosted.Name)
-	} else if m.hosted != nil {
-		problems = append(problems, m.undo(ctx, "move the hosted world from the client's local worlds into the evidence", m.hosted.Effect,
-			func(o stage.Outcome, _ error) { m.report().Provenance("hostWorldEvidence", o.Kept) }))
+	if g.Spec.InPlace {
+		scope.Report.Provenance(g.Name()+"SourceInstall", string(stage.NotApplicable))
 	}
-	// Windows deletes no link to a file that runs, so profiles of one install go with the last of their games.
-	if heir := m.twin(); heir != nil {
-		if m.character != nil {
-			problems = append(problems, m.undo(ctx, "put the client's character back", m.character.Effect, func(stage.Outcome, error) {}))
+	if g.staged != nil {
+		for _, part := range g.staged.Remove(stillHosted) {
+			problems = append(problems, g.undo(ctx, part))
 		}
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		heir.inherited = append(append(heir.inherited, m), m.inherited...)
-		return errors.Join(problems...)
-	}
-	g.mu.Lock()
-	all := append([]*Member{m}, m.inherited...)
-	g.mu.Unlock()
-	for _, closed := range all {
-		problems = append(problems, closed.retire(ctx))
 	}
 	return errors.Join(problems...)
 }
 
-// twin is another open game with a profile of the same install, or nil.
-func (m *Member) twin() *Member {
-	for _, other := range m.session.games.Members() {
-		if other != m && m.Staged != nil && other.Staged != nil && other.game.Dir == m.game.Dir {
-			return other
-		}
-	}
-	return nil
+// undoSteps are the name and the title of each part's step. %s is the game's name.
+var undoSteps = map[computer.Part][2]string{
+	computer.HostedWorld: {"move the hosted world from the %s's local worlds into the evidence", "Moving the %s's test world into the evidence"},
+	computer.Character:   {"put the %s's character back", "Putting the %s's character back"},
+	computer.Profile:     {"remove the disposable install%.0s", "Removing the %s's profile"},
+	computer.UserFiles:   {"put back the user's files that the %s touched", "Putting back your files that the %s touched"},
 }
 
-// retire removes the profile, and undoes the rest.
-func (m *Member) retire(ctx context.Context) error {
-	var problems []error
-	if m.Staged != nil {
-		problems = append(problems, m.undo(ctx, "remove the disposable install", m.Staged.Effect, func(o stage.Outcome, err error) {
+func (g *Game) undo(ctx context.Context, part computer.Undo) error {
+	scope, name, step := run.In(ctx), part.Game.Name, undoSteps[part.Part]
+	options := g.stepOptions(fmt.Sprintf(step[1], name))
+	options.Actor = name
+	return scope.Step(evidence.Cleanup, fmt.Sprintf(step[0], name), options, func() error {
+		outcome, err := part.Do(ctx)
+		switch part.Part {
+		case computer.HostedWorld:
+			g.Facts.SaveFolder = outcome.Kept
+			scope.Report.Provenance("hostWorldEvidence", outcome.Kept)
+		case computer.Profile:
 			state := "removed"
-			if exists(m.Staged.Dir) && err != nil {
+			if outcome.Remains {
 				state = "kept, removal refused: " + fault.From(err).Message
 			}
-			m.report().Provenance("disposableInstall", state)
-			m.report().Provenance(m.Name()+"SourceInstall", string(o.Source))
-		}))
-	} else if m.owned() && m.Client != nil && m.Client.InPlace {
-		m.report().Provenance("clientSourceInstall", string(stage.NotApplicable))
-	}
-	return errors.Join(append(problems, m.cleanup("put back the user's files that the "+m.Name()+" touched", func() error { return m.effects.Undo(ctx) }))...)
-}
-
-func (m *Member) cleanup(name string, body func() error) error {
-	return m.session.games.Run.Step(evidence.Cleanup, name, m.session.options(m.role()), body)
-}
-
-func (m *Member) undo(ctx context.Context, name string, effect *stage.Effect, record func(stage.Outcome, error)) error {
-	return m.cleanup(name, func() error {
-		outcome, err := effect.Undo(ctx)
-		record(outcome, err)
+			scope.Report.Provenance("disposableInstall", state)
+			scope.Report.Provenance(name+"SourceInstall", string(outcome.Source))
+		}
 		for _, note := range outcome.Notes {
-			m.report().Print(note + "\n")
+			scope.Report.Print(note + "\n")
 		}
 		return err
 	})
 }
 
-// CloseNow is Close for a script, whose deadline must not cut a teardown short.
-func (m *Member) CloseNow(ctx context.Context) error {
-	if m.session.games.Run.Polling() {
-		return fault.New(fault.Refused, "vt.eventually must not close a game")
-	}
-	return cmp.Or(m.lastCheck(ctx), m.Close(m.session.games.Run.CleanupContext()))
-}
-
-// lastCheck proves the pins of a game that a script is about to stop, and which
-// the check at the end of the test will therefore not see.
-func (m *Member) lastCheck(ctx context.Context) error {
-	b, closed := m.Boot()
-	if closed != nil || b.broken.Load() || b.Actor.Err() != nil {
-		return nil //nolint:nilerr // the run has those errors already
-	}
-	if server := cmp.Or(m.Joined, m.session.Server); server != nil && server.Process().Closed {
-		b.Actor.MayLeave()
-	}
-	return b.Actor.Check(ctx)
-}
-
 // atMenu allows for the menu's push, which may follow the reply to a logout.
-func (b *Boot) atMenu(ctx context.Context) bool {
+func (b *boot) atMenu(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return b.Actor.World() == "" && b.Actor.AwaitState(ctx, wire.MainMenu) == nil
+	return b.console.World() == "" && b.console.AwaitState(ctx, wire.MainMenu) == nil
 }

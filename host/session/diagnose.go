@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,10 +13,11 @@ import (
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/console"
 	"vtlua/host/game/wire"
+	"vtlua/host/run"
 )
 
 // diagnose records what a failed game was doing, before the stop changes that.
-func (m *Member) diagnose(ctx context.Context, b *Boot) {
+func (g *Game) diagnose(ctx context.Context, b *boot) {
 	const tailLines = 80
 	state := struct {
 		UTC      time.Time   `json:"utc"`
@@ -25,21 +25,21 @@ func (m *Member) diagnose(ctx context.Context, b *Boot) {
 		Running  bool        `json:"running"`
 		ExitCode *int        `json:"exitCode"`
 		Status   wire.Fields `json:"status"`
-	}{UTC: time.Now().UTC(), PID: b.game.Process.Identity.PID, Running: true}
-	if code, known := b.game.Process.ExitCode(); known {
-		state.Running, state.ExitCode = false, &code
-	} else if b.Actor != nil {
-		state.Status, _ = b.Actor.Status(ctx) // null says that it did not answer
-		b.game.Frozen(console.IdleFor(state.Status))
+	}{UTC: time.Now().UTC(), PID: b.process.Info().PID, Running: true}
+	if exit := b.process.Exit(); exit != nil {
+		state.Running, state.ExitCode = false, &exit.Code
+	} else if b.console != nil {
+		state.Status, _ = b.console.Status(ctx) // null says that it did not answer
+		b.frozen = console.IdleFor(state.Status)
 		if idle := state.Status["mainThreadIdleMs"]; idle != "" {
-			m.report().Provenance(m.Name()+"MainThreadStallMs", idle)
-			m.report().Provenance(m.Name()+"BusyNote", state.Status["busy"])
+			run.In(ctx).Report.Provenance(g.Name()+"MainThreadStallMs", idle)
+			run.In(ctx).Report.Provenance(g.Name()+"BusyNote", state.Status["busy"])
 		}
 	}
-	report, prefix := m.report(), m.Name()+"-failure-"
+	report, prefix := run.In(ctx).Report, g.Name()+"-failure-"
 	// The report remembers a failed write.
 	_, _ = report.WriteJSON(prefix+"diagnostic.json", state)
-	for name, tail := range map[string][]string{"bepinex-tail.log": b.log.Tail(tailLines), "player-tail.log": b.unity.Tail(tailLines)} {
+	for name, tail := range map[string][]string{"bepinex-tail.log": b.log.Tail(tailLines), "player-tail.log": b.logs.Unity.Tail(tailLines)} {
 		if file, err := report.Create(prefix + name); err == nil {
 			_, _ = file.Write([]byte(strings.Join(append(tail, ""), "\n")))
 			_ = file.Close()
@@ -48,32 +48,27 @@ func (m *Member) diagnose(ctx context.Context, b *Boot) {
 }
 
 // exited says how a process ended that nobody asked to, and what it last said.
-func (m *Member) exited(b *Boot) error {
-	how := "exited"
-	if code, known := b.game.Process.ExitCode(); known {
-		how = fmt.Sprintf("exited with code %d", code)
-	}
-	if m.Client != nil {
-		how = strings.TrimSuffix(how+": "+m.machine.ExplainExit(b.game.Process.Started), ": ")
-	}
+func (g *Game) exited(b *boot) error {
+	exit := b.process.Exit()
+	how := strings.TrimSuffix(fmt.Sprintf("exited with code %d: %s", exit.Code, exit.Explanation), ": ")
 	last := slices.DeleteFunc(b.log.Tail(40), func(line string) bool {
 		_, _, echo := logs.Echo(line)
 		return echo || strings.Contains(line, ":valheimCLI] CLI client ")
 	})
-	if crash := m.preloaderLog(b); len(last) == 0 && crash != "" {
-		return m.preloaderCrashed(fault.Exited, b, crash)
+	if crash := b.process.PreloaderLog(); len(last) == 0 && crash != "" {
+		return g.preloaderCrashed(fault.Exited, b, crash)
 	} else if len(last) == 0 {
-		return logs.EarlyExit("the "+m.Name()+" "+how, logs.Kept{Live: b.game.Stderr, Kept: b.kept.stderr},
-			logs.Kept{Live: b.unity.Path(), Kept: b.kept.unity}, logs.Kept{Live: b.game.Stdout, Kept: b.kept.stdout})
+		return logs.EarlyExit("the "+g.Name()+" "+how, logs.Kept{Live: b.process.Info().Stderr, Kept: b.logs.Kept.Stderr},
+			logs.Kept{Live: b.logs.Unity.Path(), Kept: b.logs.Kept.Unity}, logs.Kept{Live: b.process.Info().Stdout, Kept: b.logs.Kept.Stdout})
 	}
-	return fault.New(fault.Exited, "the %s %s; its log ends:%s", m.Name(), how, indent(last[max(0, len(last)-5):])).
-		WithFix("read %s and %s", b.kept.bepinex, filepath.Base(b.kept.unity))
+	return fault.New(fault.Exited, "the %s %s; its log ends:%s", g.Name(), how, indent(last[max(0, len(last)-5):])).
+		WithFix("read %s and %s", b.logs.Kept.BepInEx, filepath.Base(b.logs.Kept.Unity))
 }
 
-func (m *Member) preloaderCrashed(kind fault.Kind, b *Boot, log string) error {
+func (g *Game) preloaderCrashed(kind fault.Kind, b *boot, log string) error {
 	text, _ := decode.TextFile(log) // the message stands without it
-	return fault.New(kind, "BepInEx's preloader crashed on the %s: %s", m.Name(), logs.PreloaderCrash(text)).
-		WithFix("read %sgame-2.preloader-1.log in the evidence; a patcher is the usual cause", b.kept.prefix)
+	return fault.New(kind, "BepInEx's preloader crashed on the %s: %s", g.Name(), logs.PreloaderCrash(text)).
+		WithFix("read %sgame-2.preloader-1.log in the evidence; a patcher is the usual cause", b.prefix)
 }
 
 func indent(lines []string) string {
@@ -83,43 +78,19 @@ func indent(lines []string) string {
 	return "\n    " + strings.Join(lines, "\n    ")
 }
 
-// preloaderLog is the file that BepInEx's preloader wrote beside the executable
-// if it crashed in this launch, or "".
-func (m *Member) preloaderLog(b *Boot) string {
-	executable := m.game.Executable
-	if m.Staged != nil {
-		executable = m.Staged.Executable
-	}
-	entries, _ := os.ReadDir(filepath.Dir(executable)) // without the folder there is no such log
-	for _, entry := range slices.Backward(entries) {
-		if !strings.HasPrefix(entry.Name(), "preloader_") || !strings.HasSuffix(entry.Name(), ".log") {
+// NoteFailure says that a step failed on the open games. Each gets a diagnosis
+// before it stops, and an owned client a screenshot now, for its first few.
+func (games *Games) NoteFailure(ctx context.Context, step string) {
+	const most = 5
+	for _, g := range games.List() {
+		b, closed := g.running()
+		if closed != nil {
 			continue
 		}
-		// File times are coarser than the clock.
-		if info, err := entry.Info(); err == nil && info.Size() > 0 && info.ModTime().After(b.game.Process.Started.Add(-2*time.Second)) {
-			return filepath.Join(filepath.Dir(executable), entry.Name())
+		b.failed.Store(true)
+		if !g.Spec.IsServer() && g.Spec.Owned() && !b.lost() && b.console.World() != "" && b.screenshots < most {
+			b.screenshots++
+			_, _ = g.Screenshot(ctx, step+" failure") // the step has its error already
 		}
 	}
-	return ""
-}
-
-// Witness notes that a step failed on the open games, so that each gets a
-// diagnosis before it stops.
-func (g *Games) Witness(ctx context.Context, step string) {
-	for _, m := range g.Members() {
-		if b, closed := m.Boot(); closed == nil {
-			b.failed.Store(true)
-			m.photograph(ctx, b, step)
-		}
-	}
-}
-
-// photograph shows what an owned client saw when a test failed, for the first few.
-func (m *Member) photograph(ctx context.Context, b *Boot, test string) {
-	const most = 5
-	if m.Client == nil || !m.owned() || b.lost() || b.Actor.World() == "" || b.screenshots >= most {
-		return
-	}
-	b.screenshots++
-	_, _ = m.Screenshot(ctx, test+" failure") // the test has its error already
 }

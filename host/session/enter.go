@@ -5,62 +5,62 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
-	"vtlua/host/config/plan"
+	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
 )
 
 // Transit is the running client, for entering and leaving worlds.
-func (m *Member) Transit() (transit.Client, error) {
-	b, err := m.Boot()
+func (g *Game) Transit() (transit.Client, error) {
+	b, err := g.running()
 	if err != nil {
 		return transit.Client{}, err
 	}
-	if m.Client == nil {
+	if g.Spec.IsServer() {
 		return transit.Client{}, fault.New(fault.Refused, "this needs a client, and a dedicated server has no player").WithFix("pass the client")
 	}
-	return transit.Client{Actor: b.Actor, Player: b.Player, Plan: m.Client}, nil
+	return transit.Client{Actor: b.console, Player: b.player, Plan: g.Spec}, nil
 }
 
 // JoinOptions name the world by its Server or else by its UID.
 type JoinOptions struct {
-	Server  *Member
+	Server  *Game
 	UID     string
 	Protect bool
 	Refused string // the status with which the join must fail
 }
 
 // Join joins by address, crossplay or host identity, as the plan says.
-func (m *Member) Join(ctx context.Context, o JoinOptions) error {
-	c, err := m.Transit()
+func (g *Game) Join(ctx context.Context, o JoinOptions) error {
+	c, err := g.Transit()
 	if err != nil {
 		return err
 	}
-	target, err := m.Target(ctx, o)
+	target, err := g.Target(ctx, o)
 	if err != nil {
 		return err
 	}
 	var refusal logs.Refusal
-	for _, game := range []*Member{m, o.Server} {
+	for _, game := range []*Game{g, o.Server} {
 		if game != nil {
-			if b, closed := game.Boot(); closed == nil {
-				refusal.Watch(game.Name(), b.log, b.unity)
+			if b, closed := game.running(); closed == nil {
+				refusal.Watch(game.Name(), b.log, b.unityLog())
 			}
 		}
 	}
 	if o.Refused != "" {
 		return refusal.Explain(ctx, c.JoinRefused(ctx, target, o.Refused))
 	}
-	if m.Joined = o.Server; o.Server != nil {
-		m.Sites = o.Server.Sites
+	if g.Joined = o.Server; o.Server != nil {
+		g.Sites = o.Server.Sites
 	}
 	return refusal.Explain(ctx, c.Join(ctx, target, o.Protect))
 }
 
 // Target finds the way to the world, once its server takes players.
-func (m *Member) Target(ctx context.Context, o JoinOptions) (t transit.Target, err error) {
-	p := m.Client
+func (g *Game) Target(ctx context.Context, o JoinOptions) (t transit.Target, err error) {
+	p := g.Spec
 	switch {
 	case !p.Joins():
 		return t, fault.New(fault.Refused, "the client's plan names no server to join").WithFix("set join, crossplay or joins_host in the plan")
@@ -68,51 +68,51 @@ func (m *Member) Target(ctx context.Context, o JoinOptions) (t transit.Target, e
 		return t, fault.New(fault.Refused, "only the server itself knows its lobby or its identity").WithFix("pass the server instead of its world's UID")
 	case o.Server == nil:
 		t = transit.Target{UID: o.UID, Address: p.Join}
-		for _, other := range m.session.games.Members() {
-			if b, closed := other.Boot(); closed == nil && other.Server != nil && b.Actor.World() == o.UID {
-				t.Password = b.Actor.Password()
+		for _, other := range g.session.all.List() {
+			if b, closed := other.running(); closed == nil && other.Spec.IsServer() && b.console.World() == o.UID {
+				t.Password = b.console.Password()
 			}
 		}
-		return t, plan.CheckUID(o.UID)
+		return t, spec.CheckUID(o.UID)
 	}
-	server, err := o.Server.Boot()
+	server, err := o.Server.running()
 	if err != nil {
 		return t, err
 	}
-	limit := time.Duration(p.JoinSeconds) * time.Second
-	t.Password = server.Actor.Password()
-	switch t.UID = server.Actor.World(); {
-	case t.UID == "" || o.Server == m:
+	limit := spec.Seconds(p.JoinSeconds)
+	t.Password = server.console.Password()
+	switch t.UID = server.console.World(); {
+	case t.UID == "" || o.Server == g:
 		err = fault.New(fault.Refused, "the %s serves no world to join", o.Server.Name())
 	case p.JoinsHost:
-		t.Host, err = transit.HostID(ctx, server.Actor)
+		t.Host, err = transit.HostID(ctx, server.console)
 	case p.Crossplay:
-		t.Lobby, err = transit.Lobby(ctx, server.Actor, server.unity, limit)
+		t.Lobby, err = transit.Lobby(ctx, server.console, server.unityLog(), limit)
 	default:
 		t.Address, err = p.Join, o.Server.AwaitPlayers(ctx, limit)
 	}
 	return t, err
 }
 
-// AwaitPlayers waits until the member's world can be joined.
-func (m *Member) AwaitPlayers(ctx context.Context, limit time.Duration) error {
-	b, err := m.Boot()
+// AwaitPlayers waits until the game's world can be joined.
+func (g *Game) AwaitPlayers(ctx context.Context, limit time.Duration) error {
+	b, err := g.running()
 	if err != nil {
 		return err
 	}
-	return transit.AwaitServer(ctx, b.Actor, limit, m.progress)
+	return transit.AwaitServer(ctx, b.console, limit, g.generating(ctx))
 }
 
 // Enter hosts the plan's world or else joins the server's, and ends the intro.
-func (m *Member) Enter(ctx context.Context, server *Member, protect bool) error {
-	c, err := m.Transit()
+func (g *Game) Enter(ctx context.Context, server *Game, protect bool) error {
+	c, err := g.Transit()
 	if err != nil {
 		return err
 	}
-	if m.Client.HostWorld != nil {
-		err = m.Host(ctx, protect)
+	if g.Spec.HostWorld != nil {
+		err = g.Host(ctx, protect)
 	} else {
-		err = m.Join(ctx, JoinOptions{Server: server, Protect: protect})
+		err = g.Join(ctx, JoinOptions{Server: server, Protect: protect})
 	}
 	if err == nil {
 		_, err = c.Player.SkipIntro(ctx, placement.IntroTime)
@@ -121,36 +121,36 @@ func (m *Member) Enter(ctx context.Context, server *Member, protect bool) error 
 }
 
 // Host starts the world that was placed for the client.
-func (m *Member) Host(ctx context.Context, protect bool) error {
-	c, err := m.Transit()
+func (g *Game) Host(ctx context.Context, protect bool) error {
+	c, err := g.Transit()
 	if err != nil {
 		return err
 	}
-	if m.hosted == nil {
+	if g.Spec.HostWorld == nil {
 		return fault.New(fault.Refused, "the client's plan names no world to host").WithFix("set host_world in the plan")
 	}
-	m.Joined = nil
-	return c.Host(ctx, m.hosted.Name, m.hosted.UID, protect, m.progress)
+	g.Joined = nil
+	return c.Host(ctx, g.Facts.World.Name, g.Facts.World.UID, protect, g.generating(ctx))
 }
 
 // Leave takes the client to its menu.
-func (m *Member) Leave(ctx context.Context) error {
-	c, err := m.Transit()
+func (g *Game) Leave(ctx context.Context) error {
+	c, err := g.Transit()
 	if err != nil {
 		return err
 	}
 	return c.Leave(ctx)
 }
 
-// Save is a confirmed save of the world that the member serves or hosts.
-func (m *Member) Save(ctx context.Context) (transit.Saved, error) {
-	b, err := m.Boot()
+// Save is a confirmed save of the world that the game serves or hosts.
+func (g *Game) Save(ctx context.Context) (transit.Saved, error) {
+	b, err := g.running()
 	if err != nil {
 		return transit.Saved{}, err
 	}
-	limit := plan.NewHostWorld().SaveSeconds
-	if m.Client != nil && m.Client.HostWorld != nil {
-		limit = m.Client.HostWorld.SaveSeconds
+	limit := spec.NewHostWorld().SaveSeconds
+	if g.Spec.HostWorld != nil {
+		limit = g.Spec.HostWorld.SaveSeconds
 	}
-	return transit.Save(ctx, b.Actor, limit)
+	return transit.Save(ctx, b.console, limit)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/game/console"
 )
 
 // Patience is how long, and how often, Eventually tries.
@@ -17,15 +18,14 @@ var DefaultPatience = Patience{Timeout: 10 * time.Second, Interval: 100 * time.M
 // Eventually repeats try while it fails an assertion or gets an incomplete
 // reading. No game takes a mutation meanwhile. A try is never cut short, and
 // the last one starts when the time is up.
-func (g *Games) Eventually(ctx context.Context, p Patience, try func() error) error {
+func Eventually(ctx context.Context, games *Games, p Patience, try func(context.Context) error) error {
 	if p.Interval <= 0 {
 		return fault.At("interval", fault.New(fault.Invalid, "must be more than 0 seconds"))
 	}
-	defer g.Run.Poll()()
 	deadline := time.Now().Add(p.Timeout)
 	for tries := 1; ; tries++ {
 		left := time.Until(deadline)
-		err := try()
+		err := try(console.ForPolling(ctx))
 		if !fault.Is(err, fault.Assertion, fault.Incomplete) {
 			return err
 		}
@@ -37,18 +37,18 @@ func (g *Games) Eventually(ctx context.Context, p Patience, try func() error) er
 			}
 			return &last
 		}
-		if err := g.Pause(ctx, min(p.Interval, time.Until(deadline))); err != nil {
+		if err := Pause(ctx, games, min(p.Interval, time.Until(deadline))); err != nil {
 			return err
 		}
 	}
 }
 
 // Pause waits, unless ctx or one of the games ends first.
-func (g *Games) Pause(ctx context.Context, d time.Duration) error {
-	for _, m := range g.Members() {
-		if b, err := m.Boot(); err == nil && b.Actor.Err() == nil {
+func Pause(ctx context.Context, games *Games, d time.Duration) error {
+	for _, g := range games.List() {
+		if c, closed := g.Console(); closed == nil && c.Err() == nil {
 			var release func()
-			ctx, release = b.Actor.Bind(ctx)
+			ctx, release = c.Bind(ctx)
 			defer release()
 		}
 	}

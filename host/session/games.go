@@ -1,119 +1,107 @@
+// Package session stages, starts, enters and closes the games of a spec, and
+// checks them around each test. The files and processes are package computer's,
+// and the commands are those of the packages in game.
 package session
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
-
 	"vtlua/host/base/fault"
+	"vtlua/host/config/spec"
+	"vtlua/host/game/console"
+	"vtlua/host/machine"
 	"vtlua/host/run"
 	"vtlua/host/run/evidence"
-	"vtlua/host/stage"
+	"vtlua/host/session/computer"
+	"vtlua/host/session/gamelog"
 )
 
-// Games holds every game of one run. Its methods are for the script's
+// Games holds the open games of one run. Its methods are for the script's
 // goroutine; only the run's cleanup may come from another.
 type Games struct {
-	Run *run.Run
+	Inputs   Inputs
+	Expected gamelog.Expected
+	local    *computer.Local
 
-	mu        sync.Mutex
-	members   []*Member
-	gamePins  map[string]string // by install, as first seen
-	numbered  *evidence.Report  // the report in which boots counts the servers' boots
-	boots     int
-	snapshots map[string]string // an input's path → its copy
-	shelf     *stage.Actor      // holds the copies
+	mu       sync.Mutex
+	open     []*Game
+	given    []Given
+	numbered *evidence.Report // the report in which boots counts the servers' boots
+	boots    int
+}
 
-	// Round names the running round, after which evidence is then named.
-	Round string
-	// OnStaged, if set, sees each session before it starts, and may refuse it.
-	OnStaged func(Spec, *Session) error
-
-	current  *scope // the test, hook or script that is running
-	expected []expectation
+// Given is what one game was staged with.
+type Given struct {
+	Session *spec.Session
+	Game    *spec.Game
+	computer.Facts
 }
 
 // New makes sure that whatever is open closes when the run ends.
 func New(r *run.Run) *Games {
-	g := &Games{Run: r, gamePins: map[string]string{}, snapshots: map[string]string{}}
-	r.Defer(func(ctx context.Context) {
-		// A client that outlived its server would log the loss as an error.
-		servesWorld := func(m *Member) bool { return m.Server != nil || m.Client.HostWorld != nil }
-		for _, serving := range []bool{false, true} {
-			for _, m := range slices.Backward(g.Members()) {
-				if servesWorld(m) == serving {
-					_ = m.Close(ctx) // its steps hold the errors
-				}
+	games := &Games{local: &computer.Local{Machine: func() (*machine.Machine, error) { return r.Machine() }, Stager: r.Stager, InPlace: r.InPlace}}
+	r.Defer(func(ctx context.Context) { games.CloseAll(ctx, nil) })
+	return games
+}
+
+// List is the games that are not closed, the oldest first.
+func (games *Games) List() []*Game {
+	games.mu.Lock()
+	defer games.mu.Unlock()
+	return slices.Clone(games.open)
+}
+
+// Given lists what the games of the latest Nest were staged with, the oldest first.
+func (games *Games) Given() []Given { return games.given }
+
+// CloseAll closes every game but those of keep, which may be nil.
+func (games *Games) CloseAll(ctx context.Context, keep *Session) {
+	// A client that outlived its server would log the loss as an error.
+	for _, holders := range []bool{false, true} {
+		for _, g := range slices.Backward(games.List()) {
+			if g.session != keep && g.Spec.HoldsWorld() == holders {
+				_ = g.close(ctx) // its steps hold the errors
 			}
 		}
-	})
-	return g
-}
-
-// Members lists the games that are not closed, the oldest first.
-func (g *Games) Members() []*Member {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return slices.Clone(g.members)
-}
-
-// phaseKey is the field of an error that says in which phase it struck.
-const phaseKey = "phase"
-
-// Refusal marks an error as one that came before the scenario. A script may
-// catch it; if it does not, the run counts as refused.
-func Refusal(err error) error { return inPhase(evidence.Preflight, err) }
-
-func inPhase(phase evidence.Phase, err error) error {
-	if err == nil {
-		return nil
 	}
-	return fault.From(err).WithData(phaseKey, string(phase))
 }
 
-// Step records a part of a boot. While a script runs, a failure that is not
-// fatal is the script's to catch, and is recorded only if it does not.
-func (g *Games) Step(phase evidence.Phase, name string, options evidence.StepOptions, body func() error) error {
-	step := g.Run.Report().Begin(phase, name, options)
-	err := g.Run.RedactError(body())
-	switch {
-	case errors.Is(err, errSibling):
-		step.Skip("the session's other game failed")
-		return err
-	case err != nil && g.current != nil && !fault.Fatal(err):
-		step.Skip("it did not succeed")
-		return inPhase(phase, err)
+// Nest runs body as a run within the run, with a report of its own in a
+// sub-folder. It shares no game or log expectation with what follows.
+func (games *Games) Nest(ctx context.Context, folder, name string, body func(context.Context) error) (*evidence.Result, error) {
+	if err := mayOpen(ctx); err != nil {
+		return nil, err
 	}
-	g.claim(err)
-	return step.End(err)
-}
-
-// claim takes a fatal error that struck between tests, for the step at hand to
-// fail with. Left with the run, it would fail the next test, on another game.
-func (g *Games) claim(err error) bool { return g.current == nil && g.Run.Claim(err) }
-
-// serverBoot numbers the servers' boots in the present report.
-func (g *Games) serverBoot() int {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if report := g.Run.Report(); report != g.numbered {
-		g.numbered, g.boots = report, 0
+	if len(games.List()) > 0 {
+		return nil, Refusal(fault.New(fault.Refused, "another game of this run is open, and %s needs the machine to itself", name).WithFix("close that game first"))
 	}
-	g.boots++
-	return g.boots
+	ctx, scope, err := run.Nest(ctx, folder, name)
+	if err != nil {
+		return nil, err
+	}
+	expected := len(games.Expected)
+	games.given = nil
+	err = body(ctx)
+	games.CloseAll(ctx, nil)
+	games.Expected = games.Expected[:expected]
+	return scope.Finish(err), nil
 }
 
-// AttachedGameLost reports whether a game that cannot be booted anew has had a
-// fatal error, which ends the run.
-func (g *Games) AttachedGameLost() bool {
-	return slices.ContainsFunc(g.Members(), func(m *Member) bool {
-		b, err := m.Boot()
-		return err == nil && !m.owned() && b.lost()
-	})
+func mayOpen(ctx context.Context) error {
+	if console.Polling(ctx) {
+		return fault.New(fault.Refused, "vt.eventually must not start a game, since it would repeat that")
+	}
+	return run.In(ctx).Run.MayOpen()
 }
 
-// milestone writes the result as it stands, for a run that is killed later.
-func (g *Games) milestone() {
-	_ = g.Run.Report().Write() // the report remembers a failed write
+// serverBoot numbers the servers' boots in a report.
+func (games *Games) serverBoot(report *evidence.Report) int {
+	games.mu.Lock()
+	defer games.mu.Unlock()
+	if report != games.numbered {
+		games.numbered, games.boots = report, 0
+	}
+	games.boots++
+	return games.boots
 }

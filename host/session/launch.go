@@ -2,107 +2,44 @@ package session
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
+	"fmt"
 	"time"
-
-	"vtlua/host/formats/logs"
-	"vtlua/host/machine"
-	"vtlua/host/machine/process"
-	"vtlua/host/stage"
+	"vtlua/host/run"
+	"vtlua/host/run/evidence"
+	"vtlua/host/session/computer"
+	"vtlua/host/session/gamelog"
 )
 
-// keptLogs are where a boot's logs go in the evidence once it has stopped.
-type keptLogs struct {
-	prefix                         string
-	stdout, stderr, bepinex, unity string
-	source                         string // the BepInEx log that is copied to bepinex
-}
-
 // launch starts an owned game, and returns the context that ends with it.
-func (m *Member) launch(ctx context.Context, b *Boot, prefix string) (context.Context, error) {
-	if err := m.session.games.pinGame(m.game.Dir); err != nil {
-		return nil, err
+func (g *Game) launch(ctx context.Context, b *boot) (context.Context, error) {
+	scope := run.In(ctx)
+	reserve := func(name string) string { return scope.Report.Reserve(b.prefix + name) }
+	kept := computer.Kept{Stdout: reserve("stdout.log"), Stderr: reserve("stderr.log"), BepInEx: reserve("game-0.log"), Unity: reserve("game-1.log")}
+	if !g.Spec.IsServer() {
+		kept.Live = scope.Report.Reserve("toolkit-unity.log")
 	}
-	if err := m.checkInstallPins(); err != nil {
-		return nil, err
-	}
-	report := m.report()
-	b.kept = keptLogs{prefix, report.Reserve(prefix + "stdout.log"), report.Reserve(prefix + "stderr.log"),
-		report.Reserve(prefix + "game-0.log"), report.Reserve(prefix + "game-1.log"), filepath.Join(string(m.files.Loader), "BepInEx", "LogOutput.log")}
-	if m.Staged != nil {
-		if err := m.Staged.Verify(); err != nil {
-			return nil, err
-		}
-		_ = os.Remove(b.kept.source) // an earlier boot's, which is kept already
-	}
-	spec, start, err := m.describeLaunch()
-	if err != nil {
-		return nil, err
-	}
-	if start.Launch, err = process.Compose(spec); err != nil {
-		return nil, err
-	}
-	start.Stdout, start.Stderr = b.kept.stdout, b.kept.stderr
-	start.Logs = append(start.Logs, stage.Log{Source: b.kept.source, Target: b.kept.bepinex}, stage.Log{Source: spec.LogFile, Target: b.kept.unity})
-	b.log, b.unity = logs.Follow(b.kept.source), logs.Follow(spec.LogFile)
-	game, err := m.effects.Start(ctx, start)
+	process, err := g.staged.Start(ctx, kept)
 	if err != nil {
 		return nil, err
 	}
 	life, end := context.WithCancelCause(context.Background())
-	m.life.Lock()
-	b.game, b.endLife = game, end
-	m.life.Unlock()
+	g.life.Lock()
+	b.process, b.endLife, b.logs = process, end, gamelog.New(g.Spec, g.Facts.Loader, process.Info(), kept)
+	b.log = b.logs.BepInEx
+	b.published, _ = scope.Run.Private(ctx, fmt.Sprintf(publishedFile, g.Spec.Port)) // it serves only a prompt
+	g.life.Unlock()
+	b.logs.Begin(scope.Test, nil)
 	go func() {
-		<-game.Process.Exited()
-		end(m.session.games.Run.RedactError(m.exited(b)))
+		<-process.Exited()
+		end(scope.Run.RedactError(g.exited(b)))
 	}()
-	m.recordProcess(b)
+	g.recordProcess(scope.Report, b)
 	return life, nil
 }
 
-func (m *Member) describeLaunch() (spec process.Spec, start stage.Start, err error) {
-	spec = process.Spec{Role: m.role(), OS: m.game.OS, Executable: m.game.Executable, Game: m.game.Dir, Loader: string(m.files.Loader),
-		InPlace: m.Staged == nil, Architecture: m.files.Architecture, Inherited: slices.Concat(os.Environ(), m.machine.Env)}
-	if m.Staged != nil {
-		spec.Executable, spec.Game = m.Staged.Executable, m.Staged.Game
-	}
-	if m.game.OS == machine.MacOS {
-		if spec.Doorstop, err = m.files.Loader.Library(m.files.Architecture); err != nil {
-			return spec, start, err
-		}
-	}
-	if p := m.Client; p != nil {
-		spec.Arguments, spec.Variables, spec.LogFile = p.LaunchArguments, p.Environment, m.report().Reserve("toolkit-unity.log")
-		if m.password != "" {
-			spec.Secrets = map[string]string{passwordVariable: m.password}
-		}
-		return spec, stage.Start{Quit: process.QuitTimeout(machine.Client), Logs: []stage.Log{{Source: spec.LogFile, Target: spec.LogFile}}}, nil
-	}
-	expanded := m.Server.Clone()
-	expanded.Arguments, spec.Variables = m.Server.Expand(spec.Loader, m.saves)
-	if spec.Arguments = expanded.Arguments; m.Server.Crossplay {
-		spec.Arguments = append(spec.Arguments, "-crossplay")
-	}
-	// A server logs its password, so it writes outside the evidence.
-	if spec.LogFile = expanded.Argument("-logFile"); spec.LogFile == "" {
-		spec.LogFile, err = m.effects.Private("toolkit-unity-" + randomHex(8) + ".log")
-	} else if !filepath.IsAbs(spec.LogFile) {
-		spec.LogFile = filepath.Join(spec.Loader, spec.LogFile)
-	}
-	return spec, stage.Start{Quit: seconds(m.Server.QuitSeconds)}, err
-}
-
-func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
-
-func (m *Member) recordProcess(b *Boot) {
-	name := "client-process.json"
-	if m.Server != nil {
-		name = b.kept.prefix + "process.json"
-	}
-	m.report().Provenance(m.Name()+"Architecture", m.files.Architecture)
+func (g *Game) recordProcess(report *evidence.Report, b *boot) {
+	info, architecture := b.process.Info(), g.Spec.Environment.Architecture
+	report.Provenance(g.Name()+"Architecture", architecture)
 	record := struct {
 		PID          int       `json:"pid"`
 		StartedUTC   time.Time `json:"startedUtc"`
@@ -111,9 +48,6 @@ func (m *Member) recordProcess(b *Boot) {
 		Pinning      string    `json:"pinning"`
 		Profile      string    `json:"profile,omitempty"`
 		LeftOut      []string  `json:"leftOut,omitempty"`
-	}{PID: b.game.Process.Identity.PID, StartedUTC: b.game.Process.Started, Install: m.game.Dir, Architecture: m.files.Architecture, Pinning: "strict"}
-	if m.Staged != nil {
-		record.Profile, record.LeftOut = m.Staged.Dir, m.Staged.LeftOut
-	}
-	_, _ = m.report().WriteJSON(name, record) // the report remembers a failed write
+	}{info.PID, info.Started, g.Spec.Environment.Install, architecture, "strict", g.Facts.Profile, g.Facts.LeftOut}
+	_, _ = report.WriteJSON(g.Spec.Spelled(g.Name()+"-", b.prefix)+"process.json", record) // the report remembers a failed write
 }

@@ -1,42 +1,68 @@
 package session
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"vtlua/host/base/fault"
+	"vtlua/host/config/spec"
+	"vtlua/host/machine"
+	"vtlua/host/stage/journal"
 
 	"github.com/sirupsen/logrus"
-
-	"vtlua/host/config/plan"
 )
 
-// PublishedFile is the name of a Published game's file, among the run's private files.
-const PublishedFile = "published.json"
+// publishedFile is among a run's private files, for each game by its port.
+const publishedFile = "published-%v.json"
 
-// Published tells a prompt in another process how to pin an owned game that is in a world.
-type Published struct {
-	Role     string    `json:"role"`
-	Port     int       `json:"port"`
-	Pins     plan.Pins `json:"pins"`
-	WorldUID string    `json:"worldUid"`
-	Session  string    `json:"session"`
+// published tells a prompt in another process how to pin an owned game that is in a world.
+type published struct {
+	Name     string       `json:"name"`
+	Role     machine.Role `json:"role"`
+	Port     int          `json:"port"`
+	Pins     spec.Pins    `json:"pins"`
+	WorldUID string       `json:"worldUid"`
+	Session  string       `json:"session"`
 }
 
 // publish withdraws the pins when uid is "". It serves only a prompt, so its
 // failure fails no run.
-func (m *Member) publish(uid string) {
-	if !m.owned() {
-		return
-	}
-	path, err := m.effects.Private(PublishedFile)
+func (g *Game) publish(b *boot, uid string) {
+	var err error
 	switch {
-	case err != nil:
+	case b.published == "":
 	case uid == "":
-		err = os.RemoveAll(path)
+		err = os.RemoveAll(b.published)
 	default:
-		text, _ := json.Marshal(Published{m.Name(), m.port(), m.Pins(), uid, m.session.spec.Name})
-		err = os.WriteFile(path, text, 0o600)
+		text, _ := json.Marshal(published{g.Name(), g.Spec.Role, g.Spec.Port, g.Facts.Pins.Plugins(), uid, g.session.Name})
+		err = os.WriteFile(b.published, text, 0o600)
 	}
 	if err != nil {
 		logrus.WithError(err).Debug("the world pins are not published")
 	}
+}
+
+// readPublished lists the games of the vtlua that is running, servers first.
+func readPublished(m *machine.Machine) (games []published, err error) {
+	const others = "`vtlua repl --session NAME` boots a game, and `vtlua repl --port 5555` attaches to one that you started"
+	holder, dir, live := journal.Live(m.UserData)
+	if !live {
+		return nil, fault.New(fault.Refused, "no running vtlua has a game to attach to").WithFix(others)
+	}
+	files, _ := fs.Glob(os.DirFS(dir), "*/"+fmt.Sprintf(publishedFile, "*")) // the pattern is valid
+	for _, file := range files {
+		var game published
+		if text, err := os.ReadFile(filepath.Join(dir, file)); err == nil && json.Unmarshal(text, &game) == nil {
+			games = append(games, game)
+		}
+	}
+	if len(games) == 0 {
+		return nil, fault.New(fault.Refused, "%s (run %s) has no game in a world", holder.Name, holder.ID).WithFix("try again once its game has booted")
+	}
+	slices.SortStableFunc(games, func(a, b published) int { return cmp.Compare(b.Role, a.Role) })
+	return games, nil
 }

@@ -1,45 +1,45 @@
 package session
 
 import (
+	"cmp"
 	"context"
-
+	"slices"
 	"vtlua/host/base/fault"
+	"vtlua/host/run"
 )
 
-func (m *Member) mayRestart() error {
-	b, err := m.Boot()
+func (g *Game) mayRestart(ctx context.Context) error {
+	c, err := g.Console()
 	switch {
 	case err != nil:
 		return err
-	case !m.owned():
-		return fault.New(fault.Refused, "the %s is attached, and vtlua never stops a game that it did not start", m.Name()).WithFix("use an owned session")
-	case b.Actor.Err() != nil:
-		return b.Actor.Err()
+	case !g.Spec.Owned():
+		return fault.New(fault.Refused, "the %s is attached, and vtlua never stops a game that it did not start", g.Name()).WithFix("use an owned session")
 	}
-	return m.session.games.Run.MayOpen()
+	return cmp.Or(c.Err(), mayOpen(ctx))
 }
 
 // Restart stops an owned game, which saves as it quits, and starts a new process.
-func (m *Member) Restart(ctx context.Context) error {
-	if err := m.mayRestart(); err != nil {
+func (g *Game) Restart(ctx context.Context) error {
+	if err := g.mayRestart(ctx); err != nil {
 		return err
 	}
-	if err := m.lastCheck(ctx); err != nil {
+	if err := g.lastCheck(ctx); err != nil {
 		return err
 	}
-	m.life.Lock()
-	old := m.boot
-	err := m.stop(m.session.games.Run.CleanupContext())
-	m.life.Unlock()
+	g.life.Lock()
+	old := g.boot
+	err := g.stop(run.In(ctx).Cleanup())
+	g.life.Unlock()
 	if err != nil {
 		return err
 	}
 	// A game that crashed or drifted as it was being stopped ends the test here.
-	if err := old.Actor.Err(); fault.Fatal(err) {
+	if err := old.console.Err(); fault.Fatal(err) {
 		return err
 	}
-	if err = m.start(ctx, ctx); err != nil {
-		_ = m.Close(m.session.games.Run.CleanupContext()) // its steps hold the errors
+	if err = g.start(ctx, ctx); err != nil {
+		_ = g.close(ctx) // its steps hold the errors
 	}
 	return err
 }
@@ -47,42 +47,47 @@ func (m *Member) Restart(ctx context.Context) error {
 // Restart saves the world and serves it from a new process: a host that only
 // left to its menu would keep the mod's static memory.
 func (s *Session) Restart(ctx context.Context) error {
-	host := s.Host()
-	if host == nil && !s.Client.owned() {
-		host = s.Client // which refuses, and says why
-	} else if host == nil {
+	holder := s.Holder()
+	if holder == nil && s.Games[0].Spec.Owned() {
 		return fault.New(fault.Refused, "the session has no server to restart")
 	}
-	if err := host.mayRestart(); err != nil {
+	if err := cmp.Or(holder, s.Games[0]).mayRestart(ctx); err != nil {
 		return err
 	}
-	if _, err := host.Save(ctx); err != nil {
+	if _, err := holder.Save(ctx); err != nil {
 		return err
 	}
-	inWorld := s.Client != nil && s.Client.InWorld()
-	if inWorld && host != s.Client {
-		if err := s.Client.Leave(ctx); err != nil {
-			return err
+	players := slices.DeleteFunc(s.clients(), func(g *Game) bool { return !g.InWorld() })
+	for _, g := range players {
+		if g != holder {
+			if err := g.Leave(ctx); err != nil {
+				return err
+			}
 		}
 	}
-	if err := host.Restart(ctx); err != nil || !inWorld {
-		return err
+	err := holder.Restart(ctx)
+	for _, g := range players {
+		if err == nil {
+			err = s.enter(ctx, g)
+		}
 	}
-	return s.Enter(ctx)
+	return err
 }
 
-// Rejoin takes the client out to its menu and back in.
+// Rejoin takes the first client out to its menu and back in.
 func (s *Session) Rejoin(ctx context.Context) error {
-	if s.Client == nil {
+	clients := s.clients()
+	if len(clients) == 0 {
 		return fault.New(fault.Refused, "the session has no client to rejoin")
 	}
-	if p := s.Client.Client; p.HostWorld == nil && !p.Joins() {
+	g := clients[0]
+	if g.Spec.HostWorld == nil && !g.Spec.Joins() {
 		return fault.New(fault.Refused, "no plan says how the client would get back into a world, so it does not leave").WithFix("use the game's own menu")
 	}
-	if s.Client.InWorld() {
-		if err := s.Client.Leave(ctx); err != nil {
+	if g.InWorld() {
+		if err := g.Leave(ctx); err != nil {
 			return err
 		}
 	}
-	return s.Enter(ctx)
+	return s.enter(ctx, g)
 }

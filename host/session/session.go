@@ -3,146 +3,142 @@ package session
 import (
 	"context"
 	"errors"
+	"os"
+	"slices"
+	"strings"
 	"sync"
-
 	"vtlua/host/base/fault"
-	"vtlua/host/machine"
+	"vtlua/host/config/spec"
+	"vtlua/host/game/placement"
+	"vtlua/host/run"
 	"vtlua/host/run/evidence"
+	"vtlua/host/session/computer"
 )
 
-// Session is the games of one Spec. Either may be nil.
+// Session is the games of one spec, the one that holds the world first.
 type Session struct {
-	Server, Client *Member
+	Name  string // of a project's session; "" for any other
+	Games []*Game
 
-	games *Games
-	spec  Spec
+	all      *Games
+	readOnly []string
 }
 
 // Open stages, starts and enters a session. What fails is torn down again.
-func (g *Games) Open(ctx context.Context, spec Spec) (*Session, error) {
-	s, err := g.Stage(ctx, spec)
+func (games *Games) Open(ctx context.Context, described *spec.Session) (*Session, error) {
+	s, err := games.Stage(ctx, described)
 	if err != nil {
 		return nil, err
 	}
-	if err = s.Start(ctx); err == nil && spec.Enter && s.Client != nil {
-		err = s.Enter(ctx)
+	err = s.start(ctx)
+	for _, g := range s.Games {
+		if err == nil && g.Spec.Enter {
+			err = s.enter(ctx, g)
+		}
 	}
 	if err != nil {
-		s.Abort()
+		s.abort(ctx)
 		return nil, err
 	}
 	return s, nil
 }
 
-// Stage checks a spec and makes its profiles, worlds and character.
-func (g *Games) Stage(ctx context.Context, spec Spec) (*Session, error) {
-	s := &Session{games: g, spec: spec}
-	err := g.Step(evidence.Preflight, "preflight "+s.title()+", before anything is copied or started", s.options(""), func() error { return s.preflight(ctx) })
+// Stage checks a spec and makes its profiles, worlds and characters. It starts nothing.
+func (games *Games) Stage(ctx context.Context, described *spec.Session) (*Session, error) {
+	subject := "the session " + described.Name
+	if described.Name == "" {
+		var names []string
+		for _, g := range described.Games {
+			names = append(names, "the "+g.Name)
+		}
+		subject = strings.Join(names, " and ")
+	}
+	described = described.Copy()
+	options := evidence.StepOptions{Title: "Checking " + subject, Session: described.Name}
+	err := Step(ctx, evidence.Preflight, "preflight "+subject+", before anything is copied or started", options, func() error { return games.preflight(ctx, described) })
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range s.members() {
-		if err := m.stage(ctx); err != nil {
-			s.Abort()
+	s := games.newSession(described)
+	for _, g := range s.Games {
+		g.Spec.ExpectedWorld = s.Games[0].Facts.World.UID
+		if err := g.stage(ctx); err != nil {
+			s.abort(ctx)
 			return nil, err
 		}
+		games.given = append(games.given, Given{described, g.Spec, g.Facts})
 	}
-	if g.OnStaged != nil {
-		if err := g.Step(evidence.Setup, "record what was staged", s.options(""), func() error { return g.OnStaged(spec, s) }); err != nil {
-			s.Abort()
-			return nil, err
-		}
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.members = append(g.members, s.members()...)
 	return s, nil
 }
 
-func (s *Session) preflight(ctx context.Context) error {
-	g, spec := s.games, s.spec
-	if err := g.Run.MayOpen(); err != nil {
+func (games *Games) newSession(described *spec.Session) *Session {
+	s := &Session{Name: described.Name, all: games, readOnly: described.ReadOnly}
+	sites := new(placement.Sites)
+	for _, g := range described.Games {
+		s.Games = append(s.Games, &Game{Spec: g, Sites: sites, Facts: computer.Facts{Pins: g.Pins}, session: s, computer: games.local})
+	}
+	games.mu.Lock()
+	defer games.mu.Unlock()
+	games.open = append(games.open, s.Games...)
+	return s
+}
+
+func (games *Games) preflight(ctx context.Context, s *spec.Session) error {
+	scope := run.In(ctx)
+	if err := mayOpen(ctx); err != nil {
 		return err
 	}
-	m, err := g.Run.Machine()
-	if err != nil {
+	if _, err := scope.Run.Machine(); err != nil {
 		return err
 	}
 	// The lock comes before the ports, which the lock's holder would be using.
-	stages := func(side *Side) bool {
-		return side != nil && (side.owned() || side.Mods != nil || side.Client != nil && side.Client.HostWorld != nil)
-	}
-	if stages(spec.Server) || stages(spec.Client) {
-		if _, err := g.Run.Stager(ctx); err != nil {
+	stages := slices.ContainsFunc(s.Games, func(g *spec.Game) bool { return g.Owned() || !g.FromPlan() || g.HostWorld != nil })
+	if stages {
+		if _, err := scope.Run.Stager(ctx); err != nil {
 			return err
 		}
 	}
 	var taken []int
-	for _, other := range g.Members() {
-		taken = append(taken, other.port())
+	for _, other := range games.List() {
+		taken = append(taken, other.Spec.Port)
 	}
-	seen := spec
-	seen.Warn = g.Run.Report().Warn
-	seen.Server, seen.Client = spec.Server.clone(), spec.Client.clone()
-	g.useSnapshots(seen.Server)
-	g.useSnapshots(seen.Client)
-	server, client, err := resolve(ctx, m, seen, g.Run.InPlace, taken)
-	if err := check(ctx, server, client, err); err != nil {
+	games.Inputs.redirect(s)
+	problems, warnings := complete(ctx, games.local, s, taken)
+	if scope.Report.Warn(warnings); problems != nil {
+		return problems
+	}
+	if err := games.Inputs.Copy(ctx, s); err != nil {
 		return err
 	}
-	if stages(spec.Server) || stages(spec.Client) {
-		if err := g.Snapshot(ctx, spec); err != nil {
-			return err
-		}
+	games.Inputs.redirect(s)
+	var found fault.Problems
+	for _, g := range s.Games {
+		HidePasswords(scope.Run, g)
+		found.Add("", games.local.Ready(ctx, g, !s.StageOnly, scope.Report.Dir()))
 	}
-	s.Server, s.Client = s.member(server), s.member(client)
-	var problems []error
-	for _, member := range s.members() {
-		problems = append(problems, member.checkMachine(ctx))
-	}
-	return errors.Join(problems...)
+	return found.Err()
 }
 
-func (s *Session) members() (all []*Member) {
-	for _, m := range []*Member{s.Server, s.Client} {
-		if m != nil {
-			all = append(all, m)
-		}
+// HidePasswords makes a game's passwords secrets of the run, and hides its password_variable from scripts.
+func HidePasswords(r *run.Run, g *spec.Game) {
+	if r.Secrets.Add(g.Passwords()...); g.PasswordVariable != "" {
+		r.Secrets.Hide(g.PasswordVariable)
+		r.Secrets.Add(os.Getenv(g.PasswordVariable))
 	}
-	return all
 }
 
-func (s *Session) title() string {
-	switch {
-	case s.spec.Name != "":
-		return "the session " + s.spec.Name
-	case s.spec.Client != nil && s.spec.Server != nil:
-		return "the server and the client"
-	case s.spec.Client != nil:
-		return "the client"
-	}
-	return "the server"
-}
-
-func (s *Session) options(role machine.Role) evidence.StepOptions {
-	return evidence.StepOptions{Session: s.spec.Name, Actor: string(role)}
-}
-
-// errSibling ends a boot because the one beside it has failed.
-var errSibling = errors.New("the other game failed")
-
-// Start boots the server and the client side by side.
-func (s *Session) Start(ctx context.Context) error {
+// start boots the games side by side.
+func (s *Session) start(ctx context.Context) error {
 	waits, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var first error
 	var once sync.Once
 	var all sync.WaitGroup
-	for _, m := range s.members() {
+	for _, g := range s.Games {
 		all.Go(func() {
-			if err := m.start(ctx, waits); err != nil {
+			if err := g.start(ctx, waits); err != nil {
 				once.Do(func() { first = err })
-				cancel(fault.New(fault.Interrupted, "%w", errSibling))
+				cancel(fault.New(fault.Interrupted, "%w", errOtherGame))
 			}
 		})
 	}
@@ -150,63 +146,65 @@ func (s *Session) Start(ctx context.Context) error {
 	return first
 }
 
-// Enter takes the client into the session's world, past the intro, protected.
-func (s *Session) Enter(ctx context.Context) error {
-	name := "host the world with the disposable character, protected"
-	if s.Client.Client.HostWorld == nil {
-		name = "join the server with the disposable character, protected"
+// enter takes a client into the session's world, past the intro, protected.
+func (s *Session) enter(ctx context.Context, g *Game) error {
+	name, options := "join the server with the disposable character, protected", g.stepOptions("Joining the server")
+	if g.Spec.HostWorld != nil {
+		name, options.Title = "host the world with the disposable character, protected", "Loading the world"
 	}
-	options := s.options(machine.Client)
 	options.Boot = true
-	defer s.games.milestone()
-	return s.games.Step(evidence.Setup, name, options, func() error { return s.Client.Enter(ctx, s.Server, true) })
+	defer milestone(ctx)
+	return Step(ctx, evidence.Setup, name, options, func() error { return g.Enter(ctx, s.Holder(), true) })
 }
 
-// Host is the game that holds the world: the server, or the hosting client.
-func (s *Session) Host() *Member {
-	if s.Server == nil && s.Client.Client.HostWorld != nil {
-		return s.Client
+// Holder is the game that holds the world: the server, or the hosting client. It is nil without one.
+func (s *Session) Holder() *Game { return s.find((*spec.Game).HoldsWorld) }
+
+// Named is the game of that name, or nil.
+func (s *Session) Named(name string) *Game {
+	return s.find(func(g *spec.Game) bool { return g.Name == name })
+}
+
+func (s *Session) find(match func(*spec.Game) bool) *Game {
+	if i := slices.IndexFunc(s.Games, func(g *Game) bool { return match(g.Spec) }); i >= 0 {
+		return s.Games[i]
 	}
-	return s.Server
+	return nil
+}
+
+// clients are the games that have a player.
+func (s *Session) clients() []*Game {
+	return slices.DeleteFunc(slices.Clone(s.Games), func(g *Game) bool { return g.Spec.IsServer() })
 }
 
 // Usable reports whether another test may run on the session's games.
 func (s *Session) Usable() bool {
-	for _, m := range s.members() {
-		if b, err := m.Boot(); err != nil || b.lost() {
-			return false
+	return !slices.ContainsFunc(s.Games, func(g *Game) bool {
+		b, closed := g.running()
+		return closed != nil || b.lost()
+	})
+}
+
+// abort closes a session that failed before its scenario, with a diagnosis.
+func (s *Session) abort(ctx context.Context) {
+	for _, g := range s.Games {
+		g.life.Lock()
+		if g.boot != nil {
+			g.boot.failed.Store(true)
 		}
+		g.life.Unlock()
 	}
-	return true
+	_ = s.Close(ctx) // its steps hold the errors
 }
 
-// Attached reports whether one of the games is its operator's, and so cannot be booted anew.
-func (s *Session) Attached() bool {
-	return s.Server != nil && !s.Server.owned() || s.Client != nil && !s.Client.owned()
-}
-
-// Abort closes a session that failed before its scenario, with a diagnosis.
-func (s *Session) Abort() {
-	for _, m := range s.members() {
-		m.life.Lock()
-		if m.boot != nil {
-			m.boot.failed.Store(true)
-		}
-		m.life.Unlock()
-	}
-	_ = s.Close() // its steps hold the errors
-}
-
-// Close tears the games down, the client first.
-func (s *Session) Close() error {
+// Close tears the games down, the one that holds the world last.
+func (s *Session) Close(ctx context.Context) error {
 	var problems []error
-	for _, m := range []*Member{s.Client, s.Server} {
-		if m != nil {
-			problems = append(problems, m.Close(s.games.Run.CleanupContext()))
-		}
+	for _, g := range slices.Backward(s.Games) {
+		problems = append(problems, g.close(ctx))
 	}
 	return errors.Join(problems...)
 }
 
 // WorldUID is the session's world, and "" while a client alone has joined none.
-func (s *Session) WorldUID() string { return s.members()[0].WorldUID() }
+func (s *Session) WorldUID() string { return s.Games[0].WorldUID() }

@@ -1,139 +1,126 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-
 	"vtlua/host/base/fault"
-	"vtlua/host/config/plan"
+	"vtlua/host/base/files"
+	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
-	"vtlua/host/machine"
+	"vtlua/host/run"
 	"vtlua/host/run/evidence"
+	"vtlua/host/session/computer"
 )
 
-// startSteps name the start of a client or a server, owned or attached.
-var startSteps = map[machine.Role]map[bool]string{
-	machine.Client: {true: "launch the owned client to its menu, plugins pinned", false: "attach to the operator's client at its menu, plugins pinned"},
-	machine.Server: {true: "launch the owned server until it takes players, pinned", false: "attach to the operator's server, pinned"},
-}
-
 // start boots or attaches. waits is ctx, or ends sooner.
-func (m *Member) start(ctx, waits context.Context) error {
-	g := m.session.games
-	b, prefix := &Boot{traceName: "client-commands.jsonl"}, "client-boot."
-	if m.Server != nil {
-		n := g.serverBoot()
-		b.traceName, prefix = fmt.Sprintf("connection-%d.jsonl", n), fmt.Sprintf("boot-%d/", n)
+func (g *Game) start(ctx, waits context.Context) error {
+	report := run.In(ctx).Report
+	b := &boot{traceName: g.Name() + "-commands.jsonl", prefix: g.Name() + "-boot."}
+	if g.Spec.IsServer() {
+		n := g.session.all.serverBoot(report)
+		b.traceName, b.prefix = fmt.Sprintf("connection-%d.jsonl", n), fmt.Sprintf("boot-%d/", n)
 	}
-	b.begin(g.current, nil)
-	m.life.Lock()
-	m.boot = b
-	m.life.Unlock()
-	options := m.session.options(m.role())
-	options.Boot = m.owned()
-	defer g.milestone()
-	return g.Step(evidence.Setup, startSteps[m.role()][m.owned()], options, func() (err error) {
-		if m.owned() {
-			err = m.startOwned(ctx, waits, b, prefix)
-		} else if err = m.attach(waits, b); fault.Is(err, fault.Failed, fault.Timeout, fault.Incomplete) {
-			refusal := *fault.From(err) // what answers there is no game to test
-			refusal.Kind, err = fault.Refused, &refusal
+	g.life.Lock()
+	g.boot = b
+	g.life.Unlock()
+	name := g.Spec.Spelled("attach to the operator's client at its menu, plugins pinned", "attach to the operator's server, pinned")
+	options := g.stepOptions("Connecting to " + g.program())
+	if options.Boot = g.Spec.Owned(); options.Boot {
+		name = g.Spec.Spelled("launch the owned client to its menu, plugins pinned", "launch the owned server until it takes players, pinned")
+		options.Title = "Starting " + g.program()
+	}
+	defer milestone(ctx)
+	return Step(ctx, evidence.Setup, name, options, func() (err error) {
+		if g.Spec.Owned() {
+			err = g.startOwned(ctx, waits, b)
+		} else if err = g.attach(waits, b); fault.Is(err, fault.Failed, fault.Timeout, fault.Incomplete) {
+			err = fault.From(err).WithKind(fault.Refused) // what answers there is no game to test
 		}
 		if err == nil {
 			b.ready.Store(true)
-			m.report().Plugins(m.Name(), m.pins.Plugins())
-			return nil
+			report.Plugins(g.Name(), g.Facts.Pins.Plugins())
 		}
 		// A request that we cut short makes the plugin log an error, which is not the game's.
 		b.dismissed = fault.Is(err, fault.Interrupted)
-		if fault.Fatal(err) && (b.Actor == nil || !errors.Is(b.Actor.Err(), err)) {
-			g.Run.Fatal(err)
-		}
 		return err
 	})
 }
 
-func (m *Member) connect(ctx, life context.Context, b *Boot) error {
-	o := console.Options{Name: m.Name(), Owned: m.owned(), Dedicated: m.Server != nil, Life: life, Standing: m.standing,
-		Plugins: strings.TrimPrefix(m.pins.Plugins().Command(), "cli_expect --strict "),
-		Run:     m.session.games.Run, Secrets: m.session.games.Run.Secrets, Trace: func(t console.Trip) { m.record(b, t) }, OnWorld: m.publish}
-	host := ""
-	if m.Server != nil {
-		host, o.Timeout, o.Described = m.Server.Host, seconds(m.Server.CommandSeconds), m.Server.Pins.Described()
-		o.Password = m.Server.GeneratedPassword()
-	} else {
-		host, o.Character, o.Hosts = m.Client.Host, m.Client.Character, m.files.World.Name
-		o.Password, o.AllowCheats = m.Client.GeneratedPassword(), m.Client.AllowCheats
-	}
-	o.Address = net.JoinHostPort(host, strconv.Itoa(m.port()))
-	a, err := console.Connect(ctx, o)
+func (g *Game) connect(ctx, life context.Context, b *boot) error {
+	s := g.Spec
+	c, err := console.Connect(ctx, console.Options{
+		Name: g.Name(), Address: net.JoinHostPort(s.Host, strconv.Itoa(s.Port)), Owned: s.Owned(), Dedicated: s.IsServer(),
+		Timeout: spec.Seconds(s.CommandSeconds), Life: life, Secrets: run.In(ctx).Run.Secrets,
+		Plugins: g.Facts.Pins.Plugins().Words(), Described: s.Pins.Described(), Standing: g.Facts.Standing,
+		Character: s.Character, Hosts: g.Facts.World.Name, Password: s.WorldPassword, AllowCheats: s.AllowCheats,
+		Trace:   func(ctx context.Context, t console.Trip) { g.record(ctx, b, t) },
+		OnWorld: func(uid string) { g.publish(b, uid) },
+	})
 	if err != nil {
 		return err
 	}
-	a.DeclareReadOnly(m.session.spec.ReadOnly)
-	a.Toward(m.expected)
-	m.life.Lock()
-	defer m.life.Unlock()
-	b.Actor, b.Player = a, placement.NewPlayer(a)
+	c.DeclareReadOnly(g.session.readOnly)
+	c.Toward(cmp.Or(g.Facts.World.UID, s.ExpectedWorld))
+	g.life.Lock()
+	defer g.life.Unlock()
+	b.console, b.player = c, placement.NewPlayer(c)
 	return nil
 }
 
 // pin proves the first pins. Early in a boot the console does not answer yet.
-func (m *Member) pin(ctx context.Context, a *console.Actor) error {
-	uid := m.World
-	if m.Server != nil {
-		uid = m.files.World.UID
-	}
-	return a.Poll(ctx, 500*time.Millisecond, func(ctx context.Context) (err error) {
-		if m.Found {
-			return m.pinFound(ctx, a)
+func (g *Game) pin(ctx context.Context, c *console.Actor) error {
+	return c.Poll(ctx, 500*time.Millisecond, func(ctx context.Context) (err error) {
+		switch world := &g.Facts.World; {
+		case g.Spec.Found:
+			g.Facts.Pins, err = c.PinFound(ctx)
+		case !g.Spec.IsServer():
+			err = c.PinWorld(ctx, g.Spec.InWorld)
+		case world.UID == "": // the plan lets the server make its world
+			world.UID, err = c.PinFoundWorld(ctx)
+		default:
+			err = c.PinWorld(ctx, world.UID)
 		}
-		if m.Server != nil && uid == "" { // the plan lets the server make its world
-			m.files.World.UID, err = a.PinFoundWorld(ctx)
-			return err
-		}
-		return a.PinWorld(ctx, uid)
+		return err
 	})
 }
 
-func (m *Member) attach(ctx context.Context, b *Boot) error {
+func (g *Game) attach(ctx context.Context, b *boot) error {
 	limit := time.Minute
-	if m.Client != nil {
-		limit = seconds(m.Client.StartSeconds)
-		m.report().Provenance("clientArchitecture", "attached")
+	if !g.Spec.IsServer() {
+		limit = spec.Seconds(g.Spec.StartSeconds)
+		run.In(ctx).Report.Provenance(g.Name()+"Architecture", "attached")
 	}
-	ctx, cancel := console.Within(ctx, limit, "the %s did not answer", m.Name())
+	ctx, cancel := console.Within(ctx, limit, "the %s did not answer", g.Name())
 	defer cancel()
-	if err := m.connect(ctx, nil, b); err != nil {
+	if err := g.connect(ctx, nil, b); err != nil {
 		return err
 	}
-	a := b.Actor
-	if err := m.pin(ctx, a); err != nil {
+	c := b.console
+	if err := g.pin(ctx, c); err != nil {
 		return err
 	}
-	if err := m.ready(ctx, b); err != nil {
+	if err := g.ready(ctx, c); err != nil {
 		return err
 	}
 	// Its log can be followed where its files are this machine's.
-	location, err := a.Location(ctx)
+	location, err := c.Location(ctx)
 	if console.Code(err) != "" {
 		return nil // only wait_log needs the answer, and says so itself
 	}
-	for dir := location; err == nil && exists(location) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := location; err == nil && files.Exists(location) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if strings.EqualFold(filepath.Base(dir), "BepInEx") {
 			b.log = logs.Follow(filepath.Join(dir, "LogOutput.log"))
-			a.FollowLog(b.log)
-			_, err = a.Mark(ctx)
+			c.FollowLog(b.log)
+			_, err = c.Mark(ctx)
 			break
 		}
 	}
@@ -141,39 +128,34 @@ func (m *Member) attach(ctx context.Context, b *Boot) error {
 }
 
 // ready is the last part of a start, once the pins hold.
-func (m *Member) ready(ctx context.Context, b *Boot) error {
-	a := b.Actor
-	needed := m.capabilities()
-	if m.Client != nil {
-		needed = slices.Concat(needed, m.Client.Capabilities)
-		m.report().Provenance("cliPreflight", m.cliPreflight())
+func (g *Game) ready(ctx context.Context, c *console.Actor) error {
+	s := g.Spec
+	if !s.IsServer() {
+		run.In(ctx).Report.Provenance("cliPreflight", g.cliPreflight())
 	}
-	if _, err := a.Capabilities(ctx); err != nil {
+	if _, err := c.Capabilities(ctx); err != nil {
 		return err
 	}
-	if err := a.Require(ctx, needed...); err != nil {
+	if err := c.Require(ctx, computer.Capabilities(s)...); err != nil {
 		return err
 	}
 	switch {
-	case !m.owned():
-		return transit.RequireRole(ctx, a)
-	case m.Server != nil:
-		return transit.EnsureAccess(ctx, a)
-	case m.password != "":
-		m.Client.PasswordVariable = passwordVariable
+	case !s.Owned():
+		return transit.RequireRole(ctx, c)
+	case s.IsServer():
+		return transit.EnsureAccess(ctx, c)
+	case s.NewCharacter:
+		s.NewCharacter = false // a restart plays the same one
+		return transit.Client{Actor: c, Plan: s}.CreateCharacter(ctx)
 	}
-	if !m.fresh {
-		return nil
-	}
-	m.fresh = false
-	return transit.Client{Actor: a, Plan: m.Client}.CreateCharacter(ctx)
+	return nil
 }
 
-func (m *Member) cliPreflight() string {
+func (g *Game) cliPreflight() string {
 	switch {
-	case m.Client.Mode == plan.Attach:
+	case !g.Spec.Owned():
 		return "live only: an attached client's install is not read"
-	case m.files.Manifest == "" && m.Client.CLIManifest == "":
+	case g.Facts.Manifest == "" && g.Spec.CLIManifest == "":
 		return "live only: its ValheimCLI has no manifest"
 	}
 	return "static and live"

@@ -2,7 +2,6 @@ package stage
 
 import (
 	"context"
-	"math/rand/v2"
 	"path/filepath"
 	"strings"
 
@@ -15,15 +14,6 @@ import (
 type Character struct {
 	*Effect
 	Name string // its file's, without ".fch"
-}
-
-// UniqueName is prefix and ten random lower-case letters: a name for a
-// character or a world that the game accepts and nobody else has.
-func UniqueName(prefix string) string {
-	for range 10 {
-		prefix += string(rune('a' + rand.IntN(26)))
-	}
-	return prefix
 }
 
 // FreshCharacter reserves a name under which the game will create a character.

@@ -50,6 +50,7 @@ type Outcome struct {
 	Kept    string          // the folder that its files went to, if any did
 	Notes   []string        // what the user should be told
 	Source  Verdict         // of a profile
+	Remains bool            // a profile that could not be removed
 	Stopped process.Stopped // of a process
 }
 

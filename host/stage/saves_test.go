@@ -181,7 +181,7 @@ func TestAUserFolderThatTheRunMadeGoesAgain(t *testing.T) {
 	r.given(nil)
 	s, a := r.open()
 	profile := must(a.Profile(ctx, r.spec()))
-	name := UniqueName("vt")
+	name := saves.UniqueName("vt")
 	must(a.HostWorld(ctx, World{Name: name}, ""))
 	r.start(a, profile.Dir, script{AtStart: tree{"home/user/worlds_local/" + name + "/x": "made", "home/user/characters_local/": ""}})
 	ok(s.Close(ctx))

@@ -31,7 +31,7 @@ func (r *Runner) step(ctx context.Context, b *block, info Info, body func(contex
 	}
 	r.failed, b.file.Failed = true, true
 	if r.options.Failed != nil {
-		r.options.Failed(info, err)
+		r.options.Failed(ctx, info, err)
 	}
 	return err
 }
@@ -138,7 +138,7 @@ func (r *Runner) setUp(ctx context.Context, b *block, kind string) (blocked erro
 		}
 		if err := r.hook(ctx, b, kind, h); err != nil && blocked == nil {
 			// Not of the hook's kind: no assertion of the test itself has failed.
-			blocked = fault.New(fault.Failed, "not run, because its %s failed: %v", kind, err)
+			blocked = fault.New(fault.Failed, "not run, because its %s failed: %w", kind, err)
 		}
 	}
 	return blocked
@@ -239,7 +239,7 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 	if len(errs) > 0 && r.options.Failed != nil {
 		deadline, limited := ctx.Deadline()
 		left := time.Until(deadline)
-		r.options.Failed(t.info(), errors.Join(errs...))
+		r.options.Failed(ctx, t.info(), errors.Join(errs...))
 		if limited && left > 0 {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeoutCause(runCtx, left, fault.New(fault.Timeout, "the cleanup did not end within the test's time"))

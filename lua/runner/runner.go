@@ -24,7 +24,7 @@ type Host interface {
 	// and the session's remaining tests fail with that error.
 	Prepare(ctx context.Context, session string) error
 	// Release says that no more tests need the session.
-	Release(session string)
+	Release(ctx context.Context, session string)
 	// Step runs body under the timeout and records the outcome. Its result is the
 	// verdict. If Pending accepts body's error, the test is skipped, not failed.
 	Step(ctx context.Context, info Info, body func(context.Context) error) error
@@ -61,7 +61,7 @@ type Options struct {
 	// Failed hears of each failure as early as it is known, and may hear of it
 	// again: of a test's own, before its finally and after_each. The time that
 	// it takes is not the test's.
-	Failed func(Info, error)
+	Failed func(context.Context, Info, error)
 }
 
 // File is the outcome of one test file.
@@ -172,7 +172,7 @@ func (r *Runner) pass(ctx context.Context, roots []*block) {
 		r.visit(ctx, root)
 	}
 	for _, session := range r.up {
-		r.host.Release(session)
+		r.host.Release(ctx, session)
 	}
 	r.up = nil
 }

@@ -44,7 +44,7 @@ func (h *host) Prepare(_ context.Context, session string) error {
 	return nil
 }
 
-func (h *host) Release(session string) {
+func (h *host) Release(_ context.Context, session string) {
 	h.note("release %s", session)
 	h.up = ""
 }

@@ -71,6 +71,9 @@ func scopeOf(L *lua.LState) *scope { return L.Context().(*scope) }
 // Context is the context of the call that L runs in.
 func Context(L *lua.LState) context.Context { return scopeOf(L).Context }
 
+// Context is that of the call that is running.
+func (v *VM) Context() context.Context { return v.running.Context }
+
 func (v *VM) newScope() *scope {
 	s := &scope{vm: v}
 	if last := len(v.idle) - 1; last >= 0 {

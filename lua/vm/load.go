@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -191,4 +192,16 @@ func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 	}
 	Raise(L, fault.New(fault.Script, "module '%s' not found: tried %s", name, strings.Join(tried, ", ")).WithFix("%s", fix))
 	return nil
+}
+
+// CheckSyntax parses each file, and runs none.
+func CheckSyntax(files ...string) error {
+	v := New(Options{})
+	defer v.Close()
+	var problems []error
+	for _, file := range files {
+		_, err := v.Load(file)
+		problems = append(problems, err)
+	}
+	return errors.Join(problems...)
 }

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/base/disk"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 )
 
@@ -202,7 +202,7 @@ func Below(root string, skip func(dir string) bool) (paths []string) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return []string{root}
 	}
-	paths, _ = disk.Files(root, skip) // a folder has just gone, and a later walk sees what took its place
+	paths, _ = files.Walk(root, skip) // a folder has just gone, and a later walk sees what took its place
 	return slices.DeleteFunc(paths, func(path string) bool { return isScratch(filepath.Base(path)) })
 }
 

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -10,13 +11,10 @@ import (
 
 // Fields is a table's format where no one struct has its shape: each name with
 // a pointer to where its value goes. The name "*" collects the unknown fields in an Object.
-type Fields []Field
+type Fields map[string]any
 
-// Field is one of Fields.
-type Field struct {
-	Name string
-	Into any
-}
+// Table is a type that says where each of its fields goes.
+type Table interface{ Fields() Fields }
 
 // Decode fills the fields, as Into fills a struct's.
 func (f Fields) Decode(value any) error {
@@ -27,7 +25,8 @@ func (f Fields) Decode(value any) error {
 	return errors.Join(w.problems...)
 }
 
-func fieldsOf(target reflect.Value) (fields Fields) {
+func fieldsOf(target reflect.Value) Fields {
+	fields := Fields{}
 	for _, f := range reflect.VisibleFields(target.Type()) {
 		name := f.Tag.Get("decode")
 		if !f.IsExported() || f.Anonymous || name == "-" {
@@ -35,7 +34,7 @@ func fieldsOf(target reflect.Value) (fields Fields) {
 		} else if name == "" {
 			name = Snake(f.Name)
 		}
-		fields = append(fields, Field{name, target.FieldByIndex(f.Index).Addr().Interface()})
+		fields[name] = target.FieldByIndex(f.Index).Addr().Interface()
 	}
 	return fields
 }
@@ -44,11 +43,11 @@ func (w *walker) fillFields(path string, object Object, fields Fields) {
 	var names []string
 	var extra *Object
 	places := make(map[string]any, len(fields))
-	for _, f := range fields {
-		if f.Name == "*" {
-			extra = f.Into.(*Object)
+	for name, place := range fields {
+		if name == "*" {
+			extra = place.(*Object)
 		} else {
-			names, places[fold(f.Name)] = append(names, f.Name), f.Into
+			names, places[fold(name)] = append(names, name), place
 		}
 	}
 	seen := map[string]string{}
@@ -61,7 +60,7 @@ func (w *walker) fillFields(path string, object Object, fields Fields) {
 			w.fail(join(path, m.Key), fault.New(fault.Invalid, "unknown field").WithFix("remove it"))
 		case !known:
 			w.fail(join(path, m.Key), fault.New(fault.Invalid, "unknown field").
-				WithFix("did you mean %s?", fault.Nearest(Snake(m.Key), names)))
+				WithFix("did you mean %s?", fault.Nearest(Snake(m.Key), slices.Sorted(slices.Values(names)))))
 		case twice:
 			w.fail(join(path, m.Key), fault.New(fault.Invalid, "repeats the field %s", first).WithFix("keep one of them"))
 		default:
@@ -72,4 +71,8 @@ func (w *walker) fillFields(path string, object Object, fields Fields) {
 }
 
 // With is f and further fields.
-func (f Fields) With(more ...Field) Fields { return slices.Concat(f, more) }
+func (f Fields) With(more Fields) Fields {
+	all := maps.Clone(f)
+	maps.Copy(all, more)
+	return all
+}

@@ -64,6 +64,10 @@ func (w *walker) fill(path string, value any, target reflect.Value) {
 		}
 		return
 	}
+	if t, ok := target.Addr().Interface().(Table); ok {
+		w.fillFields(path, w.object(path, value), t.Fields())
+		return
+	}
 	if target.Type() == reflect.TypeFor[Object]() {
 		target.Set(reflect.ValueOf(w.object(path, value)))
 		return

@@ -60,6 +60,13 @@ func (e *Error) WithFix(format string, args ...any) *Error {
 	return &c
 }
 
+// WithKind returns a copy of e of another kind.
+func (e *Error) WithKind(kind Kind) *Error {
+	c := *e
+	c.Kind = kind
+	return &c
+}
+
 // WithData returns a copy of e with one more field for scripts.
 func (e *Error) WithData(key string, value any) *Error {
 	c := *e
@@ -158,7 +165,10 @@ func Is(err error, kinds ...Kind) bool {
 }
 
 // Fatal reports whether err fails the run even when a script catches it.
-func Fatal(err error) bool { return Is(err, Pins, UnknownOutcome, Exited) }
+func Fatal(err error) bool { return KindOf(err).Fatal() }
+
+// Fatal reports whether errors of this kind are fatal.
+func (k Kind) Fatal() bool { return k == Pins || k == UnknownOutcome || k == Exited }
 
 // Ended is why ctx is done, as an Error, and nil while it is not. Whoever
 // cancels a context or gives it a deadline supplies an Error as the cause.

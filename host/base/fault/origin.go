@@ -34,3 +34,20 @@ func Includes(err, part error) bool {
 	all, wanted := Origins(err), Origins(part)
 	return wanted != nil && !slices.ContainsFunc(wanted, func(o Origin) bool { return !slices.Contains(all, o) })
 }
+
+// Identified is err with an Origin for each error that it joins.
+func Identified(err error) error {
+	all := Split(err)
+	for i, one := range all {
+		all[i] = From(one)
+	}
+	return Join(all...)
+}
+
+// Join is errors.Join, but leaves a single error as it is, with its place and fix.
+func Join(errs ...error) error {
+	if all := Split(errors.Join(errs...)); len(all) == 1 {
+		return all[0]
+	}
+	return errors.Join(errs...)
+}

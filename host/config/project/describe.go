@@ -39,27 +39,25 @@ func (p *Project) Declared(ctx context.Context) ([]Plugin, error) {
 // Outline is what a script may know of a session before it boots.
 type Outline struct {
 	Name           string
-	Client, Server *SideOutline
+	Client, Server *GameOutline
 }
 
-// SideOutline describes a session's client or server.
-type SideOutline struct {
+// GameOutline describes a session's client or server.
+type GameOutline struct {
 	Owned, Vanilla bool
 	Mod            bool // it loads a mod
 }
 
 // Outlines describes the sessions: the default one, then the others by name.
 func (p *Project) Outlines() (all []Outline) {
-	side := func(o Own, owned bool) *SideOutline {
-		return &SideOutline{Owned: owned, Vanilla: o.Vanilla, Mod: !o.Vanilla && *cmp.Or(o.Mod, p.Mod) != ""}
-	}
 	for _, name := range p.SessionNames() {
-		s, o := p.Sessions[name], Outline{Name: name}
-		if s.Client != nil {
-			o.Client = side(s.Client.Own, s.Client.Owned())
-		}
-		if s.Server != nil {
-			o.Server = side(s.Server.Own, s.Server.Owned())
+		o := Outline{Name: name}
+		for _, g := range slices.Backward(p.Sessions[name].Games) {
+			if one := (&GameOutline{Owned: g.Owned(), Vanilla: g.Own.Vanilla, Mod: p.loadsMod(g)}); g.IsServer() {
+				o.Server = one
+			} else {
+				o.Client = one
+			}
 		}
 		if name == DefaultSession {
 			all = slices.Insert(all, 0, o)

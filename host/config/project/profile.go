@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"vtlua/host/base/decode"
-	"vtlua/host/base/disk"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine/install"
 	"vtlua/host/machine/modmanager"
@@ -95,7 +95,7 @@ func (p *Project) unsetConfigs(paths []string) Paths {
 	taken := []string{"BepInEx.cfg", install.CLIConfigFile}
 	for _, e := range p.Configs {
 		path := e.Path.In(p.Dir)
-		if !disk.IsDir(path) {
+		if !files.IsDir(path) {
 			taken = append(taken, cmp.Or(e.As, filepath.Base(path)))
 		}
 		inside, _ := os.ReadDir(path) // none in a file

@@ -15,7 +15,6 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
-	"vtlua/host/config/plan"
 	"vtlua/host/formats/logs"
 )
 
@@ -60,62 +59,6 @@ type Project struct {
 type Patches struct {
 	Owner   string
 	Targets []string
-}
-
-// Session is one entry of `sessions`.
-type Session struct {
-	Server *Server
-	Client *Client
-
-	added any // the value that a script gave for it; nil for one of the file's
-}
-
-// Own is what one side loads in place of the project's.
-type Own struct {
-	Mod              *Mod
-	Plugins, Configs *Paths
-	Vanilla          bool
-}
-
-// Client is a session's client: plan fields, and what it loads.
-type Client struct {
-	plan.Client
-	Own
-	Start string // "world" or "menu"
-}
-
-// Server is a session's dedicated server.
-type Server struct {
-	plan.Server
-	Own
-}
-
-// NewClient is `client = {}`.
-func NewClient() *Client {
-	c := &Client{Client: plan.NewClient(), Start: "world"}
-	c.Mode = plan.Owned
-	return c
-}
-
-// NewServer is `server = {}`.
-func NewServer() *Server {
-	s := &Server{Server: plan.NewServer()}
-	s.Port = 0 // any free one
-	return s
-}
-
-// Decode reads the fields over the defaults.
-func (c *Client) Decode(value any) error {
-	type fields Client
-	*c = *NewClient()
-	return decode.Into(value, (*fields)(c))
-}
-
-// Decode reads the fields over the defaults.
-func (s *Server) Decode(value any) error {
-	type fields Server
-	*s = *NewServer()
-	return decode.Into(value, (*fields)(s))
 }
 
 // Mod is a DLL or a folder, or "" for `mod = false`.

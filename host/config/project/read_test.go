@@ -45,15 +45,3 @@ func TestEachMistakeIsOneProblem(t *testing.T) {
 		}
 	}
 }
-
-func TestOnlyAGeneratedWorldIsBaked(t *testing.T) {
-	p, err := read(t, `{"mod": "A.dll", "sessions": {"joins": {"client": {"join": "127.0.0.1:2456"}}, "attached": {"server": {"mode": "attach"}}}}`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, want := range map[string]string{"joins": "does not generate", "attached": "does not generate", "join": `did you mean "joins"?`} {
-		if _, _, err := p.forBaking(Bake{Session: name}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v; want %q", name, err, want)
-		}
-	}
-}

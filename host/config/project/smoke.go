@@ -42,17 +42,13 @@ func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
 	} else if len(plugins) == 0 && s.Profile == nil {
 		return nil, fault.At(FileName+": mod", fault.New(fault.Invalid, "is false, so there is nothing to try").WithFix("name a mod: vtlua smoke MOD"))
 	}
-	client, server := p.smokeSides()
+	client, server := p.smokeGames()
 	serverOnly := client == nil && server != nil || len(plugins) > 0 && !slices.ContainsFunc(plugins, func(d Plugin) bool { return d.Client })
-	var one Session
-	var own *Own
-	if s.Server || serverOnly {
-		game := *cmp.Or(server, NewServer())
-		one.Server, own = &game, &game.Own
-	} else {
-		game := *cmp.Or(client, NewClient())
-		game.Start, one.Client, own = "world", &game, &game.Own
+	game := cmp.Or(client, NewClient()).clone()
+	if game.Enter = true; s.Server || serverOnly {
+		game = cmp.Or(server, NewServer()).clone()
 	}
+	own := &game.Own
 	all := slices.Clone(*cmp.Or(own.Plugins, &p.Plugins))
 	for _, plugin := range s.Needs {
 		all = append(all, Entry{Path: p.fromHere(plugin), flag: "found here"})
@@ -62,7 +58,7 @@ func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
 	}
 	p.Configs = *cmp.Or(own.Configs, &p.Configs)
 	own.Plugins, own.Configs, p.Plugins = nil, nil, all
-	p.Sessions = map[string]Session{SmokeSession: one}
+	p.Sessions = map[string]Session{SmokeSession: {Games: []*Game{game}}}
 	if s.Profile != nil {
 		return p, p.addProfile(ctx, s.Profile, s.Warn)
 	}
@@ -97,19 +93,20 @@ func (s Smoke) withMod(ctx context.Context, base *Project) (*Project, error) {
 	return &p, nil
 }
 
-// smokeSides are the project's first client and server that run its mod by
+// smokeGames are the project's first client and server that run its mod by
 // themselves, so that their settings and dependencies hold for a smoke test.
-func (p *Project) smokeSides() (client *Client, server *Server) {
+func (p *Project) smokeGames() (client, server *Game) {
 	anyClient := false
 	for _, o := range p.Outlines() {
-		s := p.Sessions[o.Name]
-		if c := s.Client; c != nil && o.Client.Mod {
-			if anyClient = true; client == nil && c.Mod == nil && c.Owned() && !c.Joins() {
-				client = c
+		for _, g := range p.Sessions[o.Name].Games {
+			anyClient = anyClient || !g.IsServer() && p.loadsMod(g)
+			switch {
+			case !p.loadsMod(g) || g.Own.Mod != nil || !g.Owned() || g.Joins():
+			case g.IsServer():
+				server = cmp.Or(server, g)
+			default:
+				client = cmp.Or(client, g)
 			}
-		}
-		if server == nil && s.Server != nil && o.Server.Mod && s.Server.Mod == nil && s.Server.Owned() {
-			server = s.Server
 		}
 	}
 	if client == nil && anyClient {

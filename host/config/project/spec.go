@@ -9,32 +9,30 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/config/spec"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/formats/logs"
 	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
 	"vtlua/host/machine/modmanager"
-	"vtlua/host/session"
-	"vtlua/host/stage"
 )
 
 // Spec is what the session of this name boots.
-func (p *Project) Spec(m *machine.Machine, name string) (session.Spec, error) {
-	s := p.Sessions[name]
-	spec := session.Spec{Name: name, ReadOnly: p.ReadOnly, World: stage.World{Seed: p.World.Seed, UID: p.uid}}
+func (p *Project) Spec(m *machine.Machine, name string) (*spec.Session, error) {
+	s := &spec.Session{Name: name, ReadOnly: p.ReadOnly, World: spec.World{Seed: p.World.Seed, UID: p.uid}}
 	if p.World.Fixture != "" {
-		spec.World = stage.World{Fixture: saves.PinnedDirectory{Source: decode.Path(p.World.Fixture.In(p.Dir))}}
+		s.World = spec.World{Fixture: saves.PinnedDirectory{Source: decode.Path(p.World.Fixture.In(p.Dir))}}
 	}
-	var serverErr, clientErr error
-	if s.Server != nil {
-		spec.Server, serverErr = p.side(m, FileName+": sessions."+name+".server.", s.Server.Own, s.Server.LogScan)
-		spec.Server.Server = &s.Server.Server
+	var found fault.Problems
+	for _, described := range p.Sessions[name].Games {
+		var rulesErr, modsErr error
+		g := described.Copy()
+		g.Label = "sessions." + name + "." + g.Name
+		g.Rules, rulesErr = p.rules(g.LogScan, described.Own.Vanilla)
+		g.Mods, modsErr = p.mods(m, FileName+": "+g.Label+".", described.Own)
+		s.Games, found = append(s.Games, g), append(found, rulesErr, modsErr)
 	}
-	if s.Client != nil {
-		spec.Client, clientErr = p.side(m, FileName+": sessions."+name+".client.", s.Client.Own, nil)
-		spec.Client.Client, spec.Enter = &s.Client.Client, s.Client.Start == "world"
-	}
-	return spec, session.Distinct(serverErr, clientErr)
+	return s, fault.Distinct(found...)
 }
 
 func (p *Project) rules(more map[string]logs.Rule, vanilla bool) (*logs.Rules, error) {
@@ -54,12 +52,10 @@ func (p *Project) rules(more map[string]logs.Rule, vanilla bool) (*logs.Rules, e
 	return rules, nil
 }
 
-func (p *Project) side(m *machine.Machine, field string, own Own, logScan map[string]logs.Rule) (*session.Side, error) {
-	mods := &session.Mods{Optional: p.OptionalReferences}
-	rules, err := p.rules(logScan, own.Vanilla)
-	side := &session.Side{Mods: mods, Rules: rules}
+func (p *Project) mods(m *machine.Machine, field string, own Own) (*spec.Mods, error) {
+	mods := &spec.Mods{Optional: p.OptionalReferences}
 	if own.Vanilla {
-		return side, err
+		return mods, nil
 	}
 	choose := func(name string, mine *Paths, projects Paths) (string, Paths) {
 		if mine != nil {
@@ -68,33 +64,33 @@ func (p *Project) side(m *machine.Machine, field string, own Own, logScan map[st
 		return FileName + ": " + name, projects
 	}
 	label, plugins := choose("plugins", own.Plugins, p.Plugins)
-	problems := []error{err}
+	var problems []error
 	for _, entry := range plugins {
 		problems = append(problems, p.addPlugin(m, mods, label, entry))
 	}
 	if mod := cmp.Or(own.Mod, p.Mod); mod != nil && *mod != "" {
 		// A probe calls into the mod, so it goes where the mod goes.
 		for _, entry := range p.Probe {
-			mods.Plugins = append(mods.Plugins, p.input("probe", FileName+": probe", entry))
+			mods.Plugins = append(mods.Plugins, p.input(spec.RoleProbe, FileName+": probe", entry))
 		}
 		if label = FileName + ": mod"; own.Mod != nil {
 			label = field + "mod"
 		}
-		mods.Plugins = append(mods.Plugins, p.input("mod", label, Entry{Path: decode.Path(*mod), flag: p.modFlag}))
+		mods.Plugins = append(mods.Plugins, p.input(spec.RoleMod, label, Entry{Path: decode.Path(*mod), flag: p.modFlag}))
 	}
 	for _, entry := range p.Patchers {
-		mods.Patchers = append(mods.Patchers, p.input("patcher", FileName+": patchers", entry))
+		mods.Patchers = append(mods.Patchers, p.input(spec.RolePatcher, FileName+": patchers", entry))
 	}
 	label, configs := choose("configs", own.Configs, p.Configs)
 	for _, entry := range configs {
-		mods.Configs = append(mods.Configs, p.input("config", label, entry))
+		mods.Configs = append(mods.Configs, p.input(spec.RoleConfig, label, entry))
 	}
-	return side, errors.Join(problems...)
+	return mods, errors.Join(problems...)
 }
 
-func (p *Project) input(role, label string, entry Entry) session.Input {
-	in := session.Input{Role: role, File: bepinex.File{Label: cmp.Or(entry.flag, label+entry.label), Shown: string(entry.Path),
-		Path: entry.Path.In(p.Dir), InstallAs: entry.As, Plugin: role == "mod" || role == "probe", InFolder: entry.flag == profileFlag}}
+func (p *Project) input(role, label string, entry Entry) spec.Input {
+	in := spec.Input{Role: role, File: bepinex.File{Label: cmp.Or(entry.flag, label+entry.label), Shown: string(entry.Path),
+		Path: entry.Path.In(p.Dir), InstallAs: entry.As, Plugin: role == spec.RoleMod || role == spec.RoleProbe, InFolder: entry.flag == profileFlag}}
 	if in.InFolder {
 		in.Shown = filepath.Base(filepath.Dir(in.Path)) + "/" + filepath.Base(in.Path)
 	}
@@ -102,8 +98,8 @@ func (p *Project) input(role, label string, entry Entry) session.Input {
 }
 
 // addPlugin takes a file or a folder, and failing that a mod manager's package.
-func (p *Project) addPlugin(m *machine.Machine, mods *session.Mods, label string, entry Entry) error {
-	in := p.input("plugin", label, entry)
+func (p *Project) addPlugin(m *machine.Machine, mods *spec.Mods, label string, entry Entry) error {
+	in := p.input(spec.RolePlugin, label, entry)
 	if _, err := os.Stat(in.Path); err == nil || !modmanager.IsPackageName(in.Shown) {
 		mods.Plugins = append(mods.Plugins, in)
 		return nil
@@ -120,25 +116,31 @@ func (p *Project) addPlugin(m *machine.Machine, mods *session.Mods, label string
 	if in.Path = found.Plugins; in.Path != "" {
 		mods.Plugins = append(mods.Plugins, in)
 	}
-	if in.Path, in.Role = found.Patchers, "patcher"; in.Path != "" {
+	if in.Path, in.Role = found.Patchers, spec.RolePatcher; in.Path != "" {
 		mods.Patchers = append(mods.Patchers, in)
 	}
 	return fault.At(in.Label, err)
 }
 
-// Adopt gives a raw plan's session the project's queries and log rules.
-func (p *Project) Adopt(spec session.Spec) session.Spec {
-	spec.ReadOnly = p.ReadOnly
-	for _, side := range []*session.Side{spec.Server, spec.Client} {
-		if side != nil && side.Rules == nil {
-			side.Rules = p.Rules
+// Adopt gives a plan's session the project's queries and log rules. p may be nil.
+func (p *Project) Adopt(s *spec.Session) *spec.Session {
+	if s = s.Copy(); p != nil {
+		s.ReadOnly = p.ReadOnly
+		for _, g := range s.Games {
+			g.Rules = cmp.Or(g.Rules, p.Rules)
 		}
 	}
-	return spec
+	return s
 }
 
 // Mods is what a game loads when its session names nothing of its own.
-func (p *Project) Mods(m *machine.Machine) (*session.Mods, error) {
-	side, err := p.side(m, "", Own{}, nil)
-	return side.Mods, err
+func (p *Project) Mods(m *machine.Machine) (*spec.Mods, error) { return p.mods(m, "", Own{}) }
+
+// SimScript is the path of the project's `sim`, or "" when it has none.
+func (p *Project) SimScript() (string, error) {
+	path := p.Sim.In(p.Dir)
+	if info, err := os.Stat(path); path != "" && (err != nil || info.IsDir()) {
+		return "", fault.At(FileName+": sim", fault.New(fault.Invalid, "%s is no file", p.Sim).WithFix("name the Lua file that says what the mod does under --sim"))
+	}
+	return path, nil
 }

@@ -1,6 +1,7 @@
 package saves
 
 import (
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strconv"
@@ -96,4 +97,13 @@ func shown(name string) string {
 		return quoted
 	}
 	return name
+}
+
+// UniqueName is prefix and ten random lower-case letters: a name for a
+// character or a world that the game accepts and nobody else has.
+func UniqueName(prefix string) string {
+	for range 10 {
+		prefix += string(rune('a' + rand.IntN(26)))
+	}
+	return prefix
 }

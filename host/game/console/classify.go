@@ -92,7 +92,7 @@ func (a *Actor) classify(ctx context.Context, r request) (command, error) {
 	case c.repeated:
 		return c, fault.New(fault.Refused, "cli_until would repeat %s, and a mutation is sent at most once", c.name).
 			WithFix("send it once, then wait for its effect with vt.eventually")
-	case a.opts.Run.Polling():
+	case Polling(ctx):
 		return c, fault.New(fault.Refused, "%s may change the game, so vt.eventually must not repeat it", c.name).
 			WithFix("send it once before vt.eventually; if it only reads, list it under read_only in vtlua.lua")
 	}

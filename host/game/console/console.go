@@ -7,23 +7,16 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"vtlua/host/base/fault"
 	"vtlua/host/base/secret"
 	"vtlua/host/game/wire"
 )
-
-// Run is what an actor needs of the run that it belongs to.
-type Run interface {
-	// Fatal records an error that no script can take back.
-	Fatal(err error)
-	// Polling reports whether the caller may repeat what it is doing, and so
-	// must not mutate.
-	Polling() bool
-}
 
 // Options describe the game.
 type Options struct {
@@ -44,9 +37,8 @@ type Options struct {
 	// AllowCheats is the user's consent to have an attached client's character marked.
 	AllowCheats bool
 
-	Run     Run
 	Secrets *secret.Set // masked in what a script gets, and refused in commands
-	Trace   func(Trip)
+	Trace   func(context.Context, Trip)
 	// Life, for an owned game, ends with the process. Its cause says how.
 	Life context.Context
 	// OnWorld hears when the pins settle on a world, and "" when they leave it.
@@ -75,7 +67,8 @@ type Actor struct {
 	done sync.WaitGroup
 
 	mu     sync.Mutex
-	dead   error // the fatal error after which nothing more is sent
+	dead   error       // the fatal error after which nothing more is sent
+	frozen atomic.Bool // a wait ran out while the game drew no frame, and it has not answered since
 	status *wire.Conn
 	states stateLog
 
@@ -131,7 +124,7 @@ func (a *Actor) Bind(ctx context.Context) (context.Context, func()) {
 	return ctx, func() { stop(); cancel(nil) }
 }
 
-// Ended is why a bound context is done. The game's exit is recorded as fatal.
+// Ended is why a bound context is done. The game's exit is kept for Err.
 func (a *Actor) Ended(ctx context.Context) error { return a.fail(fault.Ended(ctx)) }
 
 // Err is why the game can take no more commands, or nil.
@@ -145,23 +138,16 @@ func (a *Actor) Err() error {
 	return a.fail(fault.Ended(a.life))
 }
 
-// fail hands err back, after recording it if it is fatal. Only the first fatal
+// fail hands err back, after keeping it for Err if it is fatal. Only the first fatal
 // error counts: the later ones follow from it.
 func (a *Actor) fail(err error) error {
 	if !fault.Fatal(err) {
 		return err
 	}
 	a.mu.Lock()
-	first := a.dead == nil
-	if first {
-		a.dead = err
-	}
-	err = a.dead
-	a.mu.Unlock()
-	if first {
-		a.opts.Run.Fatal(err)
-	}
-	return err
+	defer a.mu.Unlock()
+	a.dead = cmp.Or(a.dead, err)
+	return a.dead
 }
 
 // Close drops the connections and leaves the game running.

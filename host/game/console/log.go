@@ -45,13 +45,13 @@ func (a *Actor) Mark(ctx context.Context) (*Mark, error) {
 	return m, err
 }
 
-// Marked is the last Mark if it was set just now and nothing has been sent since,
-// and nil otherwise. What a game logs while it idles belongs to no later test.
-func (a *Actor) Marked() *Mark {
+// RecentMark is the last Mark if it was set just now and nothing has been sent
+// since, and else a new one. What a game logs while it idles belongs to no later test.
+func (a *Actor) RecentMark(ctx context.Context) (*Mark, error) {
 	if time.Since(a.journal.marked) > time.Second {
-		return nil
+		return a.Mark(ctx)
 	}
-	return a.journal.began
+	return a.journal.began, nil
 }
 
 func (a *Actor) mark(ctx context.Context) (*Mark, error) {

@@ -141,7 +141,7 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 	a.pool.Put(conn)
 	reply, class := judge(c.text, t.Lines)
 	t.Class = class
-	a.opts.Trace(t)
+	a.opts.Trace(ctx, t)
 	if t.Err != nil {
 		return nil, a.abandon(c, a.unreachable(t.Err))
 	}
@@ -160,6 +160,7 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 	case slices.Contains(cutShort, reply.Code):
 		return nil, a.abandon(c, fault.New(fault.Failed, "%w", CutShort{reply}))
 	}
+	a.frozen.Store(false)
 	return reply, nil
 }
 

@@ -173,11 +173,11 @@ func IdleFor(status wire.Fields) time.Duration {
 	return time.Duration(ms) * time.Millisecond
 }
 
-const frozenFor = "the game thread has been frozen for"
+// Frozen reports whether a wait has failed because the game drew no frame, and no command has been answered since.
+func (a *Actor) Frozen() bool { return a.frozen.Load() }
 
-// Frozen reports whether err says that a game's thread is frozen. It goes by the
-// text, which is all that is left of an error that a script has reworded.
-func Frozen(err error) bool { return err != nil && strings.Contains(err.Error(), frozenFor) }
+// frozenKey is the field of an error that says for how many seconds the game had drawn no frame.
+const frozenKey = "frozen"
 
 // explain adds to a timeout what the wait last saw, and whether the game has
 // drawn no frame for at least the given time.
@@ -189,8 +189,10 @@ func (a *Actor) explain(err error, last string, frozen time.Duration) error {
 	if last != "" {
 		e.Message += ": " + last
 	}
-	if status, err := a.Status(context.Background()); err == nil && IdleFor(status) >= frozen && !Frozen(&e) {
-		e.Message += fmt.Sprintf("; %s %.1f s", frozenFor, IdleFor(status).Seconds())
+	if status, err := a.Status(context.Background()); err == nil && IdleFor(status) >= frozen && e.Data[frozenKey] == nil {
+		a.frozen.Store(true)
+		e = *e.WithData(frozenKey, IdleFor(status).Seconds())
+		e.Message += fmt.Sprintf("; the game thread has been frozen for %.1f s", IdleFor(status).Seconds())
 		if busy := status["busy"]; busy != "" && busy != "none" {
 			e.Message += " (busy: " + busy + ")"
 		}

@@ -64,7 +64,9 @@ const LongestStall = 10 * time.Minute
 func (a *Actor) Stalled(status wire.Fields) (bool, error) {
 	idle := IdleFor(status)
 	if idle > LongestStall {
-		return true, fault.New(fault.Timeout, "the %s hangs in the phase %s: %s %.0f s", a.opts.Name, status["phase"], frozenFor, idle.Seconds())
+		a.frozen.Store(true)
+		return true, fault.New(fault.Timeout, "the %s hangs in the phase %s: the game thread has been frozen for %.0f s", a.opts.Name, status["phase"], idle.Seconds()).
+			WithData(frozenKey, idle.Seconds())
 	}
 	return idle >= frozenAfter, nil
 }
@@ -90,3 +92,13 @@ func (a *Actor) awaitFrames(ctx context.Context) (stalled bool, err error) {
 	})
 	return stalled, err
 }
+
+type pollingKey struct{}
+
+// ForPolling is ctx for work that may be repeated, and so must not mutate.
+func ForPolling(ctx context.Context) context.Context {
+	return context.WithValue(ctx, pollingKey{}, true)
+}
+
+// Polling reports whether ctx refuses mutations.
+func Polling(ctx context.Context) bool { return ctx.Value(pollingKey{}) != nil }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"vtlua/host/base/fault"
-	"vtlua/host/config/plan"
+	"vtlua/host/config/spec"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/wire"
@@ -19,7 +19,7 @@ import (
 type Client struct {
 	Actor  *console.Actor
 	Player *placement.Player
-	Plan   *plan.Client
+	Plan   *spec.Game
 }
 
 // transitionTime is the plugin's fixed 120 s for a join or a logout, and time
@@ -119,7 +119,7 @@ func (c Client) awaitHosted(ctx context.Context, uid string, progress Progress) 
 // WaitForWorld waits until a client that someone sends into the world is ready
 // there, and pins that world.
 func (c Client) WaitForWorld(ctx context.Context, uid string, protect bool) error {
-	if err := plan.CheckUID(uid); err != nil {
+	if err := spec.CheckUID(uid); err != nil {
 		return err
 	}
 	c.Actor.Await(uid)

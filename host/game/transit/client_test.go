@@ -3,6 +3,7 @@ package transit
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"net"
 	"strings"
@@ -12,14 +13,9 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/host/base/secret"
-	"vtlua/host/config/plan"
+	"vtlua/host/config/spec"
 	"vtlua/host/game/console"
 )
-
-type quietRun struct{}
-
-func (quietRun) Fatal(error)   {}
-func (quietRun) Polling() bool { return false }
 
 // scripted is a client at its menu whose plugin confirms any pins, and has
 // status and command give its other answers.
@@ -54,12 +50,12 @@ func scripted(t *testing.T, joinSeconds int, status func() string, command func(
 		}
 	}()
 	a, err := console.Connect(t.Context(), console.Options{Name: "client", Address: listener.Addr().String(), Owned: true,
-		Plugins: "mod=any", Run: quietRun{}, Secrets: &secret.Set{}, Trace: func(console.Trip) {}})
+		Plugins: "mod=any", Secrets: &secret.Set{}, Trace: func(context.Context, console.Trip) {}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(a.Close)
-	return Client{Actor: a, Plan: &plan.Client{Character: "tester", JoinSeconds: joinSeconds}}
+	return Client{Actor: a, Plan: &spec.Game{Character: "tester", JoinSeconds: joinSeconds}}
 }
 
 func TestAMenuWithoutACharacterIsExplained(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -47,7 +48,8 @@ type Report struct {
 	begun       int
 	running     []*Step // in the order in which they began
 	ended       []*Step
-	scanFailure error // the first
+	causes      map[string]int // an error's origins → the ID of the first step that it failed
+	scanFailure error          // the first
 
 	writing sync.Mutex // keeps an older result from replacing a newer one
 
@@ -61,7 +63,7 @@ func Open(options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Folder: folder, runID: cmp.Or(options.RunID, NewRunID()), started: time.Now()}
+	r := &Report{Folder: folder, runID: cmp.Or(options.RunID, NewRunID()), started: time.Now(), causes: map[string]int{}}
 	r.result = Result{
 		Schema: schema, Format: format, Name: cmp.Or(options.Name, "vtlua"), RunID: r.runID, StartedUTC: r.started.UTC(),
 		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice,
@@ -86,6 +88,13 @@ func (r *Report) update(change func(*Result)) {
 // Provenance records a fact about how the run was made.
 func (r *Report) Provenance(key, value string) {
 	r.update(func(result *Result) { result.Provenance[key] = value })
+}
+
+// AddProvenance adds to a fact that can happen several times.
+func (r *Report) AddProvenance(key, value string) {
+	r.update(func(result *Result) {
+		result.Provenance[key] = strings.TrimPrefix(result.Provenance[key]+"; "+value, "; ")
+	})
 }
 
 // Note records what a script has to say.

@@ -71,7 +71,7 @@ func TestRule11Verdicts(t *testing.T) {
 		}
 		result := r.Finish(nil)
 		failures := strings.Contains(content(t, r.Dir(), JUnitFile), "<failure")
-		if result.ExitCode != c.exit || r.ExitCode() != c.exit || result.Passed != (c.exit == 0) || failures == result.Passed {
+		if result.ExitCode != c.exit || r.Result().ExitCode != c.exit || result.Passed != (c.exit == 0) || failures == result.Passed {
 			t.Errorf("%v: exit %d, passed %v, JUnit has failures %v", c.steps, result.ExitCode, result.Passed, failures)
 		}
 	}
@@ -103,7 +103,7 @@ func TestRule11FinishFailsWhatIsStillRunning(t *testing.T) {
 	_ = r.Begin(Scenario, "a", StepOptions{}).End(nil)
 	late := r.Begin(Scenario, "b", StepOptions{})
 	r.Finish(nil)
-	if _ = late.End(nil); r.ExitCode() != 3 {
+	if _ = late.End(nil); r.Result().ExitCode != 3 {
 		t.Errorf("%+v", r.Result().Steps)
 	}
 }
@@ -124,7 +124,7 @@ func TestRule11AFailedScanIsNoPassAndIsExplainedOnce(t *testing.T) {
 		_ = r.Begin(Scenario, "opens", StepOptions{}).End(nil)
 		rules, scanned := scan(t, r, "[Error  :     Doors] hinge missing\n")
 		if withStep {
-			_ = r.Begin(Cleanup, "scan run logs", StepOptions{}).End(rules.Verdict(scanned))
+			_ = r.Begin(Cleanup, ScanStep, StepOptions{Purpose: LogScan}).End(rules.Verdict(scanned))
 		}
 		result := r.Finish(nil)
 		if result.ExitCode != 1 || len(result.Steps) != 2 || !strings.Contains(result.Steps[1].Error, "hinge missing") || len(result.Logs) != 1 {

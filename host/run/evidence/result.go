@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"runtime/debug"
@@ -62,8 +63,26 @@ type Result struct {
 	Dir string `json:"-"`
 }
 
+// Purpose marks a step that readers of a result treat apart.
+type Purpose string
+
+// The purposes.
+const (
+	LogScan      Purpose = "log scan"
+	OutsideSteps Purpose = "outside steps" // holds a failure that struck in no step
+	PhaseMark    Purpose = "phase mark"    // gives a script's uncaught refusal the phase in which it struck
+	Unfinished   Purpose = "unfinished"    // stands in a result until the run has ended
+)
+
+// ScanStep is the name of a LogScan.
+const ScanStep = "scan run logs"
+
 // StepOptions describes a step. All of it is optional.
 type StepOptions struct {
+	// Title is what people are shown in place of the name, which is ValheimTesting's.
+	Title   string  `json:",omitempty"`
+	Purpose Purpose `json:",omitempty"`
+
 	Test    bool     `json:",omitempty"` // an author's test, as opposed to any other step
 	File    string   `json:",omitempty"`
 	Line    int      `json:",omitempty"`
@@ -93,14 +112,19 @@ type StepResult struct {
 	SkipReason   string     `json:",omitempty"`
 	Kind         fault.Kind `json:",omitempty"`
 	Where        string     `json:",omitempty"` // the error's place, with which Error begins
+	CausedBy     int        `json:",omitempty"` // the ID of the step that failed with this error first
 	CommandCount int        `json:",omitempty"`
 
 	// The ends of what the trace and the logs hold in full; Read leaves them out.
 	Commands []*Exchange `json:"-"`
 	LogLines []LogLine   `json:"-"`
 
+	err      error
 	exitCode int
 }
+
+// Heading is what people are shown for the step.
+func (s StepResult) Heading() string { return cmp.Or(s.Title, s.Name) }
 
 // LogLine is a line that an actor logged during a step.
 type LogLine struct{ Actor, Text string }

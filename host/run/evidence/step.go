@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -46,7 +47,16 @@ func (r *Report) Begin(phase Phase, name string, options StepOptions) *Step {
 // End ends the step, as failed unless err is nil, and returns err. Only the
 // first End or Skip counts.
 func (s *Step) End(err error) error {
-	s.end(func(result *StepResult) { s.report.judge(result, err) })
+	err = fault.Identified(err)
+	s.end(func(result *StepResult) {
+		if s.report.judge(result, err); err == nil {
+			return
+		}
+		origins := fmt.Sprint(fault.Origins(err))
+		if result.CausedBy = s.report.causes[origins]; result.CausedBy == 0 {
+			s.report.causes[origins] = result.ID
+		}
+	})
 	return err
 }
 
@@ -74,15 +84,6 @@ func (s *Step) end(judge func(*StepResult)) {
 	r.publish(Event{Kind: StepEnded, Step: &ended})
 }
 
-func (r *Report) judge(step *StepResult, err error) {
-	if step.Passed = err == nil; step.Passed {
-		return
-	}
-	step.Error, step.Kind = r.secrets.Redact(err.Error()), fault.KindOf(err)
-	step.Where = r.secrets.Redact(fault.From(err).Where)
-	step.exitCode = exitCode(step.Phase, err)
-}
-
 // Log adds lines that an actor logged during the step. It may follow End,
 // because the game writes its log late.
 func (s *Step) Log(actor string, lines ...string) {
@@ -92,18 +93,6 @@ func (s *Step) Log(actor string, lines ...string) {
 	for _, line := range lines[max(0, len(lines)-tailLogLines):] {
 		s.result.LogLines = appendTail(s.result.LogLines, LogLine{actor, r.excerpt(line)}, tailLogLines)
 	}
-}
-
-// TestName is the name of the running test, or "".
-func (r *Report) TestName() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, step := range slices.Backward(r.running) {
-		if step.result.Test {
-			return step.result.Name
-		}
-	}
-	return ""
 }
 
 // innermost is the running step that began last, of those that concern actor.

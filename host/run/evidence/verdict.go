@@ -1,28 +1,20 @@
 package evidence
 
 import (
-	"errors"
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
-	"time"
-
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/logs"
 )
+
+// This file alone judges a run from its steps. Whatever shows, stores or compares
+// a run asks here.
 
 // The exit codes. Of several, the highest holds.
 const (
 	exitFailed  = 1
 	exitUsage   = 2
 	exitRefused = 3
-)
-
-// The names of steps that only carry an error into the result.
-const (
-	// RunnerFailed holds a failure outside any step.
-	RunnerFailed = "runner failed"
-	// BeforeScenario, with a step's name, gives that step's uncaught refusal its phase.
-	BeforeScenario = "before the scenario of "
 )
 
 // exitCode is what a failure in a phase calls for.
@@ -46,64 +38,155 @@ func exitCode(phase Phase, err error) int {
 // ExitCodeOf is the exit code for an error outside any run; 0 for nil.
 func ExitCodeOf(err error) int { return exitCode(Preflight, err) }
 
-// ExitCode is the run's exit code. Before Finish it is that of an interruption.
-func (r *Report) ExitCode() int { return r.Result().ExitCode }
+// Outcome is how one step ended.
+type Outcome string
 
-// Result is the run as it stands.
-func (r *Report) Result() *Result {
-	r.mu.Lock()
-	result := r.result
-	result.Provenance, result.Notes = maps.Clone(result.Provenance), maps.Clone(result.Notes)
-	result.Plugins, result.PinOrigins = maps.Clone(result.Plugins), maps.Clone(result.PinOrigins)
-	result.Steps = make([]StepResult, len(r.ended), len(r.ended)+1)
-	for i, step := range r.ended {
-		result.Steps[i] = step.result
-	}
-	if !result.Finished {
-		result.Seconds = seconds(time.Since(r.started))
-	}
-	id, scanFailure := r.begun, r.scanFailure
-	r.mu.Unlock()
+// The outcomes.
+const (
+	Passed  Outcome = "passed"
+	Failed  Outcome = "failed"
+	Errored Outcome = "error" // ended by something other than its own check, such as a crash or a timeout
+	Skipped Outcome = "skipped"
+	NotRun  Outcome = "not run"
+)
 
-	// Whatever else keeps the run from passing becomes a step too, so that Passed
-	// agrees with the steps and a reader of JUnit sees it.
-	fail := func(phase Phase, name string, err error) {
+// Outcome tells a step that found a fault from one that never got to look.
+func (s StepResult) Outcome() Outcome {
+	switch {
+	case s.Skipped:
+		return Skipped
+	case s.Passed:
+		return Passed
+	case s.is(fault.Assertion, fault.Refused):
+		return Failed
+	}
+	return Errored
+}
+
+func (s StepResult) is(kinds ...fault.Kind) bool { return slices.Contains(kinds, s.Kind) }
+
+// Prevented reports a failure that kept the mod from being tried, and so says nothing about it.
+func (s StepResult) Prevented() bool {
+	return !s.Passed && s.Phase == Preflight || s.is(fault.Interrupted, fault.Syntax, fault.Usage) ||
+		s.Phase == Setup && s.is(fault.Invalid, fault.Refused, fault.Pins)
+}
+
+// Untrustworthy reports a failure after which no result of the run can be relied on.
+func (s StepResult) Untrustworthy() bool {
+	return s.is(fault.Pins, fault.UnknownOutcome) || !s.Passed && s.Phase == Cleanup && s.Purpose != LogScan && !s.is(fault.Exited)
+}
+
+// FailedByItsChecks reports whether the run failed, and only by its scenario's checks or by its logs.
+func (r *Result) FailedByItsChecks() bool {
+	return !r.Passed && !r.has(func(s StepResult) bool {
+		return !s.Passed && s.Purpose != LogScan && (s.Phase != Scenario || s.Outcome() != Failed)
+	})
+}
+
+func (r *Result) has(match func(StepResult) bool) bool { return slices.ContainsFunc(r.Steps, match) }
+
+// Verdict is a run in one word.
+type Verdict string
+
+// The verdicts.
+const (
+	RunPassed      Verdict = "PASSED"
+	RunFailed      Verdict = "FAILED"
+	RunRefused     Verdict = "REFUSED"
+	RunInterrupted Verdict = "INTERRUPTED"
+)
+
+// Verdict is the run in one word.
+func (r *Result) Verdict() Verdict {
+	switch {
+	case r.Passed:
+		return RunPassed
+	case r.has(func(s StepResult) bool { return s.is(fault.Interrupted) }):
+		return RunInterrupted
+	case r.ExitCode == exitRefused && !r.has(func(s StepResult) bool { return s.is(fault.Pins, fault.UnknownOutcome) }):
+		return RunRefused
+	}
+	return RunFailed
+}
+
+// Failure is one error, and the steps that it failed. The first is the cause.
+type Failure []*StepResult
+
+// Failures groups the steps that have failed so far, so that an error which a
+// step passed on to the one around it, or a boot to all its tests, counts once.
+func (r *Result) Failures() (all []Failure) {
+	places := map[int]int{} // the ID of a cause → its place in all
+	for i := range r.Steps {
+		step := &r.Steps[i]
+		if step.Passed || step.Purpose == PhaseMark || step.Purpose == Unfinished {
+			continue
+		}
+		cause := cmp.Or(step.CausedBy, step.ID)
+		if _, known := places[cause]; !known {
+			places[cause], all = len(all), append(all, nil)
+		}
+		all[places[cause]] = append(all[places[cause]], step)
+	}
+	return all
+}
+
+// FailsFile reports whether the run fails a test file beyond the file's own
+// tests: a failing log line was written during it, or a line or a cleanup that
+// belongs to no file has failed.
+func (r *Result) FailsFile() func(file string) bool {
+	all := r.has(func(s StepResult) bool { return !s.Passed && s.Phase == Cleanup && s.Purpose != LogScan }) ||
+		slices.ContainsFunc(r.Logs, func(log logs.Result) bool { return log.Problem != nil })
+	files, blamed := map[string][]string{}, map[string]bool{}
+	for _, step := range r.Steps {
+		if step.File != "" {
+			files[step.Name] = append(files[step.Name], step.File)
+		}
+	}
+	for _, finding := range r.Findings {
+		if finding.Failed {
+			all = all || files[finding.Test] == nil
+			for _, file := range files[finding.Test] {
+				blamed[file] = true
+			}
+		}
+	}
+	return func(file string) bool { return all || blamed[file] }
+}
+
+// addOtherFailures makes a step of whatever else keeps the run from passing, so that
+// Passed agrees with the steps and a reader of JUnit sees it. id is the last one used.
+func (r *Report) addOtherFailures(result *Result, id int, scanFailure error) {
+	fail := func(phase Phase, name string, purpose Purpose, err error) {
 		id++
-		step := StepResult{Name: name, Phase: phase, ID: id, StartSeconds: result.Seconds}
+		step := StepResult{Name: name, Phase: phase, StepOptions: StepOptions{Purpose: purpose}, ID: id, StartSeconds: result.Seconds}
 		r.judge(&step, err)
 		result.Steps = append(result.Steps, step)
 	}
 	if err := r.Err(); err != nil {
-		fail(Cleanup, "write the evidence", err)
+		fail(Cleanup, "write the evidence", "", err)
 	}
-	if scanFailure != nil && !result.explainsScan() {
-		fail(Cleanup, "scan run logs", scanFailure)
+	// A scan is skipped when the game's start has failed on that log already.
+	if scanFailure != nil && !(result.has(func(s StepResult) bool { return s.Purpose == LogScan && s.Outcome() != Passed }) && len(result.Failures()) > 0) {
+		fail(Cleanup, ScanStep, LogScan, scanFailure)
 	}
 	if !result.Finished {
-		fail(Scenario, "finish the run", fault.New(fault.Interrupted, "the run did not finish: vtlua is still running, or was killed").
+		fail(Scenario, "finish the run", Unfinished, fault.New(fault.Interrupted, "the run did not finish: vtlua is still running, or was killed").
 			WithFix("after a kill, `vtlua recover` undoes what the run left"))
 	}
-	if !slices.ContainsFunc(result.Steps, func(s StepResult) bool { return !s.Passed || s.executed(Scenario) }) {
-		fail(Scenario, "execute a test or step", fault.New(fault.Failed, "no test or step was executed, and that is no pass").
+	if !result.has(func(s StepResult) bool { return !s.Passed || s.Phase == Scenario && !s.Skipped }) {
+		fail(Scenario, "execute a test or step", "", fault.New(fault.Failed, "no test or step was executed, and that is no pass").
 			WithFix("check the paths and filters, and that not every test is pending"))
 	}
-	result.conclude()
-	result = redacted(r.secrets, result)
-	result.Dir = r.dir
-	return &result
 }
 
-// explainsScan reports whether a step has failed for one of the failed logs.
-func (r *Result) explainsScan() bool {
-	for _, scan := range r.Logs {
-		if scan.Failed && slices.ContainsFunc(r.Steps, func(s StepResult) bool { return !s.Passed && strings.Contains(s.Error, scan.Role) }) {
-			return true
-		}
+func (r *Report) judge(step *StepResult, err error) {
+	if step.Passed = err == nil; step.Passed {
+		return
 	}
-	return false
+	step.err, step.Error, step.Kind = err, r.secrets.Redact(err.Error()), fault.KindOf(err)
+	step.Where = r.secrets.Redact(fault.From(err).Where)
+	step.exitCode = exitCode(step.Phase, err)
 }
-
-func (s StepResult) executed(phase Phase) bool { return s.Phase == phase && !s.Skipped }
 
 func (r *Result) conclude() {
 	executed, failed := map[Phase]bool{}, map[Phase]bool{}
@@ -119,69 +202,4 @@ func (r *Result) conclude() {
 	r.RuntimeReady = r.PreflightPassed && !failed[Setup]
 	r.ScenarioPassed = r.RuntimeReady && executed[Scenario] && !failed[Scenario]
 	r.CleanupVerified = executed[Cleanup] && !failed[Cleanup]
-}
-
-// Write replaces result.json and junit.xml with the run as it stands. It takes
-// time by the number of steps, so it is for milestones and not for every test.
-func (r *Report) Write() error {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-	return r.write(r.Result())
-}
-
-func (r *Report) write(result *Result) error {
-	text, _ := encode(result, "  ") // a Result always encodes
-	// A pass in result.json promises its JUnit file.
-	if r.Render(JUnitFile, junit(result)) == nil || !result.Passed {
-		_ = r.replace(r.abs(ResultFile), text) // remembered, and the old one is no pass
-	}
-	return r.Err()
-}
-
-// Finish ends the run, after its cleanup, and returns the final result. err is
-// a failure outside any step, or nil; one that a step holds is not repeated.
-func (r *Report) Finish(err error) *Result {
-	r.mu.Lock()
-	running := slices.Clone(r.running)
-	r.mu.Unlock()
-	for _, step := range slices.Backward(running) {
-		_ = step.End(errors.Join(err, fault.New(fault.Interrupted, "the run ended during this step")))
-	}
-	for _, one := range fault.Split(err) {
-		if phase, unrecorded := r.unrecorded(one); unrecorded {
-			_ = r.Begin(phase, RunnerFailed, StepOptions{}).End(one)
-		}
-	}
-	r.closeFiles()
-	r.checkIntact()
-	r.update(func(result *Result) { result.Finished, result.Seconds = true, seconds(time.Since(r.started)) })
-
-	r.writing.Lock()
-	defer r.writing.Unlock()
-	for {
-		sound := r.Err() == nil
-		result := r.Result()
-		r.publish(Event{Kind: Concluded, Result: result})
-		if !sound || r.Err() == nil {
-			_ = r.write(result) // remembered
-		}
-		if !sound || r.Err() == nil {
-			r.publish(Event{Kind: RunEnded, Result: result})
-			return result
-		}
-	}
-}
-
-// unrecorded reports whether err says more than the steps do, and its phase.
-func (r *Report) unrecorded(err error) (Phase, bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	message := r.secrets.Redact(fault.From(err).Message)
-	phase := Preflight
-	if last := r.lastEnded(); last != nil {
-		phase = last.result.Phase
-	}
-	return phase, !slices.ContainsFunc(r.ended, func(s *Step) bool {
-		return !s.result.Passed && strings.Contains(s.result.Error, message) && s.result.exitCode >= exitCode(Scenario, err)
-	})
 }

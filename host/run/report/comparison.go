@@ -37,23 +37,11 @@ type Arm struct {
 
 // Row is one test.
 type Row struct {
-	Test      string  `json:"test"`
-	Parent    Outcome `json:"parent"`
-	Candidate Outcome `json:"candidate"`
-	Change    Change  `json:"change"`
+	Test      string           `json:"test"`
+	Parent    evidence.Outcome `json:"parent"`
+	Candidate evidence.Outcome `json:"candidate"`
+	Change    Change           `json:"change"`
 }
-
-// Outcome is how a test ended in one arm.
-type Outcome string
-
-// The outcomes.
-const (
-	Passed  Outcome = "passed"
-	Failed  Outcome = "failed"
-	Errored Outcome = "error" // ended by something other than its own check, such as a crash or a timeout
-	Skipped Outcome = "skipped"
-	NotRun  Outcome = "not run"
-)
 
 // Change is what the candidate did to a test.
 type Change string

@@ -53,20 +53,7 @@ func (v *ComparisonView) arm(folder *evidence.Folder, event evidence.Event) {
 		v.unshown = &event
 		return
 	}
-	v.quietly(event)
-}
-
-// quietly passes on only what scripts print and what goes to the status line.
-func (v *ComparisonView) quietly(event evidence.Event) {
-	switch t := v.terminal; {
-	case t.verbose:
-	case event.Kind == evidence.Progressed && !t.live:
-		return
-	case event.Kind == evidence.StepBegan || event.Kind == evidence.StepEnded:
-		// The terminal has no line for a plain step that passed.
-		event.Step = &evidence.StepResult{ID: event.Step.ID, Name: event.Step.Name, Passed: true, StepOptions: evidence.StepOptions{Actor: event.Step.Actor}}
-	}
-	v.terminal.Handle(event)
+	v.terminal.HandleQuietly(event)
 }
 
 func (v *ComparisonView) run(folder *evidence.Folder, event evidence.Event) {
@@ -90,6 +77,6 @@ func (v *ComparisonView) run(folder *evidence.Folder, event evidence.Event) {
 		v.terminal.PrintComparison(c, filepath.Join(folder.Dir(), evidence.PageFile))
 	default:
 		Page(folder)(event)
-		v.quietly(event)
+		v.terminal.HandleQuietly(event)
 	}
 }

@@ -59,7 +59,7 @@ func Page(folder *evidence.Folder) evidence.Handler {
 			return
 		}
 		result := event.Result
-		top := heading{Name: oneLine(result.Name), Verdict: verdict(result), Passed: result.Passed, Totals: totals(result)}
+		top := heading{Name: oneLine(result.Name), Verdict: string(result.Verdict()), Passed: result.Passed, Totals: totals(result)}
 		if top.Notes = notes(result.Notice); result.WorldReused {
 			top.Notes = append(top.Notes, reusedNote)
 		}

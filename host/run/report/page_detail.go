@@ -61,14 +61,14 @@ type fileView struct {
 }
 
 // of renders the commands of the first step, and what all of them left.
-func (d *details) of(steps failure) rendered {
+func (d *details) of(steps evidence.Failure) rendered {
 	var attached []evidence.Attachment
 	var findings []evidence.Finding
 	for _, step := range steps {
 		attached = append(attached, d.attached[step.ID]...)
 		findings = append(findings, last(d.findings[step.Name], recapFindings)...)
 	}
-	commands, lines := steps[0].Commands, steps.logLines()
+	commands, lines := steps[0].Commands, logLines(steps)
 	if len(commands)+len(lines)+len(attached)+len(findings) == 0 {
 		return ""
 	}

@@ -57,7 +57,7 @@ type failureView struct {
 }
 
 func (p *runPage) failures() {
-	all := failures(p.result)
+	all := p.result.Failures()
 	if len(all) == 0 {
 		return
 	}
@@ -65,7 +65,7 @@ func (p *runPage) failures() {
 	for _, f := range all[:min(len(all), pageFailures)] {
 		cause := f[0]
 		view := failureView{
-			ID: cause.ID, Name: oneLine(cause.Name), Place: place(cause), Error: errorText(cause.Error),
+			ID: cause.ID, Name: oneLine(cause.Heading()), Place: place(cause), Error: errorText(cause.Error),
 			Phase: cause.Phase, Kind: string(cause.Kind), Detail: p.details.of(f),
 		}
 		for i, step := range f {
@@ -73,7 +73,7 @@ func (p *runPage) failures() {
 			if i > pageShared {
 				view.MoreShared++
 			} else if i > 0 {
-				view.Shared = append(view.Shared, oneLine(step.Name))
+				view.Shared = append(view.Shared, oneLine(step.Heading()))
 			}
 		}
 		views = append(views, view)
@@ -136,7 +136,7 @@ func (p *runPage) timeline() {
 	var rows []rowView
 	for _, step := range steps[:min(len(steps), pageRows)] {
 		row := rowView{
-			Outcome: "ok", Phase: strings.ToLower(string(step.Phase)), Name: oneLine(step.Name), Aside: place(step),
+			Outcome: "ok", Phase: strings.ToLower(string(step.Phase)), Name: oneLine(step.Heading()), Aside: place(step),
 			Time: duration(step.Seconds), Left: percent(step.StartSeconds), Width: percent(step.Seconds),
 			Nested: step.Parent != 0, Failure: p.causeOf[step.ID],
 		}
@@ -148,7 +148,7 @@ func (p *runPage) timeline() {
 		}
 		if row.Failure == 0 {
 			images := p.details.images
-			row.Detail = p.details.of(failure{step})
+			row.Detail = p.details.of(evidence.Failure{step})
 			row.Open = p.details.images > images // a screenshot was taken to be seen
 		}
 		rows = append(rows, row)

@@ -24,20 +24,18 @@ const (
 func (t *Terminal) Interim(label string, result *evidence.Result, outstanding string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	sofar := *result
-	sofar.Steps = sofar.Steps[:len(sofar.Steps)-1] // the last says that it has not finished
-	c, failed := green, failures(&sofar)
+	c, failed := green, result.Failures()
 	for i, f := range failed {
 		c = red
 		t.failure(i+1, f)
 	}
 	t.file, t.recapped[result.Dir] = "", len(failed)
-	t.screen.line("\n" + t.paint(c, label+": "+totals(&sofar)) + outstanding)
+	t.screen.line("\n" + t.paint(c, label+": "+totals(result)) + outstanding)
 	t.settle()
 }
 
 func (t *Terminal) recap(result *evidence.Result) {
-	for i, f := range failures(result) {
+	for i, f := range result.Failures() {
 		if i >= t.recapped[result.Dir] {
 			t.failure(i+1, f)
 		}
@@ -48,7 +46,7 @@ func (t *Terminal) recap(result *evidence.Result) {
 	if result.Passed {
 		c = green
 	}
-	t.screen.line("\n" + t.paint(c, verdict(result)) + "  " + totals(result))
+	t.screen.line("\n" + t.paint(c, string(result.Verdict())) + "  " + totals(result))
 	t.screen.line("evidence: " + oneLine(shortPath(filepath.Join(result.Dir, evidence.PageFile))))
 	if result.WorldReused {
 		t.screen.line(t.paint(yellow, reusedNote))
@@ -62,16 +60,16 @@ func (t *Terminal) notice(text string) {
 	}
 }
 
-func (t *Terminal) failure(number int, f failure) {
+func (t *Terminal) failure(number int, f evidence.Failure) {
 	cause := f[0]
-	title := t.paint(red, fmt.Sprintf("%d) %s", number, oneLine(cause.Name)))
+	title := t.paint(red, fmt.Sprintf("%d) %s", number, oneLine(cause.Heading())))
 	if cause.File != "" {
 		title += "  " + t.paint(dim, place(cause))
 	} else if cause.Phase != evidence.Scenario {
 		title += "  " + t.paint(dim, "("+strings.ToLower(string(cause.Phase))+")")
 	}
 	text := errorText(cause.Error)
-	if cause.Name == evidence.RunnerFailed { // which says nothing, so the error is the heading
+	if cause.Purpose == evidence.OutsideSteps { // its name says nothing, so the error is the heading
 		title, text, _ = strings.Cut(text, "\n")
 		title = t.paint(red, fmt.Sprintf("%d) %s", number, title))
 	}
@@ -84,7 +82,7 @@ func (t *Terminal) failure(number int, f failure) {
 			t.exchange("     ", command)
 		}
 	}
-	if lines := f.logLines(); len(lines) > 0 {
+	if lines := logLines(f); len(lines) > 0 {
 		t.screen.line(t.paint(dim, "   log:"))
 		for _, line := range last(lines, recapLogLines) {
 			t.screen.line("     " + t.paint(dim, oneLine(line.Actor)+" |") + " " + oneLine(line.Text))
@@ -93,7 +91,7 @@ func (t *Terminal) failure(number int, f failure) {
 	if others := f[1:]; len(others) > 0 {
 		t.screen.line(t.paint(dim, "   this also failed:"))
 		for _, step := range others[:min(len(others), recapShared)] {
-			t.screen.line(strings.TrimRight("     "+oneLine(step.Name)+"  "+t.paint(dim, place(step)), " "))
+			t.screen.line(strings.TrimRight("     "+oneLine(step.Heading())+"  "+t.paint(dim, place(step)), " "))
 		}
 		if more := len(others) - recapShared; more > 0 {
 			t.screen.line(fmt.Sprintf("     and %d more", more))

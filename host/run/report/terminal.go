@@ -48,20 +48,30 @@ func NewTerminal(script, ours io.Writer, verbose bool) *Terminal {
 }
 
 // Handle is the evidence.Handler.
-func (t *Terminal) Handle(event evidence.Event) {
+func (t *Terminal) Handle(event evidence.Event) { t.handle(event, false) }
+
+// HandleQuietly is Handle for a run that something else sums up. Unless the
+// terminal is verbose, its steps reach only the status line.
+func (t *Terminal) HandleQuietly(event evidence.Event) { t.handle(event, !t.verbose) }
+
+func (t *Terminal) handle(event evidence.Event, quiet bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch event.Kind {
 	case evidence.StepBegan:
 		t.running = append(t.running, &activity{step: event.Step, began: time.Now()})
-		if event.Step.Boot {
-			t.marked(cyan, "...", oneLine(event.Step.Name))
+		if event.Step.Boot && !quiet {
+			t.marked(cyan, "...", oneLine(event.Step.Heading()))
 		}
 	case evidence.StepEnded:
 		t.running = slices.DeleteFunc(t.running, func(a *activity) bool { return a.step.ID == event.Step.ID })
-		t.ended(event.Step)
+		if !quiet {
+			t.ended(event.Step)
+		}
 	case evidence.Progressed:
-		t.progressed(event)
+		if t.live || !quiet {
+			t.progressed(event)
+		}
 	case evidence.Printed:
 		t.screen.print(event.Text)
 	case evidence.Warned:
@@ -141,7 +151,7 @@ func (t *Terminal) status() string {
 	var parts, actors []string
 	for _, a := range slices.Backward(t.running) {
 		if actor := a.step.Actor; len(parts) == 0 || actor != "" && !slices.Contains(actors, actor) {
-			text := oneLine(a.step.Name)
+			text := oneLine(a.step.Heading())
 			if a.progress != "" {
 				text = a.String()
 			}
@@ -193,7 +203,7 @@ func (t *Terminal) progressed(event evidence.Event) {
 }
 
 func (t *Terminal) ended(step *evidence.StepResult) {
-	if step.Name == evidence.RunnerFailed || onlyMarksPhase(step) {
+	if step.Purpose == evidence.OutsideSteps || step.Purpose == evidence.PhaseMark {
 		return // nothing ran under these names, and the recap has their errors
 	}
 	parent := t.find(step.Parent)
@@ -205,7 +215,7 @@ func (t *Terminal) ended(step *evidence.StepResult) {
 		t.file = step.File
 		t.screen.line(t.paint(bold, oneLine(step.File)))
 	}
-	text := oneLine(step.Name)
+	text := oneLine(step.Heading())
 	switch {
 	case step.Skipped && step.SkipReason != "":
 		text += t.paint(dim, " ("+oneLine(step.SkipReason)+")")

@@ -212,7 +212,7 @@ func comparison() *Comparison {
 		Parent:    Arm{Name: "parent", Version: "1.0.0", SHA256: strings.Repeat("1", 64), Folder: "parent", ExitCode: 1},
 		Candidate: Arm{Name: "candidate", Version: markup, SHA256: strings.Repeat("2", 64), Folder: "fix #2", ExitCode: 1},
 		Rows: []Row{
-			{markup, Passed, Passed, Unchanged}, {"opens", Failed, Passed, Fixed}, {"closes", Passed, Failed, Regressed},
+			{markup, evidence.Passed, evidence.Passed, Unchanged}, {"opens", evidence.Failed, evidence.Passed, Fixed}, {"closes", evidence.Passed, evidence.Failed, Regressed},
 		},
 		NewFindings: []evidence.Finding{{Role: "client BepInEx log", Pattern: "type-load", Failed: true, Line: 4, Text: markup}},
 	}

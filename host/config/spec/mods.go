@@ -1,0 +1,71 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"vtlua/host/base/fault"
+	"vtlua/host/formats/bepinex"
+)
+
+// Mods is all that a game loads. Nothing comes from the install's own BepInEx.
+type Mods struct {
+	Plugins, Patchers, Configs []Input
+	Optional                   []string // assembly references that nothing has to provide
+	Strict                     bool     // pinned inputs, of which nothing is only a warning
+	CLI                        Input    // by default the machine's ValheimCLI
+	Manifest                   string   // of CLI
+}
+
+// The roles of inputs, as run-manifest.json names them.
+const (
+	RoleMod     = "mod"
+	RolePlugin  = "plugin"
+	RoleProbe   = "probe"
+	RolePatcher = "patcher"
+	RoleConfig  = "config"
+)
+
+// Input is a file or a folder to stage. InstallAs renames it.
+type Input struct {
+	bepinex.File
+	Role   string
+	SHA256 string // "" accepts any
+}
+
+// Build is one build of a mod among several that are compared. Commit is only a label.
+type Build struct {
+	Input
+	Arm    string
+	Commit *string
+}
+
+// Name is what it is staged as.
+func (in Input) Name() string { return cmp.Or(in.InstallAs, filepath.Base(in.Path)) }
+
+// Inputs lists every input, for changing in place. m may be nil.
+func (m *Mods) Inputs() (all []*Input) {
+	if m == nil {
+		return nil
+	}
+	for _, list := range [][]Input{m.Plugins, m.Patchers, m.Configs} {
+		for i := range list {
+			all = append(all, &list[i])
+		}
+	}
+	if m.CLI.Path != "" {
+		all = append(all, &m.CLI)
+	}
+	return all
+}
+
+// CheckOptionalReferences refuses what is not an assembly's name.
+func CheckOptionalReferences(field string, names []string) error {
+	var found fault.Problems
+	for i, name := range names {
+		found.Refuse(strings.TrimSpace(name) == "" || strings.EqualFold(filepath.Ext(name), ".dll"),
+			fmt.Sprintf("%s[%d]", field, i+1), "must be an assembly's name", "write it without .dll")
+	}
+	return found.Err()
+}
