@@ -23,7 +23,7 @@ import (
 	"vtlua/host/machine"
 )
 
-// Result is an *Assembly, a *World, a *Log or an *Install. It marshals as the
+// Result is an *Assembly, a *WorldSummary, a *Log or an *Install. It marshals as the
 // object that `inspect --json` prints.
 type Result interface {
 	// Text is the readable form: whole lines that are safe on a terminal.

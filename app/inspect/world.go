@@ -7,8 +7,8 @@ import (
 	"vtlua/host/formats/saves"
 )
 
-// World describes a world's metadata.
-type World struct {
+// WorldSummary describes a world's metadata.
+type WorldSummary struct {
 	Kind     string `json:"kind"`
 	Name     string `json:"name"`
 	SeedName string `json:"seedName"`
@@ -18,8 +18,8 @@ type World struct {
 	Problem  string `json:"problem,omitempty"` // why a folder cannot be a fixture
 }
 
-func describeWorld(m saves.Metadata) *World {
-	return &World{Kind: "world", Name: m.Name, SeedName: m.SeedName, Seed: m.Seed, UID: m.UID, Version: m.Version}
+func describeWorld(m saves.Metadata) *WorldSummary {
+	return &WorldSummary{Kind: "world", Name: m.Name, SeedName: m.SeedName, Seed: m.Seed, UID: m.UID, Version: m.Version}
 }
 
 func worldFile(path string) (Result, error) {
@@ -43,7 +43,7 @@ func worldFolder(dir string) (Result, error) {
 }
 
 // Text implements Result.
-func (w *World) Text() string {
+func (w *WorldSummary) Text() string {
 	var r rows
 	r.add("world", "%s", w.Name)
 	r.add("seed", "%s (%d)", w.SeedName, w.Seed)

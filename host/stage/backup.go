@@ -143,8 +143,9 @@ func (b *backedUp) undo(_ context.Context, u *undoing) error {
 	return nil
 }
 
-// keptIn is where the versions go that do not stay. Lists and preferences hold the
-// user's addresses and ids, so they go to the data folder and never into the evidence.
+// keptIn is the folder for the versions of a file that the undo takes away. Server lists
+// and preferences hold the user's addresses and ids, so they go to the data folder and
+// never into the evidence.
 func (b *backedUp) keptIn(u *undoing) string {
 	if b.Character != "" {
 		return b.Evidence

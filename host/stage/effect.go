@@ -14,7 +14,8 @@ import (
 	"vtlua/host/stage/journal"
 )
 
-// intent is what the journal holds of one effect: all that its undo needs.
+// intent is the journal's record of one effect, written before the effect begins. It
+// holds all that the undo needs.
 type intent interface {
 	kind() string
 	// describe is the undo as an order, such as "remove the profile X".
@@ -28,12 +29,14 @@ func blankIntents() []intent {
 	return []intent{new(launched), new(madeProfile), new(placedWorld), new(addedCharacter), new(backedUp), new(userFolders), new(savedPreferences)}
 }
 
-// site is the run whose effects are undone, live or recovered.
+// site is what an undo needs to know of the run that made the effect, which is this run
+// or a crashed one.
 type site struct {
 	machine *machine.Machine
 	journal *journal.Journal
 	secrets *secret.Set
-	// In recovery, what the journal knows of the passwords that secrets lacks.
+	// Recovery does not know the crashed run's passwords, and finds them in its logs by
+	// these.
 	fingerprints []fingerprint
 }
 
@@ -108,7 +111,7 @@ func (e *Effect) undo(ctx context.Context) (_ Outcome, failures []error, _ error
 	if err != nil {
 		return u.Outcome, u.failures, e.unfinished(err)
 	}
-	// Unmarked, the undo is repeated only if this run crashes too.
+	// If the journal cannot be marked, a recovery only repeats this undo.
 	_ = e.site.journal.MarkUndone(e.entry)
 	e.outcome = u.Outcome
 	e.undone.Store(true)

@@ -39,8 +39,8 @@ type Game struct {
 	Stdout, Stderr string // the files that it writes to while it runs
 }
 
-// Frozen says that the game has drawn no frame for this long. It can quit only
-// in a frame, so one that has been frozen for all its time to quit gets no more.
+// Frozen records that the game has drawn no frame for this long. A game can quit only
+// during a frame, so one that has been frozen for all its time to quit is then killed at once.
 func (g *Game) Frozen(idle time.Duration) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -89,8 +89,9 @@ func (a *Actor) Start(ctx context.Context, start Start) (*Game, error) {
 	return game, nil
 }
 
-// launched is the intent to start a process. Its identity follows in a file of
-// its own; until then the mark in its environment tells it from all others.
+// launched is the intent to start a process. Its PID and start time are known only
+// afterwards, and go into a file of their own. Until then, recovery finds the process by
+// a mark in its environment.
 type launched struct {
 	Role      machine.Role
 	Mark      string
@@ -111,9 +112,8 @@ func (l *launched) describe() string {
 
 const processSuffix = ".process"
 
-// file holds the process's identity. Its modification time is the last moment
-// at which the process can have written anything, which takes no disk space to
-// record.
+// file holds the process's identity. Its modification time is set to the last moment at
+// which the process can have written anything: setting a time works on a full disk too.
 func (l *launched) file(s *site) string {
 	return filepath.Join(s.journal.Dir, string(l.Role)+"-"+l.Mark+processSuffix)
 }
@@ -154,8 +154,8 @@ func (l *launched) undo(ctx context.Context, u *undoing) error {
 		setEnd(file, p.ExitTime().Add(2*time.Second)) // FAT rounds times up by that much
 		u.note("PID %d: %s", p.Identity.PID, u.Stopped)
 	} else {
-		// Nobody saw it end, but it logs until it does. Only logs that the
-		// user's own game cannot have written since may count.
+		// No run saw the game end, so its logs' times stand in for that. A log that the user's
+		// own game may have written since does not count.
 		last := stampOf(file).Time
 		for _, log := range l.Logs {
 			if !l.InPlace || !files.Inside(log.Source, l.Directory) {
@@ -172,8 +172,9 @@ func (l *launched) undo(ctx context.Context, u *undoing) error {
 	return nil
 }
 
-// setEnd sets the time of a process's file to end, or to now if that is earlier.
-// A failure is no loss: the wrong version of a file stays live, and both are kept.
+// setEnd sets the time of a process's file to end, or to now if that is earlier. If that
+// fails, the undo may leave the wrong version of a user's file in place, but it keeps
+// both versions.
 func setEnd(path string, end time.Time) {
 	if end.Before(time.Now()) {
 		_ = os.Chtimes(path, time.Time{}, end)

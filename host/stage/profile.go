@@ -200,8 +200,8 @@ func (p *Profile) Plugins(ctx context.Context) (*install.Plugins, error) {
 
 const standingName = "vtlua.expectations"
 
-// StandingFile is the path in a profile of the file that Expect writes.
-const StandingFile = Configs + "/" + standingName
+// standingFile is the path in a profile of the file that Expect writes.
+const standingFile = Configs + "/" + standingName
 
 // Expect gives ValheimCLI a strict standing expectations file with this text,
 // and returns its full path. It needs OwnCLIConfig, and no running game.
@@ -210,10 +210,10 @@ func (p *Profile) Expect(text string) (string, error) {
 		return "", fault.Refuse(install.CLIConfigFile, "was supplied, and is never rewritten")
 	}
 	err := p.generate(
-		File{Target: StandingFile, Content: []byte(text)},
+		File{Target: standingFile, Content: []byte(text)},
 		File{Target: cliConfig, Content: p.cliConfig("\n[Expectations]\nFile = " + standingName + "\nStrict = true\n")},
 	)
-	return filepath.Join(p.Dir, StandingFile), err
+	return filepath.Join(p.Dir, standingFile), err
 }
 
 func (p *Profile) cliConfig(more string) []byte {

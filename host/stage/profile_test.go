@@ -96,7 +96,7 @@ func TestAPlainPlanTakesTheInstallsModsButNotItsValheimCLI(t *testing.T) {
 	if config.Port != 5689 || !config.Strict || filepath.Join(p.Dir, Configs, config.ExpectationsFile) != standing {
 		t.Errorf("the config reads as %+v", config)
 	}
-	r.expect(tree{"data/profiles/p/" + StandingFile: "test.mod=abc\n"})
+	r.expect(tree{"data/profiles/p/" + standingFile: "test.mod=abc\n"})
 	ok(p.Verify())
 }
 

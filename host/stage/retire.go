@@ -119,10 +119,10 @@ func (m *madeProfile) checkSource(ctx context.Context, u *undoing, before listin
 	return nil
 }
 
-// gameAdded reports whether the changes can only be files that this run's game
-// added. Steam, a mod manager or the user may add any file at any moment, so
-// that leaves the crash logs that BepInEx's preloader writes beside the
-// executable, where that is the install's own.
+// gameAdded reports whether the changes to an install are certainly this run's. Steam, a
+// mod manager or the user may add any file at any moment, so the only certain ones are
+// the crash logs that BepInEx's preloader writes beside the executable, when the game
+// runs from the install's own.
 func (m *madeProfile) gameAdded(ctx context.Context, u *undoing, c changes, now listing) bool {
 	until := u.ownedUntil(m.Role)
 	games, err := u.machine.Host.Games(ctx)

@@ -59,7 +59,7 @@ func (b *block) has(test func(*block) bool) bool {
 	return !b.walk(func(c *block) bool { return !test(c) })
 }
 
-// outcome is how the file whose root is b stands.
+// outcome is the result so far of the file whose root block is b.
 func (b *block) outcome() File {
 	file := *b.file
 	file.Finished = b.finished()

@@ -82,8 +82,8 @@ func (r *Runner) visit(ctx context.Context, b *block) {
 	}
 	defer b.enter(r.vm)()
 	r.expand(ctx, b)
-	// As in busted, a body runs only after the setup around it. But whether a
-	// session must boot for a setup shows only when all bodies below have run.
+	// As in busted, a describe's body runs only after the enclosing setup. But whether that
+	// setup needs a booted session is known only when all bodies below it have run.
 	if b.session != "" {
 		for _, c := range b.children {
 			r.expandAll(ctx, c)
@@ -137,7 +137,8 @@ func (r *Runner) setUp(ctx context.Context, b *block, kind string) (blocked erro
 			return err
 		}
 		if err := r.hook(ctx, b, kind, h); err != nil && blocked == nil {
-			// Not of the hook's kind: no assertion of the test itself has failed.
+			// The tests do not take over the hook's kind of error, since none of their own
+			// assertions has failed.
 			blocked = fault.New(fault.Failed, "not run, because its %s failed: %w", kind, err)
 		}
 	}

@@ -58,9 +58,9 @@ type Options struct {
 	// Grace is how long each finally and after_each may take once the test's own
 	// time is up; 0 means 10 seconds.
 	Grace time.Duration
-	// Failed hears of each failure as early as it is known, and may hear of it
-	// again: of a test's own, before its finally and after_each. The time that
-	// it takes is not the test's.
+	// Failed is called as soon as a failure is known, and perhaps again for the same one.
+	// For a test's own failure that is before its finally and after_each. Its time does not
+	// count against the test's timeout.
 	Failed func(context.Context, Info, error)
 }
 
@@ -74,7 +74,7 @@ type File struct {
 	Declared bool     // every body ran to its end, so Tests is whole
 }
 
-// Unfinished is how files stand before they run.
+// Unfinished gives the files' outcomes before they have run.
 func Unfinished(paths []string) []File {
 	files := make([]File, len(paths))
 	for i, path := range paths {

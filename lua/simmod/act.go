@@ -18,7 +18,7 @@ import (
 
 // point reads x, z and y of any table, so an object or a player is one too. As
 // elsewhere in Lua a command's words count as numbers. Without y it is on the ground.
-func point(L *lua.LState, w game.World, table *lua.LTable) (at terrain.Vec) {
+func point(L *lua.LState, w game.ModWorld, table *lua.LTable) (at terrain.Vec) {
 	coordinate := func(name string) float64 {
 		n, ok := vm.ToNumber(table.RawGetString(name))
 		if !ok || math.IsNaN(n) || math.IsInf(n, 0) {
@@ -136,14 +136,14 @@ func returnText(L *lua.LState, text string, found bool) int {
 	return vm.Return(L, text)
 }
 
-func worldActions() map[string]func(*lua.LState, game.World) int {
-	return map[string]func(*lua.LState, game.World) int{
-		"ground": func(L *lua.LState, w game.World) int {
+func worldActions() map[string]func(*lua.LState, game.ModWorld) int {
+	return map[string]func(*lua.LState, game.ModWorld) int{
+		"ground": func(L *lua.LState, w game.ModWorld) int {
 			var at *lua.LTable
 			vm.Args(L, "ground(point)", &at)
 			return vm.Return(L, w.Ground(point(L, w, at)))
 		},
-		"spawn": func(L *lua.LState, w game.World) int {
+		"spawn": func(L *lua.LState, w game.ModWorld) int {
 			var prefab string
 			var at *lua.LTable
 			options := struct {
@@ -161,19 +161,19 @@ func worldActions() map[string]func(*lua.LState, game.World) int {
 			check(L, err)
 			return vm.Return(L, id)
 		},
-		"destroy": func(L *lua.LState, w game.World) int {
+		"destroy": func(L *lua.LState, w game.ModWorld) int {
 			var id string
 			vm.Args(L, "destroy(id)", &id)
 			return vm.Return(L, w.Destroy(id))
 		},
-		"store": func(L *lua.LState, w game.World) int {
+		"store": func(L *lua.LState, w game.ModWorld) int {
 			var id, key string
 			var value lua.LValue
 			vm.Args(L, "store(id, key, value)", &id, &key, &value)
 			check(L, w.Store(id, key, vm.ToString(L, value)))
 			return 0
 		},
-		"objects": func(L *lua.LState, w game.World) int {
+		"objects": func(L *lua.LState, w game.ModWorld) int {
 			var prefab string
 			var near *lua.LTable
 			var centre terrain.Vec
@@ -189,7 +189,7 @@ func worldActions() map[string]func(*lua.LState, game.World) int {
 			}
 			return vm.Return(L, objects)
 		},
-		"global_key": func(L *lua.LState, w game.World) int {
+		"global_key": func(L *lua.LState, w game.ModWorld) int {
 			var name string
 			value := lua.LNil
 			vm.Args(L, "global_key(name, value)", &name, vm.Optional(&value))

@@ -6,7 +6,6 @@ package bepinex
 
 import (
 	"cmp"
-	"io"
 	"slices"
 
 	"vtlua/host/base/fault"
@@ -45,15 +44,6 @@ func Read(path string) (*Assembly, error) {
 	}
 	a, err := Describe(dll)
 	return a, fault.At(path, err)
-}
-
-// Parse is Read for a DLL of size bytes that is no file.
-func Parse(r io.ReaderAt, size int64) (*Assembly, error) {
-	dll, err := dotnet.Parse(r, size)
-	if err != nil {
-		return nil, err
-	}
-	return Describe(dll)
 }
 
 // Describe is Read for a DLL that is already read. The result keeps no hold on it.

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/dotnet"
 )
 
 var le = binary.LittleEndian
@@ -29,7 +30,15 @@ func must[T any](value T, err error) T {
 
 func load(name string) []byte { return must(os.ReadFile(fixture(name))) }
 
-func parse(dll []byte) (*Assembly, error) { return Parse(bytes.NewReader(dll), int64(len(dll))) }
+func parse(dll []byte) (*Assembly, error) { return parseSized(dll, int64(len(dll))) }
+
+func parseSized(dll []byte, size int64) (*Assembly, error) {
+	read, err := dotnet.Parse(bytes.NewReader(dll), size)
+	if err != nil {
+		return nil, err
+	}
+	return Describe(read)
+}
 
 func equal(t *testing.T, got, want any) {
 	t.Helper()
@@ -134,7 +143,7 @@ func TestOnlyTheMetadataIsRead(t *testing.T) {
 	const size = 300 << 20 // claimed only: a read of the assets would fail
 	firstSection := le.Uint32(dll[0x3c:]) + 24 + 224
 	le.PutUint32(dll[firstSection+16:], size-4096)
-	equal(t, must(Parse(bytes.NewReader(dll), size)).Plugins[0].GUID, "test.plain")
+	equal(t, must(parseSized(dll, size)).Plugins[0].GUID, "test.plain")
 }
 
 func TestVersionsOrderAsInDotNet(t *testing.T) {

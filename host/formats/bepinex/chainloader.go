@@ -76,9 +76,9 @@ func (c *checker) filterByProcess(dlls []DLL) (running []*declared, elsewhere ma
 	return running, elsewhere
 }
 
-// isSpare reports whether it is clear which of two declarations of a GUID is
-// meant: they are copies, or one folder holds an older build too. Of two builds
-// with one version, the order in which the system lists files would decide.
+// isSpare reports whether a second declaration of a GUID is harmless: the DLLs are
+// copies, or one folder also holds an older build. Two different builds of one version
+// are not, since the order in which the system lists files would decide which one loads.
 func isSpare(a, b *declared) bool {
 	if a.Version.Less(b.Version) || b.Version.Less(a.Version) {
 		return a.from.Label == b.from.Label && a.from.InFolder && b.from.InFolder

@@ -86,9 +86,9 @@ const guidCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123
 var platformPrefixes = []string{"mscorlib", "netstandard", "System.", "UnityEngine", "assembly_",
 	"BepInEx.Core", "BepInEx.Unity", "BepInEx.IL2CPP"}
 
-// inherit gives p the attributes of c and of its base classes, and reports
-// whether those lead to BaseUnityPlugin. A base class in another mod's DLL that
-// is not at hand is taken to.
+// inherit gives p the attributes of c and of its base classes, and reports whether c
+// derives from BaseUnityPlugin. If a base class is in another mod's DLL that was not
+// given, it is assumed to.
 func (a *Assembly) inherit(p *Plugin, c *class, others map[string]*Assembly) (derives bool, badMinimum *string) {
 	for depth := 0; c != nil && depth < maxDepth; depth++ {
 		p.Dependencies = append(p.Dependencies, c.dependencies...)

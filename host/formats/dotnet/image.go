@@ -13,7 +13,8 @@ const maxStream = 128 << 20
 
 var le = binary.LittleEndian
 
-// impostors are the files that turn up under a DLL's name, by their first bytes.
+// impostors are other kinds of file that turn up under a DLL's name, told by their first
+// bytes.
 var impostors = []struct{ magic, what, fix string }{
 	{"version https://git-lfs", "a Git LFS pointer, not the DLL itself", "run `git lfs pull`"},
 	{"PK\x03\x04", "a zip archive, not a DLL", "unpack it and name the DLL inside"},

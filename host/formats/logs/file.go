@@ -43,16 +43,16 @@ type Line struct {
 	Next Position // just after it; Next.Line is its number
 }
 
-// witnessBytes of a file's start and end are compared to notice a rewrite that
+// endBytes of a file's start and end are compared to notice a rewrite that
 // left it no shorter.
-const witnessBytes = 4 << 10
+const endBytes = 4 << 10
 
 // file is what a Follower knows of one log file. It holds no descriptor.
 type file struct {
 	path       string
 	start, end Position // this boot's whole lines
 	info       fs.FileInfo
-	witness    []byte
+	bothEnds   []byte
 	removed    bool // since info was taken
 	stale      bool // it holds only what was there before the launch
 }
@@ -73,12 +73,12 @@ func (f *file) refresh() (rewritten bool, err error) {
 		return false, err
 	}
 	// Taken first, so that a rewrite during this call shows in this one or the next.
-	now := witness(opened, info.Size())
+	now := bothEnds(opened, info.Size())
 	if f.info != nil {
 		sameSize := info.Size() == f.info.Size()
 		// Only an old log's time says anything: Windows updates an open file's late.
 		rewritten = f.removed || !os.SameFile(info, f.info) || info.Size() < f.info.Size() ||
-			!bytes.Equal(f.witness, witness(opened, f.info.Size())) ||
+			!bytes.Equal(f.bothEnds, bothEnds(opened, f.info.Size())) ||
 			f.stale && sameSize && !info.ModTime().Equal(f.info.ModTime())
 		if sameSize && !rewritten {
 			return false, nil
@@ -87,7 +87,7 @@ func (f *file) refresh() (rewritten bool, err error) {
 	if rewritten {
 		f.start, f.end = Position{}, Position{}
 	}
-	f.info, f.witness, f.removed, f.stale = info, now, false, false
+	f.info, f.bothEnds, f.removed, f.stale = info, now, false, false
 	err = eachLine(opened, f.end, info.Size(), func(_ []byte, next Position) bool {
 		f.end = next
 		return true
@@ -98,8 +98,8 @@ func (f *file) refresh() (rewritten bool, err error) {
 	return rewritten, err
 }
 
-func witness(from io.ReaderAt, size int64) []byte {
-	n := min(size, witnessBytes)
+func bothEnds(from io.ReaderAt, size int64) []byte {
+	n := min(size, endBytes)
 	both := make([]byte, 2*n)
 	head, _ := from.ReadAt(both[:n], 0)
 	tail, _ := from.ReadAt(both[head:][:n], size-n)
@@ -115,7 +115,7 @@ func eachLine(from io.ReaderAt, at Position, end int64, visit func(text []byte, 
 	for {
 		part, err := reader.ReadSlice('\n')
 		at.Offset += int64(len(part))
-		text = append(text, part[:min(len(part), MaxLineBytes-len(text))]...)
+		text = append(text, part[:min(len(part), maxLineBytes-len(text))]...)
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			continue

@@ -108,8 +108,8 @@ func (f *Finding) continues(earlier *Finding) bool {
 		slices.ContainsFunc(f.Frames, func(frame string) bool { return strings.Contains(frame, "HarmonyLib.") }))
 }
 
-// joinIncidents lets the most telling failure of each incident stand for the
-// others, and gives all of them what any of them knows.
+// joinIncidents picks the most informative line of each incident to be shown for it, and
+// copies what any of its lines says, such as the mod to blame, to all of them.
 func joinIncidents(findings []Finding) {
 	var incidents [][]*Finding
 	for i := range findings {

@@ -95,9 +95,9 @@ func TestOnlyWholeLinesAreGiven(t *testing.T) {
 	add(t, path, utf8BOM+"one\r\ntw")
 	wantLines(t, f, Position{}, "1 one")
 	middle := f.End()
-	add(t, path, "o\n"+strings.Repeat("x", MaxLineBytes+9)+"\nfour\n")
+	add(t, path, "o\n"+strings.Repeat("x", maxLineBytes+9)+"\nfour\n")
 	lines, _ := f.Lines(middle, f.End())
-	if len(lines) != 3 || lines[0].Text != "two" || len(lines[1].Text) != MaxLineBytes || lines[2].Text != "four" || lines[2].Next != f.End() {
+	if len(lines) != 3 || lines[0].Text != "two" || len(lines[1].Text) != maxLineBytes || lines[2].Text != "four" || lines[2].Next != f.End() {
 		t.Errorf("%d lines, ending at %+v", len(lines), f.End())
 	}
 }

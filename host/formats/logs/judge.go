@@ -36,7 +36,8 @@ func (s *scanner) line(text, after []byte) {
 		return
 	}
 	if isException(text) {
-		// Unity's lines run on from a mirrored record, whose plugin is not to blame.
+		// Unity's own lines can follow a record copied from BepInEx, whose plugin is not to
+		// blame for them.
 		s.count(s.exception, here, header{}, nil)
 	} else if hasPrefix(after, "UnityEngine.") && !hasPrefix(text, "UnityEngine.") && s.rules.unityError >= 0 && loggedAsError(after) && !s.inBepInExLog(text) {
 		s.count(s.rules.unityError, here, header{}, nil)

@@ -9,9 +9,9 @@ import (
 // The kinds of line are told apart by hand: this runs on every line, where a
 // regular expression would cost more than the rest of the scan.
 
-// MaxLineBytes is the length of the longest line. A longer one fails the scan,
+// maxLineBytes is the length of the longest line. A longer one fails the scan,
 // since its end could hold a failure; a Follower gives only its start.
-const MaxLineBytes = 1 << 20
+const maxLineBytes = 1 << 20
 
 const (
 	maxFrames     = 20

@@ -11,7 +11,8 @@ import (
 	"unicode/utf8"
 )
 
-// expression is a regular expression with what is known to spare running it.
+// expression is a regular expression, with cheaper tests that often make running it
+// needless.
 type expression struct {
 	*regexp.Regexp
 	texts     []string // every match holds one of these; nil when none is known

@@ -23,9 +23,10 @@ type definition struct {
 	cause       string                      // in plain words
 	when        func(*scanner, *place) bool // what an expression cannot say; nil for always
 
-	// A pattern that yields leaves a line to the author's own pattern, and takes
-	// the expected texts of the catch-all that would count the line without it.
-	// ValheimTesting lacks these patterns, and its plans must mean the same here.
+	// A pattern that yields does not count a line that one of the author's own patterns
+	// matches. It is also excused by the expected texts of the catch-all pattern that would
+	// otherwise count the line. Both keep the meaning of ValheimTesting's plans, which were
+	// written without these patterns.
 	yields bool
 }
 

@@ -182,7 +182,7 @@ func FuzzScan(f *testing.F) {
 		for _, pick := range picks[:min(len(picks), 200)] {
 			log += pieces[int(pick)%len(pieces)]
 		}
-		if len(log) > MaxLineBytes || strings.HasPrefix(log, "\xff\xfe") || strings.HasPrefix(log, "\xfe\xff") || hasPrefixes([]byte(log)) {
+		if len(log) > maxLineBytes || strings.HasPrefix(log, "\xff\xfe") || strings.HasPrefix(log, "\xfe\xff") || hasPrefixes([]byte(log)) {
 			t.Skip()
 		}
 		agreeWithReference(t, r, log, 1+int(block))

@@ -32,11 +32,11 @@ type Options struct {
 	Expected []Expectation
 	TestAt   func(echo int) string // the test that sent this command, or ""
 
-	// Unity's log has echoes only if BepInEx mirrors its lines there, which on a
-	// dedicated server it does not. Until it shows one, the nth finding of a text
-	// takes the echo of the nth finding of that text in Twin, the BepInEx log's
-	// result. For the others Marks stand in: after each Line, lines count as
-	// written after that Echo. They are in order.
+	// These two say which test wrote a line of Unity's log. That log repeats the commands
+	// only if BepInEx copies its lines there, which on a dedicated server it does not.
+	// Without them, the nth finding of a text is dated like the nth finding of that text in
+	// BepInEx, the result of the same game's BepInEx log. Other findings are dated by Marks,
+	// which are in order: a line after a mark's Line counts as written after its Echo.
 	Marks []Position
 	Twin  *Result
 }
@@ -109,7 +109,7 @@ const (
 	blockBytes = 256 << 10 // stays in the processor's cache between the passes over it
 
 	// A line is judged only once its frames are in the buffer too.
-	maxBufferBytes = (maxFrames+2)*(MaxLineBytes+1) + traceBytes
+	maxBufferBytes = (maxFrames+2)*(maxLineBytes+1) + traceBytes
 )
 
 // place is a line in the buffer.
@@ -140,8 +140,8 @@ type scanner struct {
 	framing []framing // by pattern
 }
 
-// framing is whether the buffer holds any text that a pattern's frame needs. A
-// log that repeats one exception rarely does, which spares reading its frames.
+// framing is whether the buffer holds any text that a pattern looks for in stack frames.
+// A log that repeats one exception rarely does, and its frames then need not be read.
 type framing struct{ searched, possible bool }
 
 func newScanner(r *Rules, o Options, result *Result) *scanner {
@@ -226,8 +226,8 @@ func (s *scanner) lines(buffer []byte, end int) error {
 			text, after := cutLine(buffer[at:])
 			size := len(buffer) - len(after) - at
 			s.number++
-			if size > MaxLineBytes {
-				return fmt.Errorf("line %d is longer than %d MiB, so the log cannot be judged", s.number, MaxLineBytes>>20)
+			if size > maxLineBytes {
+				return fmt.Errorf("line %d is longer than %d MiB, so the log cannot be judged", s.number, maxLineBytes>>20)
 			}
 			at += size
 			s.tries = append(s.tries[:0], s.rules.sieve.always...)

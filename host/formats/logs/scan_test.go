@@ -127,7 +127,7 @@ func TestALogThatCannotBeJudgedFails(t *testing.T) {
 		"client: the log was never written": r.Scan(t.Context(), absent, Options{Role: "client", Required: true}),
 		dir:                                 r.Scan(t.Context(), dir, Options{}),
 		"canceled":                          r.Scan(ended, scan(t, r, Options{}).Path, Options{}),
-		"line 2 is longer than 1 MiB":       scan(t, r, Options{}, "", strings.Repeat("x", MaxLineBytes), "fine"),
+		"line 2 is longer than 1 MiB":       scan(t, r, Options{}, "", strings.Repeat("x", maxLineBytes), "fine"),
 		"line 1 is longer than 1 MiB":       scan(t, r, Options{}, strings.Repeat("x", maxBufferBytes+1)),
 	} {
 		if wantError(t, r.Verdict(result), want); !result.Failed {
@@ -137,7 +137,7 @@ func TestALogThatCannotBeJudgedFails(t *testing.T) {
 }
 
 func TestTheLongestLinesHideNothing(t *testing.T) {
-	filler := strings.Repeat(" ", MaxLineBytes-len("TypeLoadException\n"))
+	filler := strings.Repeat(" ", maxLineBytes-len("TypeLoadException\n"))
 	result := scan(t, compile(t, nil), Options{}, "NullReferenceException", filler+"x", filler+"TypeLoadException", "ZNetScene.RemoveObjects")
 	wantFindings(t, result, "1 nre-remove-objects", "3 type-load")
 }

@@ -40,10 +40,10 @@ func (a *Actor) Access(ctx context.Context) (Access, error) {
 	return access, nil
 }
 
-// SelectCharacter makes the plan's character the one that enters a world. The
+// selectCharacter makes the plan's character the one that enters a world. The
 // game takes the first that matches by name, a cloud character too, so only
 // the file and the location in its reply count.
-func (a *Actor) SelectCharacter(ctx context.Context) error {
+func (a *Actor) selectCharacter(ctx context.Context) error {
 	line, err := a.Line(ctx, "OK: Selected character ", "cli_select_character", a.opts.Character)
 	if err != nil {
 		return err
@@ -105,7 +105,8 @@ func (a *Actor) PinFound(ctx context.Context) (map[string]string, error) {
 	var words []string
 	pins := map[string]string{}
 	for _, p := range plugins {
-		// Of a plugin without a file, or one rebuilt since, nobody knows the build that runs.
+		// If a plugin has no file, or its file was rebuilt after it loaded, the build that runs
+		// is unknown.
 		line, _ := reply.Line("PLUGIN guid=" + p.GUID + " ")
 		if p.MD5 == "-" || strings.Contains(line, " changed_since_load=yes ") {
 			p.MD5 = "any"
@@ -116,8 +117,8 @@ func (a *Actor) PinFound(ctx context.Context) (map[string]string, error) {
 	return pins, a.Check(ctx)
 }
 
-// Forgive takes back a fatal error at the word of a person at a prompt. The next
-// command proves the pins first, and a game that has ended stays so.
+// Forgive clears a fatal error, when a person at the prompt asks to go on. The next
+// command checks the pins first, and a game that has exited stays an error.
 func (a *Actor) Forgive() {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -12,10 +12,10 @@ import (
 	"vtlua/host/formats/logs"
 )
 
-// Mark is a moment in the game's log. The log is flushed every 2 s, so its end
-// says nothing about the present; but it echoes every command, in order. A mark
-// is a pin check that also requires a plugin of a unique name to be absent,
-// which always holds, and whose echo nobody else can have caused.
+// Mark is a moment in the game's log. BepInEx flushes the log every 2 s, so the file's
+// end is not the present. But the plugin logs every command, in order. So vtlua sends a
+// pin check that also names a made-up plugin as absent, which is always true, and later
+// finds that unique name in the log.
 type Mark struct {
 	word     string
 	previous *Mark

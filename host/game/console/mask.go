@@ -28,8 +28,8 @@ func (a *Actor) redact(lines []string) {
 	}
 }
 
-// holdsPassword reports whether a command has a password as an argument. The
-// names that every session must send are none, whatever the password is.
+// holdsPassword reports whether a command has a password as an argument. A name that
+// every session must send does not count, even if the password is the same word.
 func (a *Actor) holdsPassword(text string) bool {
 	words := slices.DeleteFunc(strings.Split(text, " ")[1:], func(word string) bool {
 		return slices.Contains([]string{a.opts.Character, a.opts.Hosts, "true", "false"}, word)

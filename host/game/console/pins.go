@@ -20,7 +20,7 @@ const (
 	leaving
 )
 
-// pinState is where the game is held to be.
+// pinState is where the pins require the game to be: at its menu, or in one world.
 type pinState struct {
 	world  string // the pinned world's UID; "" at the menu
 	target string // the world that an entering game may arrive in
@@ -45,14 +45,16 @@ func (a *Actor) PinWorld(ctx context.Context, uid string) error {
 // Toward names the one world that the game may enter next.
 func (a *Actor) Toward(uid string) { a.pins.target = uid }
 
-// Await lets a game at its menu enter the world by someone else's doing.
+// Await lets a game at its menu enter the world without a command of ours, as when a
+// person or a mod takes it there.
 func (a *Actor) Await(uid string) {
 	if a.pins.target = uid; a.pins.world == "" {
 		a.depart(entering)
 	}
 }
 
-// MayLeave lets a client lose its world by someone else's doing.
+// MayLeave lets a client return to its menu without a command of ours, as when it is
+// kicked.
 func (a *Actor) MayLeave() { a.depart(leaving) }
 
 // World is the pinned world's UID, and "" at the menu.
@@ -90,9 +92,10 @@ func (a *Actor) tell(world string) {
 	a.pins.told = world
 }
 
-// standingGuards reports whether the plugin's own check makes ours needless.
-// It skips world keys at the menu, so it vouches for the world only while the
-// state has not changed since our last check.
+// standingGuards reports whether vtlua can skip its own pin check before a command,
+// because the plugin checks the same pins from its standing expectations file. The
+// plugin ignores the world's pin at the menu, so this holds only while the game's state
+// has not changed since our last check.
 func (a *Actor) standingGuards(c command) bool {
 	p := a.pins
 	return p.standing && !c.is(exempt) && !p.abandoned && p.moving == staying && p.epoch == a.epoch()
@@ -161,7 +164,7 @@ func problems(reply *Reply) (all []string) {
 	return all
 }
 
-// move takes the pins along with a game that is allowed to change its place.
+// move updates the pins to where the game now is, during a join or a logout.
 func (a *Actor) move(ctx context.Context, problems []string) (bool, error) {
 	p := &a.pins
 	if len(problems) != 1 || !strings.HasPrefix(problems[0], "world: ") && !strings.HasPrefix(problems[0], "worlduid: ") {
@@ -201,8 +204,9 @@ func (a *Actor) settle() {
 	}
 }
 
-// askStanding trusts the standing file only once the plugin has named it: a
-// config of the user's own can turn it off without a word.
+// askStanding asks the plugin which standing expectations file it enforces. vtlua relies
+// on its own file only if the plugin names it, since a config of the user's can silently
+// turn it off.
 func (a *Actor) askStanding(ctx context.Context) error {
 	p := &a.pins
 	if p.asked || a.opts.Standing == "" {

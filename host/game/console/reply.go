@@ -135,8 +135,8 @@ func quote(lines []string) string {
 	return out.String()
 }
 
-// classes give the error code of the C# client, by the first row that a line
-// matches. Case is ignored.
+// classes give the error code that ValheimCLI's own C# client would give, which the
+// evidence records. The first row that a line matches decides, in any case.
 var classes = []struct{ code, starts, contains string }{
 	{"connection_closed", "error: code=connection_closed", ""},
 	{"unloaded", "error: code=unloaded ", ""},
@@ -149,7 +149,8 @@ var classes = []struct{ code, starts, contains string }{
 	{"command_timeout", "", "timed out"},
 }
 
-// judge reads a reply's lines, and also returns the C# client's class of it.
+// judge decides from a reply's lines whether the command was accepted. It also returns
+// the reply's code from classes.
 func judge(command string, output []string) (reply *Reply, class string) {
 	lines := slices.DeleteFunc(slices.Clone(output), func(line string) bool {
 		return strings.HasPrefix(line, "NOTE: dropped ") && strings.Contains(line, " late output line")

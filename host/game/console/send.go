@@ -64,7 +64,7 @@ func (a *Actor) Try(ctx context.Context, command string, args ...any) (*Reply, e
 
 func (a *Actor) pinned(ctx context.Context, c command) (*Reply, error) {
 	if c.is(enters) {
-		if err := a.SelectCharacter(ctx); err != nil {
+		if err := a.selectCharacter(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +89,8 @@ func (a *Actor) pinned(ctx context.Context, c command) (*Reply, error) {
 	if reply.Code == "expectation_mismatch" {
 		return nil, a.mismatch(ctx, reply)
 	}
-	// The check and the reading belong together only if nothing moved between.
+	// The pin check vouches for the reading only if the game's state did not change between
+	// them.
 	if c.is(readOnly) && a.epoch() != a.pins.epoch {
 		if err := a.check(ctx, ""); err != nil {
 			return nil, err
@@ -168,7 +169,7 @@ func (a *Actor) trip(ctx context.Context, c command) (*Reply, error) {
 var cutShort = []string{"unloaded", "command_disconnected", "no_output", "result_serialization", "missing_result",
 	"transition_timeout", "cancelled", "extension_unloaded"}
 
-// unreachable tells a game that has gone from a connection that has.
+// unreachable words a lost connection. If the game itself has ended, the error says how.
 func (a *Actor) unreachable(err error) error {
 	if !fault.Is(err, fault.Failed, fault.Refused) || errors.Is(err, wire.ErrGarbled) {
 		return err

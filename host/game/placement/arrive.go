@@ -73,9 +73,9 @@ func (p *Player) Arrive(ctx context.Context, server *console.Actor, point Point,
 	return &j.Arrival, nil
 }
 
-// journey is one arrival under way. Its deadline is looked at between commands
-// and sizes the waits, but is no context's: cutting a command short would lose
-// a wait's reason, or leave the teleport's outcome unknown.
+// journey is one arrival under way. Its deadline is checked between commands and limits
+// each wait. It is not a context's deadline, because cancelling a command would lose the
+// reason for which a wait failed, or leave the teleport's outcome unknown.
 type journey struct {
 	*Player
 	Arrival

@@ -11,11 +11,11 @@ import (
 	"vtlua/host/game/wire"
 )
 
-// BuiltHeight is the height at which the game builds the ground at a point, loaded
-// or not, before locations and players change it. The game goes by the biomes at a
-// zone's four corners and blends their heights, so near a biome's edge this lies
-// metres from the generator's height. Only there is a cheat needed, which the
-// first of the games that will run it answers.
+// BuiltHeight is the height at which the game builds the ground at a point, loaded or
+// not, before locations and players change it. The game blends the heights of the biomes
+// at a zone's four corners, so near a biome's edge this lies metres from the generator's
+// height. Only there does the reading need a cheat command, which goes to the first of
+// the games that allows it.
 func BuiltHeight(ctx context.Context, p Point, games ...*console.Actor) (float64, error) {
 	corner := zoneOf(p.X, p.Z).corner()
 	// The plugin measures nothing farther out, where all is sea.

@@ -72,8 +72,8 @@ func (s *Sites) unused(p Point) bool {
 	return !slices.ContainsFunc(s.given, func(site Point) bool { return site.Distance(p.X, p.Z) < siteGap })
 }
 
-// findSpawn takes where the player is at the first search for its spawn.
-// Without a player it is the world's centre, near which the game puts it.
+// findSpawn uses the player's position at the first search as the spawn point. Without a
+// player it uses the world's centre, near which the game spawns one.
 func (s *Sites) findSpawn(ctx context.Context, a *console.Actor) error {
 	if s.spawn != nil {
 		return nil

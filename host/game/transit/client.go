@@ -89,9 +89,9 @@ func (c Client) Host(ctx context.Context, name, uid string, protect bool, progre
 	return c.settle(ctx, uid, protect, true)
 }
 
-// awaitHosted waits out the world's generation. Only the game thread can tell a
-// load error or a wrong world, and may block for minutes with that question
-// open, so it is asked beside the wait, whose deadlines alone count.
+// awaitHosted waits until the world is generated. Only a command on the game thread
+// shows a load error or a wrong world, and generation can block that thread for minutes.
+// So that command runs beside the wait, and only the wait's deadlines apply.
 func (c Client) awaitHosted(ctx context.Context, uid string, progress Progress) error {
 	ctx, cancel := context.WithCancelCause(console.Patient(ctx))
 	defer cancel(nil)

@@ -34,8 +34,8 @@ var refusals = []struct{ status, fix string }{
 	{"ErrorKicked", "the server's log says why it kicked the client"},
 }
 
-// CheckRefusal refuses a name that is no failed join's status.
-func CheckRefusal(status string) error {
+// checkRefusal refuses a name that is no failed join's status.
+func checkRefusal(status string) error {
 	var known []string
 	for _, r := range refusals {
 		known = append(known, r.status)
@@ -68,7 +68,7 @@ func (c Client) Join(ctx context.Context, target Target, protect bool) error {
 // JoinRefused requires that the join fails with this status, and leaves the
 // client pinned at its menu.
 func (c Client) JoinRefused(ctx context.Context, target Target, expected string) error {
-	if err := CheckRefusal(expected); err != nil {
+	if err := checkRefusal(expected); err != nil {
 		return err
 	}
 	switch status, err := c.attempt(ctx, target); {

@@ -25,9 +25,9 @@ type Names struct{ AllowUnknown bool }
 
 const allowUnknown = "if no game should have it, pass { allow_unknown = true }"
 
-// unknownName is the error for a name that no game knows, with the nearest of
-// those that one does. Settings, patches and content can come later, so theirs is
-// an Assertion, which vt.eventually retries.
+// unknownName is the error for a name that no game knows, and suggests the nearest known
+// one. A mod may add settings, patches and content later, so for those the kind is
+// Assertion, which vt.eventually retries.
 func unknownName(kind fault.Kind, name string, known []string, format string, args ...any) error {
 	err := fault.New(kind, format, args...)
 	if len(known) == 0 {

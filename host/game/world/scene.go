@@ -169,8 +169,8 @@ func nameUnresolved(ctx context.Context, server *console.Actor, list []Unresolve
 	return nil
 }
 
-// await polls a read until it is complete. One that stays incomplete for the
-// whole limit is still that, and no timeout: an outer wait may try again.
+// await polls a read until it is complete. If time runs out the error stays Incomplete,
+// and is no timeout, so that an outer wait may try again.
 func await(ctx context.Context, a *console.Actor, limit, interval time.Duration, fix string, read func(context.Context) error) error {
 	if limit < 0 {
 		return fault.New(fault.Invalid, "timeout: must not be negative")

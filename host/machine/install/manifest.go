@@ -124,7 +124,7 @@ func (p *Plugins) CheckManifest(m *Manifest, capabilities ...string) error {
 	}
 	var problems []error
 	for _, dll := range p.DLLs {
-		if !dll.IsCLI() && !slices.ContainsFunc(m.Files, dll.claims) {
+		if !dll.isCLI() && !slices.ContainsFunc(m.Files, dll.claims) {
 			continue
 		}
 		sum, err := digest.SHA256(dll.Path)

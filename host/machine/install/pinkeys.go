@@ -122,9 +122,10 @@ func ambiguous(key string, guids []string) string {
 	return fmt.Sprintf("ValheimCLI takes %s for the GUID, name or file name of each of %s", key, strings.Join(slices.Sorted(slices.Values(guids)), ", "))
 }
 
-// MakePinnable sees to it that each plugin of dlls has a key. Where a file's name
-// is in the way, it calls rename with a name to stage it under, unless rename is
-// nil or another DLL seeks the file by its name. It refuses what is left.
+// MakePinnable makes sure that each plugin of dlls has a key that matches it alone. If
+// another DLL's file name matches the key too, it calls rename with a new name to stage
+// that file under, unless rename is nil or some DLL needs the file under its own name.
+// It refuses the conflicts that remain.
 func MakePinnable(dlls []bepinex.DLL, rename func(path, name string)) error {
 	dlls = slices.Clone(dlls)
 	unpinnable := func() (index keyIndex, byGUID map[string]bepinex.DLL) {

@@ -30,9 +30,9 @@ type DLL struct {
 	Plugins  []bepinex.Plugin // none in a library, or a file that is no assembly
 }
 
-// IsCLI reports whether d is ValheimCLI or one of its older command packs,
+// isCLI reports whether d is ValheimCLI or one of its older command packs,
 // which a profile replaces with its own ValheimCLI.
-func (d DLL) IsCLI() bool {
+func (d DLL) isCLI() bool {
 	return d.named(CLIFile) || slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return IsCLIGUID(p.GUID) })
 }
 
@@ -127,7 +127,7 @@ func (p *Plugins) WithCLI(ctx context.Context, file string) (*Plugins, error) {
 		cli = append(cli, DLL{Path: pack, Relative: pluginsDir + "/" + filepath.Base(pack)})
 	}
 	err := readDLLs(ctx, cli, hashFile)
-	return &Plugins{p.Loader, append(slices.DeleteFunc(slices.Clone(p.DLLs), DLL.IsCLI), cli...)}, err
+	return &Plugins{p.Loader, append(slices.DeleteFunc(slices.Clone(p.DLLs), DLL.isCLI), cli...)}, err
 }
 
 // CLIPacks finds the command packs beside ValheimCLI's DLL, by their names or in

@@ -191,8 +191,8 @@ func unwritable(err error) error {
 	return fault.New(fault.Failed, "cannot store it: %w", err).WithFix("close what uses that folder, or set VTLUA_HOME to a folder that you can write")
 }
 
-// within words the first problem of a folder that may be a temporary one, whose
-// path would mean nothing to the reader.
+// within is the first problem of err, with its place relative to dir. dir may be a
+// temporary folder, whose path would mean nothing to the reader.
 func within(dir string, err error) *fault.Error {
 	first := *fault.From(fault.Split(err)[0])
 	first.Kind, first.Where = fault.Invalid, strings.TrimLeft(strings.TrimPrefix(first.Where, dir), `/\`)

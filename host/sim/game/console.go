@@ -66,8 +66,8 @@ func (c *call) await(seconds float64, done func() bool, expired func()) {
 	}
 }
 
-// gated runs start once no other mutation is open. From then on the call
-// settles even when its request is abandoned.
+// gated runs start once no other mutation is in progress. From then on the call runs to
+// its end, even if its request times out.
 func (c *call) gated(start func()) {
 	c.step = func() bool {
 		if c.gate != nil {

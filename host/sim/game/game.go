@@ -80,7 +80,7 @@ func (g *game) post(f func()) {
 	g.Wake()
 }
 
-// takes is how long something that takes the game this long takes here.
+// takes is the simulator's delay for something that takes the real game so many seconds.
 func (g *game) takes(seconds float64) time.Duration {
 	if !g.realTime {
 		return 0

@@ -26,7 +26,8 @@ func (g *game) around(due faults.List, after bool) {
 	}
 }
 
-// inject carries out the faults that are actions. The socket spoils replies, and conditions are asked for where they matter.
+// inject carries out the faults that make the game do something. Those that damage a
+// reply are package socket's, and those that last are looked up where they apply.
 func (g *game) inject(f faults.Fault) {
 	switch f.Name {
 	case "freeze":

@@ -9,22 +9,22 @@ import (
 	"vtlua/host/sim/terrain"
 )
 
-// World is the loaded world, as a mod acts on it.
-type World struct{ g *game }
+// ModWorld is the loaded world, as a mod acts on it.
+type ModWorld struct{ g *game }
 
 // World fails where a real mod would meet a null instance: at the menu.
-func (m *Mod) World() (World, error) {
+func (m *Mod) World() (ModWorld, error) {
 	if m.g.world == nil {
-		return World{}, errors.New("no world is loaded")
+		return ModWorld{}, errors.New("no world is loaded")
 	}
-	return World{m.g}, nil
+	return ModWorld{m.g}, nil
 }
 
 // Ground is the height of the ground, loaded or not.
-func (w World) Ground(at terrain.Vec) float64 { return w.g.world.Ground(at) }
+func (w ModWorld) Ground(at terrain.Vec) float64 { return w.g.world.Ground(at) }
 
 // Spawn adds an object and returns its id.
-func (w World) Spawn(o store.Object) (string, error) {
+func (w ModWorld) Spawn(o store.Object) (string, error) {
 	if !w.g.knows(o.Prefab) {
 		return "", fmt.Errorf("there is no prefab %q", o.Prefab)
 	}
@@ -32,7 +32,7 @@ func (w World) Spawn(o store.Object) (string, error) {
 }
 
 // Destroy removes an object and reports whether it existed.
-func (w World) Destroy(id string) bool {
+func (w ModWorld) Destroy(id string) bool {
 	exists := w.g.world.objects[id] != nil
 	if exists {
 		w.g.destroy(id)
@@ -41,7 +41,7 @@ func (w World) Destroy(id string) bool {
 }
 
 // Store writes a value into an object, with which it is saved and shared.
-func (w World) Store(id, key, value string) error {
+func (w ModWorld) Store(id, key, value string) error {
 	if w.g.world.objects[id] == nil {
 		return fmt.Errorf("there is no object %s", id)
 	}
@@ -54,15 +54,15 @@ func (w World) Store(id, key, value string) error {
 }
 
 // Objects lists the objects that match, by name and position.
-func (w World) Objects(matches func(*store.Object) bool) []store.Object {
+func (w ModWorld) Objects(matches func(*store.Object) bool) []store.Object {
 	return w.g.world.find(matches)
 }
 
 // Keys lists the global keys, each as "name" or "name value".
-func (w World) Keys() []string { return w.g.world.keys }
+func (w ModWorld) Keys() []string { return w.g.world.keys }
 
 // SetKey sets or removes a global key on every side.
-func (w World) SetKey(key string, set bool) { w.g.setKey(key, set) }
+func (w ModWorld) SetKey(key string, set bool) { w.g.setKey(key, set) }
 
 // Player is a player that this process knows of.
 type Player struct {

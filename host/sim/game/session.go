@@ -99,7 +99,7 @@ func (g *game) host(h hosting) {
 		files, err = store.CreateWorld(g.worldsDir(), h.world, rand.Text()[:10])
 	}
 	if files == nil {
-		files = &store.World{Meta: store.Meta{Name: h.world}}
+		files = &store.SavedWorld{Meta: store.Meta{Name: h.world}}
 	}
 	g.world, g.scene, g.status = newWorld(files.Meta), worldScene, "Connected"
 	if err = cmp.Or(err, g.loadWorld(files)); err != nil {

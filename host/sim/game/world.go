@@ -24,7 +24,7 @@ const nearZones, farZones = 2, 2
 type world struct {
 	store.Meta
 	terrain.Land
-	files     *store.World // nil on a joined client
+	files     *store.SavedWorld // nil on a joined client
 	filesHash string
 	objects   map[string]*store.Object
 	keys      []string
@@ -41,7 +41,7 @@ func newWorld(meta store.Meta) *world {
 	}
 }
 
-func (g *game) loadWorld(files *store.World) error {
+func (g *game) loadWorld(files *store.SavedWorld) error {
 	w := g.world
 	w.files = files
 	if entries, err := os.ReadDir(files.Dir); err == nil {

@@ -53,7 +53,7 @@ func Characters(dir string) (list []*Character) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if path := filepath.Join(dir, entry.Name()); strings.HasSuffix(path, ".fch") {
-			if c, err := OpenCharacter(path); err == nil {
+			if c, err := openCharacter(path); err == nil {
 				list = append(list, c)
 			}
 		}
@@ -61,8 +61,8 @@ func Characters(dir string) (list []*Character) {
 	return list
 }
 
-// OpenCharacter reads a .fch file.
-func OpenCharacter(path string) (*Character, error) {
+// openCharacter reads a .fch file.
+func openCharacter(path string) (*Character, error) {
 	raw, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err

@@ -51,8 +51,8 @@ type Contents struct {
 	Zones []terrain.Zone // those that have been generated
 }
 
-// World is a world in a worlds_local folder.
-type World struct {
+// SavedWorld is a world in a worlds_local folder.
+type SavedWorld struct {
 	Meta
 	Dir    string
 	Number uint32 // of the last save
@@ -60,15 +60,15 @@ type World struct {
 }
 
 // CreateWorld writes a world that has never been saved.
-func CreateWorld(worlds, name, seedName string) (*World, error) {
-	w := &World{Dir: filepath.Join(worlds, name)}
+func CreateWorld(worlds, name, seedName string) (*SavedWorld, error) {
+	w := &SavedWorld{Dir: filepath.Join(worlds, name)}
 	w.Meta = Meta{Name: name, SeedName: seedName, Seed: Hash(seedName), UID: int64(Hash(name)) + int64(rand.Int32()), GeneratorVersion: 2}
 	return w, w.write(map[string][]byte{"_main.0.fwl2": w.encode()})
 }
 
 // OpenWorld finds a chunked or a legacy world; fs.ErrNotExist says there is none.
-func OpenWorld(worlds, name string) (*World, error) {
-	w := &World{Dir: filepath.Join(worlds, name), legacy: true}
+func OpenWorld(worlds, name string) (*SavedWorld, error) {
+	w := &SavedWorld{Dir: filepath.Join(worlds, name), legacy: true}
 	path := w.Dir + ".fwl"
 	entries, _ := os.ReadDir(w.Dir)
 	for _, entry := range entries {
@@ -104,10 +104,12 @@ func decodeMeta(raw []byte) (Meta, error) {
 	return m, nil
 }
 
-func (w *World) main(extension string) string { return fmt.Sprintf("_main.%d.%s", w.Number, extension) }
+func (w *SavedWorld) main(extension string) string {
+	return fmt.Sprintf("_main.%d.%s", w.Number, extension)
+}
 
 // Load reads the last save. One that the real game wrote loads as an empty world.
-func (w *World) Load() (contents Contents, objects []Object, err error) {
+func (w *SavedWorld) Load() (contents Contents, objects []Object, err error) {
 	database := filepath.Join(w.Dir, w.main("db2"))
 	if w.legacy {
 		database = w.Dir + ".db"
@@ -125,11 +127,11 @@ func (w *World) Load() (contents Contents, objects []Object, err error) {
 	return contents, objects, err
 }
 
-func (w *World) chunk() string { return fmt.Sprintf("00_00__0_%d.chunk", w.Number) }
+func (w *SavedWorld) chunk() string { return fmt.Sprintf("00_00__0_%d.chunk", w.Number) }
 
 // Save writes the next set of files and deletes the earlier ones. A legacy
 // world becomes a chunked one, and its files a backup.
-func (w *World) Save(contents Contents, objects []Object) error {
+func (w *SavedWorld) Save(contents Contents, objects []Object) error {
 	var database, chunk bytes.Buffer
 	if err := errors.Join(gob.NewEncoder(&database).Encode(contents), gob.NewEncoder(&chunk).Encode(objects)); err != nil {
 		return err
@@ -162,7 +164,7 @@ func (w *World) Save(contents Contents, objects []Object) error {
 	return err
 }
 
-func (w *World) write(files map[string][]byte) error {
+func (w *SavedWorld) write(files map[string][]byte) error {
 	err := os.MkdirAll(w.Dir, 0o755)
 	for name, data := range files {
 		err = errors.Join(err, os.WriteFile(filepath.Join(w.Dir, name), data, 0o644))

@@ -39,7 +39,8 @@ type header struct {
 
 // Entry is the intent of one effect.
 type Entry struct {
-	// Undone is one digit at a fixed place in the line, so that a full disk can still take it.
+	// Undone is one digit at a fixed place in the line. Overwriting it needs no new space,
+	// so it works on a full disk.
 	Undone int             `json:"undone"`
 	Kind   string          `json:"kind"`
 	Data   json.RawMessage `json:"data"`
@@ -141,7 +142,8 @@ func (j *Journal) Close() { _ = j.file.Close() } // every intent is synced alrea
 // Finish removes the journal, once nothing is left to undo.
 func (j *Journal) Finish() error {
 	j.Close()
-	// The intents go first: without their backups they could not be repeated.
+	// The journal's file is removed first, so that no intent outlives the backup that its
+	// undo needs.
 	for _, path := range []string{j.Path(), j.Dir, j.pointer} {
 		Point()
 		if err := files.RemoveAll(path); err != nil && path == j.Dir {
