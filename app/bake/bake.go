@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/config/project"
 	"vtlua/host/formats/saves"
 	"vtlua/host/run"
@@ -55,7 +57,7 @@ func Run(ctx context.Context, games *session.Games, p *project.Project, order Or
 	if err != nil {
 		return err
 	}
-	dir, _ := filepath.Abs(order.Dir) // it was just written
+	dir := files.Abs(order.Dir)
 	if relative, err := filepath.Rel(p.Dir, dir); err == nil {
 		dir = relative
 	}

@@ -70,7 +70,7 @@ type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
-func TestRule10TheHistoryHoldsNoPassword(t *testing.T) {
+func TestTheHistoryHoldsNoPassword(t *testing.T) {
 	file, secrets := t.TempDir()+"/history", new(secret.Set)
 	secrets.Add("sesame")
 	h := openHistory(file, secrets)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/run/report"
 	"vtlua/lua/runner"
 )
@@ -33,7 +35,7 @@ type failedList map[string][]string
 // NewFailedFiles is the list beside a project file, for one selection of tests.
 func NewFailedFiles(projectFile string, o runner.Options) *FailedFiles {
 	f := new(FailedFiles)
-	f.dir, _ = filepath.Abs(filepath.Dir(projectFile)) // it fails only without a working directory
+	f.dir = files.Abs(filepath.Dir(projectFile))
 	if len(o.Filters)+len(o.Tags)+len(o.ExcludeTags)+len(o.Session) > 0 {
 		f.selection = fmt.Sprintf("filter %q, tags %q, not %q, session %q", o.Filters, o.Tags, o.ExcludeTags, o.Session)
 	}
@@ -43,7 +45,7 @@ func NewFailedFiles(projectFile string, o runner.Options) *FailedFiles {
 func (f *FailedFiles) path() string { return filepath.Join(f.dir, ".vtlua", "failed.json") }
 
 func (f *FailedFiles) name(file string) string {
-	file, _ = filepath.Abs(file)
+	file = files.Abs(file)
 	if relative, err := filepath.Rel(f.dir, file); err == nil {
 		file = relative
 	}
@@ -97,13 +99,8 @@ func (f *FailedFiles) write(list failedList) error {
 		return robustio.RemoveAll(path)
 	}
 	text, _ := json.MarshalIndent(list, "", "  ") // strings always encode
-	partial := fmt.Sprint(path, ".", os.Getpid())
-	defer os.Remove(partial)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	return files.Replace(path, fmt.Sprint(path, ".", os.Getpid()), func(to io.Writer) error {
+		_, err := to.Write(append(text, '\n'))
 		return err
-	}
-	if err := os.WriteFile(partial, append(text, '\n'), 0o666); err != nil {
-		return err
-	}
-	return robustio.Rename(partial, path)
+	})
 }

@@ -3,8 +3,10 @@ package suite
 import (
 	"os"
 	"path/filepath"
+
 	"vtlua/app"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/config/project"
 	"vtlua/lua/runner"
 )
@@ -51,7 +53,7 @@ func (s Selection) Find() (suite Suite, j app.Job, err error) {
 			return suite, j, fault.New(fault.Usage, "%s and %s belong to different projects", suite.Files[0], file).WithFix("run vtlua once for each %s", project.FileName)
 		}
 	}
-	dir, _ := filepath.Abs(filepath.Dir(j.ProjectFile)) // a name is all that it gives
+	dir := files.Abs(filepath.Dir(j.ProjectFile))
 	j.Name = filepath.Base(dir)
 	return suite, j, nil
 }

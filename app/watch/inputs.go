@@ -11,6 +11,7 @@ import (
 	"vtlua/app/watch/changes"
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/machine"
 	"vtlua/lua/vm"
 )
@@ -96,17 +97,13 @@ func (in *inputs) unfinished() error {
 	return nil
 }
 
-func anyWithin(files changes.Files, root string) bool {
-	for path := range files {
-		if within(path, root) {
+func anyWithin(listed changes.Files, root string) bool {
+	for path := range listed {
+		if _, ok := files.Below(path, root); ok {
 			return true
 		}
 	}
 	return false
-}
-
-func within(path, root string) bool {
-	return path == root || strings.HasPrefix(path, root+string(filepath.Separator))
 }
 
 // take returns the files whose content has changed since the last call.
@@ -127,7 +124,7 @@ func (in *inputs) take() (changed []string) {
 // concern reports whether the session loads one of the files.
 func (in *inputs) concern(paths []string, name string) bool {
 	for root, sessions := range in.roots {
-		if (slices.Contains(sessions, name) || slices.Contains(sessions, everySession)) && slices.ContainsFunc(paths, func(path string) bool { return within(path, root) }) {
+		if (slices.Contains(sessions, name) || slices.Contains(sessions, everySession)) && slices.ContainsFunc(paths, func(path string) bool { _, ok := files.Below(path, root); return ok }) {
 			return true
 		}
 	}

@@ -2,13 +2,13 @@ package watch
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"vtlua/app/watch/changes"
+	"vtlua/host/base/files"
 	"vtlua/host/config/project"
 	"vtlua/host/run/evidence"
 	"vtlua/lua/runner"
@@ -66,7 +66,7 @@ func newTests(paths []string, projectFile, output string) *tests {
 func absolute(paths ...string) []string {
 	full := make([]string, len(paths))
 	for i, path := range paths {
-		full[i], _ = filepath.Abs(path) // it fails only without a working directory
+		full[i] = files.Abs(path)
 	}
 	return full
 }
@@ -77,8 +77,7 @@ func (t *tests) discover() {
 	t.known = nil
 	var found []string
 	found, t.leftOut = runner.Discover(slices.DeleteFunc(slices.Clone(t.paths), func(path string) bool {
-		_, err := os.Stat(path)
-		return err != nil // a path that is gone holds no test
+		return !files.Exists(path) // a path that is gone holds no test
 	})...)
 	for _, file := range found {
 		if project.Find(filepath.Dir(file)) == t.projectFile {

@@ -87,8 +87,8 @@ func newFindings(parent, candidate *evidence.Result) []evidence.Finding {
 				if _, rest, headed := strings.Cut(message, "] "); headed && strings.HasPrefix(message, "[") {
 					message = rest
 				}
-				if twin := [2]string{actor, message}; told[twin] == "" || told[twin] == f.Role {
-					told[twin], found = f.Role, append(found, f)
+				if key := [2]string{actor, message}; told[key] == "" || told[key] == f.Role {
+					told[key], found = f.Role, append(found, f)
 				}
 			}
 			known[key] = true

@@ -44,7 +44,7 @@ type Run struct {
 
 	staging sync.Mutex
 	stager  *stage.Stager
-	private *stage.Actor
+	private *stage.Effects
 
 	mu       sync.Mutex
 	nested   map[*Scope]bool       // those with a report of their own that is not finished
@@ -105,7 +105,7 @@ func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
 		report.Print(recovered.String() + "\n")
 	}
 	context.AfterFunc(r.opts.Cleanup, stager.Kill)
-	r.stager, r.private = stager, stager.Actor(machine.Server, report.Dir())
+	r.stager, r.private = stager, stager.Effects(machine.Server, report.Dir())
 	return stager, nil
 }
 

@@ -103,7 +103,7 @@ func (g *Game) watchLogs(ctx context.Context, b *boot) (_ context.Context, stop 
 	// Steam's failure is in BepInEx's log only where that mirrors Unity's.
 	for i, log := range []*logs.Follower{b.log, b.logs.Unity} {
 		watchers.Go(func() {
-			if failures[i] = log.Doomed(ctx, !g.Spec.IsServer()); failures[i] != nil {
+			if failures[i] = log.AwaitStartFailure(ctx, !g.Spec.IsServer()); failures[i] != nil {
 				cancel(failures[i])
 			}
 		})

@@ -62,9 +62,9 @@ func (b *backedUp) covers(name string) bool {
 
 // backUp copies the files beside the journal, where a full or deleted output
 // folder cannot lose them. They are whole before any intent names them.
-func (a *Actor) backUp(b *backedUp, evidence string) error {
-	b.Role, b.Files, b.live = a.role, map[string]original{}, true
-	b.Backups, b.Evidence = filepath.Join(a.stager.journal.Dir, "backup-"+rand.Text()), a.stager.reserve(a.evidence, evidence)
+func (es *Effects) backUp(b *backedUp, evidence string) error {
+	b.Role, b.Files, b.live = es.role, map[string]original{}, true
+	b.Backups, b.Evidence = filepath.Join(es.stager.journal.Dir, "backup-"+rand.Text()), es.stager.reserve(es.evidence, evidence)
 	names, err := namesIn(b.Folder, b.covers)
 	if err != nil {
 		return fault.From(err)

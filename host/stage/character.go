@@ -18,10 +18,10 @@ type Character struct {
 
 // FreshCharacter reserves a name under which the game will create a character.
 // Undo moves its files into the evidence.
-func (a *Actor) FreshCharacter(ctx context.Context, name string) (*Character, error) {
-	e, err := a.claim(ctx, "character", name, func() (intent, error) {
-		m := a.stager.machine
-		in := &addedCharacter{Name: name, Folder: localCharacters(m), Evidence: a.stager.reserve(a.evidence, "character")}
+func (es *Effects) FreshCharacter(ctx context.Context, name string) (*Character, error) {
+	e, err := es.claim(ctx, "character", name, func() (intent, error) {
+		m := es.stager.machine
+		in := &addedCharacter{Name: name, Folder: localCharacters(m), Evidence: es.stager.reserve(es.evidence, "character")}
 		taken, err := firstMatch(append(m.CloudCharacters(), in.Folder), in.covers)
 		if taken != "" {
 			return nil, fault.Refuse(taken, "belongs to a character named %s, which a run would replace", name).
@@ -37,8 +37,8 @@ func (a *Actor) FreshCharacter(ctx context.Context, name string) (*Character, er
 
 // StoredCharacter copies a disposable character in from a store. Undo moves its
 // files into the evidence.
-func (a *Actor) StoredCharacter(ctx context.Context, store, name string) (*Character, error) {
-	m := a.stager.machine
+func (es *Effects) StoredCharacter(ctx context.Context, store, name string) (*Character, error) {
+	m := es.stager.machine
 	file, err := saves.StoredCharacter(store, name)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (a *Actor) StoredCharacter(ctx context.Context, store, name string) (*Chara
 		return nil, fault.Refuse("", "Steam's userdata folder was not found, so a cloud character named %s cannot be ruled out", name).
 			WithFix("install Steam and sign in once")
 	}
-	c, err := a.FreshCharacter(ctx, strings.TrimSuffix(filepath.Base(file), ".fch"))
+	c, err := es.FreshCharacter(ctx, strings.TrimSuffix(filepath.Base(file), ".fch"))
 	if err != nil {
 		return nil, err
 	}
@@ -59,15 +59,15 @@ func (a *Actor) StoredCharacter(ctx context.Context, store, name string) (*Chara
 
 // ExistingCharacter backs up a local character, which a run would mark as a
 // cheater for good. Undo restores it, and keeps the played one in the evidence.
-func (a *Actor) ExistingCharacter(ctx context.Context, name string) (*Character, error) {
+func (es *Effects) ExistingCharacter(ctx context.Context, name string) (*Character, error) {
 	c := new(Character)
 	var err error
-	c.Effect, err = a.claim(ctx, "character", name, func() (in intent, err error) {
-		if c.Name, err = LocalCharacter(a.stager.machine, name); err != nil {
+	c.Effect, err = es.claim(ctx, "character", name, func() (in intent, err error) {
+		if c.Name, err = LocalCharacter(es.stager.machine, name); err != nil {
 			return nil, err
 		}
-		backup := &backedUp{Folder: localCharacters(a.stager.machine), Character: c.Name}
-		return backup, a.backUp(backup, "character")
+		backup := &backedUp{Folder: localCharacters(es.stager.machine), Character: c.Name}
+		return backup, es.backUp(backup, "character")
 	})
 	if err != nil {
 		return nil, err

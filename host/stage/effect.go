@@ -72,7 +72,7 @@ type Effect struct {
 	site   *site
 	intent intent
 	entry  *journal.Entry
-	actor  *Actor // whose game must have stopped first, if any
+	owner  *Effects // whose game must have stopped first, if any
 
 	mu      sync.Mutex
 	outcome Outcome
@@ -80,7 +80,7 @@ type Effect struct {
 	left    atomic.Bool
 }
 
-// Undo takes the effect back. It is refused while the actor's game may be
+// Undo takes the effect back. It is refused while its game may be
 // running. Once it has succeeded, it only repeats its outcome.
 func (e *Effect) Undo(ctx context.Context) (Outcome, error) {
 	outcome, failures, err := e.undo(ctx)
@@ -101,8 +101,8 @@ func (e *Effect) undo(ctx context.Context) (_ Outcome, failures []error, _ error
 	switch {
 	case e.isProcess(): // an ended ctx kills it
 		err = e.intent.undo(ctx, u)
-	case e.actor != nil && e.actor.running():
-		err = fmt.Errorf("the %s is not proven to have stopped", e.actor.role)
+	case e.owner != nil && e.owner.running():
+		err = fmt.Errorf("the %s is not proven to have stopped", e.owner.role)
 	case ctx.Err() != nil:
 		err = fault.Ended(ctx)
 	default:

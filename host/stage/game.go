@@ -17,7 +17,7 @@ import (
 	"vtlua/host/stage/journal"
 )
 
-// Start is one launch of an actor's game.
+// Start is one launch of a game.
 type Start struct {
 	Launch process.Launch
 	Quit   time.Duration // how long the game gets to save and quit; 0 kills it at once
@@ -50,36 +50,36 @@ func (g *Game) Frozen(idle time.Duration) {
 }
 
 // Start launches the game, after setting aside the user's server lists, which
-// it would write to. An actor may start again once its game is stopped.
-func (a *Actor) Start(ctx context.Context, start Start) (*Game, error) {
-	if a.running() {
-		return nil, fault.Refuse("", "the %s was not stopped before its next start", a.role)
+// it would write to. A game may start again once it has stopped.
+func (es *Effects) Start(ctx context.Context, start Start) (*Game, error) {
+	if es.running() {
+		return nil, fault.Refuse("", "the %s was not stopped before its next start", es.role)
 	}
-	if err := a.guardUserFiles(ctx); err != nil {
+	if err := es.guardUserFiles(ctx); err != nil {
 		return nil, err
 	}
 	mark := rand.Text()
-	output, err := a.Private(mark)
+	output, err := es.Private(mark)
 	if err != nil {
 		return nil, err
 	}
 	game := &Game{Stdout: output + ".stdout", Stderr: output + ".stderr"}
-	in := &launched{Role: a.role, Mark: mark, Directory: start.Launch.Directory, Quit: start.Quit, Passwords: a.stager.fingerprintsOf(start.Launch)}
-	in.InPlace = !slices.ContainsFunc(a.snapshot(), (*Effect).isProfile)
+	in := &launched{Role: es.role, Mark: mark, Directory: start.Launch.Directory, Quit: start.Quit, Passwords: es.stager.fingerprintsOf(start.Launch)}
+	in.InPlace = !slices.ContainsFunc(es.snapshot(), (*Effect).isProfile)
 	for _, log := range append([]Log{{game.Stdout, start.Stdout}, {game.Stderr, start.Stderr}}, start.Logs...) {
 		if log.Target != "" {
 			in.Logs = append(in.Logs, keptLog{Log{files.Abs(log.Source), files.Abs(log.Target)}, stampOf(log.Source)})
 		}
 	}
-	if game.Effect, err = a.record(ctx, in); err != nil {
+	if game.Effect, err = es.record(ctx, in); err != nil {
 		return nil, err
 	}
 	// An undo from another goroutine must wait for the process, or it would find none to stop.
 	game.mu.Lock()
 	if game.pending() {
-		err = in.start(a.stager, start.Launch, game)
+		err = in.start(es.stager, start.Launch, game)
 	} else {
-		err = fault.New(fault.Interrupted, "the %s was stopped before it started", a.role)
+		err = fault.New(fault.Interrupted, "the %s was stopped before it started", es.role)
 	}
 	game.mu.Unlock()
 	if err != nil {

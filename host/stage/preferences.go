@@ -38,19 +38,19 @@ type savedPreferences struct {
 func (*savedPreferences) kind() string     { return "preferences" }
 func (*savedPreferences) describe() string { return "restore the game's preferences" }
 
-func (a *Actor) savePreferences(ctx context.Context) (*Effect, error) {
-	preferences := a.stager.machine.Preferences
+func (es *Effects) savePreferences(ctx context.Context) (*Effect, error) {
+	preferences := es.stager.machine.Preferences
 	in := &savedPreferences{PlayerLog: watch(preferences.PlayerLog)}
 	exported, err := preferences.Store.Export(ctx)
 	if err == nil && exported != nil {
-		in.Backup = filepath.Join(a.stager.journal.Dir, "preferences-"+rand.Text())
+		in.Backup = filepath.Join(es.stager.journal.Dir, "preferences-"+rand.Text())
 		_, err = writeNew(in.Backup, bytes.NewReader(exported), 0o600, true)
-		files.SyncDir(a.stager.journal.Dir)
+		files.SyncDir(es.stager.journal.Dir)
 	}
 	if err != nil {
 		return nil, fault.Refuse("", "the game's preferences cannot be backed up: %w", err).WithFix("free some disk space, and run vtlua as the user who plays")
 	}
-	return a.stager.record(ctx, in)
+	return es.stager.record(ctx, in)
 }
 
 func (p *savedPreferences) undo(ctx context.Context, u *undoing) (err error) {

@@ -41,7 +41,7 @@ func TestWhatTheUsersOwnGamesWriteMeanwhileStays(t *testing.T) {
 		r.games = []machine.Game{{PID: 42, Role: role}}
 		s, _ := r.open()
 		ours := map[machine.Role]machine.Role{machine.Server: machine.Client, machine.Client: machine.Server}[role]
-		r.start(s.Actor(ours, r.path("out")), r.path("data/game"), script{AtStart: theirs})
+		r.start(s.Effects(ours, r.path("out")), r.path("data/game"), script{AtStart: theirs})
 		ok(s.Close(ctx))
 		r.expect(theirs)
 	}

@@ -48,7 +48,7 @@ type Staged struct {
 }
 
 // Profile makes a new profile. The game's files are hard links, never copies.
-func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error) {
+func (es *Effects) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error) {
 	listed, err := spec.Contents()
 	if err != nil {
 		return nil, err
@@ -56,24 +56,24 @@ func (a *Actor) Profile(ctx context.Context, spec ProfileSpec) (*Profile, error)
 	if spec.Name == "" {
 		// The same path at each run: Windows Firewall asks about every new path of
 		// a game, and keeps a rule for it. It is short for Windows' 260 characters.
-		spec.Name = filepath.Base(a.stager.reserveProfile(a, spec.Runtime))
+		spec.Name = filepath.Base(es.stager.reserveProfile(es, spec.Runtime))
 	}
 	top, _, _ := strings.Cut(spec.Name, "/")
 	in := &madeProfile{
-		Role: a.role, Top: files.Abs(filepath.Join(spec.Runtime, top)), Dir: files.Abs(filepath.Join(spec.Runtime, spec.Name)),
+		Role: es.role, Top: files.Abs(filepath.Join(spec.Runtime, top)), Dir: files.Abs(filepath.Join(spec.Runtime, spec.Name)),
 		Install: files.Resolved(spec.Install.Dir), Linked: linkedNames(spec.Install),
-		Listings:       filepath.Join(a.stager.journal.Dir, "profile-"+rand.Text()),
-		RuntimeChanges: a.stager.reserve(a.evidence, "runtime-changes"), SourceChanges: a.stager.reserve(a.evidence, "source-changes"),
+		Listings:       filepath.Join(es.stager.journal.Dir, "profile-"+rand.Text()),
+		RuntimeChanges: es.stager.reserve(es.evidence, "runtime-changes"), SourceChanges: es.stager.reserve(es.evidence, "source-changes"),
 	}
 	if err := in.checkPlace(spec); err != nil {
 		return nil, err
 	}
-	source, err := in.listInstall(&a.stager.site)
+	source, err := in.listInstall(&es.stager.site)
 	if err != nil {
 		return nil, fault.At(spec.Install.Dir, err)
 	}
 	p := &Profile{Dir: in.Dir, Game: spec.Install.Dir, Executable: spec.Install.Executable, made: in, port: spec.CLIPort}
-	if p.Effect, err = a.record(ctx, in); err != nil {
+	if p.Effect, err = es.record(ctx, in); err != nil {
 		return nil, err
 	}
 	if err := p.fill(ctx, source, listed); err != nil {
@@ -246,7 +246,7 @@ func (p *Profile) noteContents() error {
 // patchers and mods have written there, so only the staged DLLs count, less the
 // hooks that a patcher makes again. A plugin that was added fails the pins.
 func (p *Profile) Verify() error {
-	launched := p.actor.launched()
+	launched := p.owner.launched()
 	counts := func(name string) bool {
 		return under(name, modFolders...) && (!launched || !under(name, Configs) && strings.EqualFold(path.Ext(name), ".dll") && !bepinex.IsHooks(path.Base(name)))
 	}

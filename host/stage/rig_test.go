@@ -218,7 +218,7 @@ func (r *rig) refused(err error, message string) {
 
 var ctx = context.Background()
 
-func (r *rig) open() (*Stager, *Actor) {
+func (r *rig) open() (*Stager, *Effects) {
 	secrets := new(secret.Set)
 	secrets.Add(password)
 	secrets.Add("hunter2")
@@ -226,7 +226,7 @@ func (r *rig) open() (*Stager, *Actor) {
 	if r.T != nil {
 		r.Cleanup(func() { _ = s.Close(ctx) })
 	}
-	return s, s.Actor(machine.Client, r.path("out"))
+	return s, s.Effects(machine.Client, r.path("out"))
 }
 
 func (r *rig) spec() ProfileSpec {
@@ -238,7 +238,7 @@ func (r *rig) spec() ProfileSpec {
 }
 
 // start returns once the game has written s.AtStart.
-func (r *rig) start(a *Actor, dir string, s script) *Game {
+func (r *rig) start(a *Effects, dir string, s script) *Game {
 	ready := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer ready.Close()
 	ok(os.MkdirAll(dir, 0o777))
@@ -260,7 +260,7 @@ func (r *rig) start(a *Actor, dir string, s script) *Game {
 func (r *rig) play() *Stager {
 	s, a := r.open()
 	profile := must(a.Profile(ctx, r.spec()))
-	must(a.HostWorld(ctx, World{Name: "Meadow", Seed: "seed", UID: "77"}, ""))
+	must(a.HostWorld(ctx, StartingWorld{Name: "Meadow", Seed: "seed", UID: "77"}, ""))
 	must(a.ExistingCharacter(ctx, "hero"))
 	must(a.FreshCharacter(ctx, "fresh"))
 	r.start(a, profile.Dir, script{

@@ -76,9 +76,9 @@ func TestAStoredCharacterComesAndGoes(t *testing.T) {
 	r.expectNoTrace()
 }
 
-func (r *rig) fixture() World {
+func (r *rig) fixture() StartingWorld {
 	must(saves.WriteSeeded(r.path("save/worlds_local"), "Meadow", "seed", 77))
-	return World{Fixture: saves.PinnedDirectory{Source: decode.Path(r.path("save/worlds_local"))}, UID: "77"}
+	return StartingWorld{Fixture: saves.PinnedDirectory{Source: decode.Path(r.path("save/worlds_local"))}, UID: "77"}
 }
 
 func TestEachBootsWorldIsCollectedApart(t *testing.T) {
@@ -87,7 +87,7 @@ func TestEachBootsWorldIsCollectedApart(t *testing.T) {
 	r.given(tree{"home/user/worlds_local/Meadow2.fwl": "mine"})
 	s, _ := r.open()
 	for _, kept := range []string{"out/host-world", "out/host-world-2"} {
-		a := s.Actor(machine.Client, r.path("out"))
+		a := s.Effects(machine.Client, r.path("out"))
 		hosted := must(a.HostWorld(ctx, world, ""))
 		tree{"MEADOW_backup_auto-1/x": kept}.write(r.path("home/user/worlds_local"))
 		ok(a.Undo(ctx))
@@ -107,7 +107,7 @@ func TestWorldRefusals(t *testing.T) {
 	wrongUID := r.fixture()
 	wrongHash := wrongUID
 	wrongUID.UID, wrongHash.Fixture.SHA256 = "78", map[string]string{"Meadow/_main.0.fwl2": "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}
-	for message, world := range map[string]World{
+	for message, world := range map[string]StartingWorld{
 		"is named for the world Local": {Name: "Local", Seed: "a"}, "is named for the world Legacy": {Name: "Legacy"}, "is named for the world Cloud": {Name: "Cloud"},
 		"78": wrongUID, "not the pinned ones": wrongHash, "no 64-bit integer": {Name: "Any", Seed: "a", UID: "x"},
 	} {
@@ -133,7 +133,7 @@ func TestAWorldThatMayStillBeHostedWaitsForRecovery(t *testing.T) {
 func TestAServersSavesLieInTheEvidence(t *testing.T) {
 	r := newRig(t)
 	s, a := r.open()
-	for _, world := range []World{r.fixture(), {Name: "Seeded", Seed: "abc", UID: "77"}} {
+	for _, world := range []StartingWorld{r.fixture(), {Name: "Seeded", Seed: "abc", UID: "77"}} {
 		dir, staged, err := a.SaveFolder(ctx, world)
 		ok(err)
 		ok(must(saves.Find(dir, staged.Name)).CheckUID("77"))
@@ -148,7 +148,7 @@ func TestAServersSavesLieInTheEvidence(t *testing.T) {
 func TestTwoClientsShareOneBackupOfTheServerLists(t *testing.T) {
 	r := newRig(t)
 	s, host := r.open()
-	peer := s.Actor(machine.Client, r.path("out/peer"))
+	peer := s.Effects(machine.Client, r.path("out/peer"))
 	r.start(host, r.path("host"), script{AtStart: tree{"home/user/serverlist_local/recent": "host"}})
 	r.start(peer, r.path("peer"), script{AtQuit: tree{"home/user/serverlist_local/recent.old": "peer"}})
 	ok(host.Undo(ctx))
@@ -162,7 +162,7 @@ func TestAMacServersListsLastThroughARestartAndAreRestored(t *testing.T) {
 	r.system = machine.MacOS
 	r.given(tree{"home/user/adminlist.txt": "me"})
 	s, _ := r.open()
-	server := s.Actor(machine.Server, r.path("out"))
+	server := s.Effects(machine.Server, r.path("out"))
 	first := r.start(server, r.path("data/server"), script{AtQuit: tree{"home/user/bannedlist.txt": "tester"}})
 	_, err := server.Start(ctx, Start{})
 	r.refused(err, "was not stopped before its next start")
@@ -182,7 +182,7 @@ func TestAUserFolderThatTheRunMadeGoesAgain(t *testing.T) {
 	s, a := r.open()
 	profile := must(a.Profile(ctx, r.spec()))
 	name := saves.UniqueName("vt")
-	must(a.HostWorld(ctx, World{Name: name}, ""))
+	must(a.HostWorld(ctx, StartingWorld{Name: name}, ""))
 	r.start(a, profile.Dir, script{AtStart: tree{"home/user/worlds_local/" + name + "/x": "made", "home/user/characters_local/": ""}})
 	ok(s.Close(ctx))
 	r.expectNoTrace()

@@ -2,11 +2,11 @@
 // and takes each back: profiles, worlds, characters, the user's server lists,
 // and the game's processes.
 //
-// Open takes the lock and recovers earlier runs. Each game then gets an Actor,
-// whose methods are the effects. An effect is journalled before it begins, and
+// Open takes the lock and recovers earlier runs. Each game then gets its Effects,
+// with a method for each kind of change. An effect is journalled before it begins, and
 // has one undo, which teardown and Recover share. An undo may be cut off
 // anywhere and repeated, writes no journal line, and deletes nothing of the
-// user's: it moves. Nothing of an actor is undone while its game may be running.
+// user's: it moves. Nothing is undone while its game may be running.
 package stage
 
 import (
@@ -35,7 +35,7 @@ type Stager struct {
 	lock *journal.Lock
 
 	mu        sync.Mutex
-	actors    []*Actor
+	games     []*Effects
 	processes []*process.Process
 	reserved  map[string]bool // evidence folders that an intent names
 	claims    map[string]*Effect
@@ -65,15 +65,15 @@ func Open(ctx context.Context, m *machine.Machine, run journal.Run, secrets *sec
 	return s, nil
 }
 
-// Actor gathers the effects of one game, from its staging through its restarts
+// Effects gathers the changes for one game, from its staging through its restarts
 // to its teardown. What they keep goes into the folder evidence.
-func (s *Stager) Actor(role machine.Role, evidence string) *Actor {
+func (s *Stager) Effects(role machine.Role, evidence string) *Effects {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	private := filepath.Join(s.journal.Dir, string(role)+"-"+strconv.Itoa(len(s.actors)+1))
-	a := &Actor{stager: s, role: role, evidence: files.Abs(evidence), private: private}
-	s.actors = append(s.actors, a)
-	return a
+	private := filepath.Join(s.journal.Dir, string(role)+"-"+strconv.Itoa(len(s.games)+1))
+	es := &Effects{stager: s, role: role, evidence: files.Abs(evidence), private: private}
+	s.games = append(s.games, es)
+	return es
 }
 
 // Kill ends every game of the run at once, as on a second Ctrl-C. It never
@@ -87,21 +87,21 @@ func (s *Stager) Kill() {
 	}
 }
 
-// Close undoes whatever is left, the last actor first, and releases the lock.
+// Close undoes whatever is left, the last game first, and releases the lock.
 // What it cannot undo stays in the journal. Once ctx is done it only kills.
 func (s *Stager) Close(ctx context.Context) error {
 	s.mu.Lock()
-	actors, closed := slices.Clone(s.actors), s.closed
+	games, closed := slices.Clone(s.games), s.closed
 	s.closed = true
 	s.mu.Unlock()
 	if closed {
 		return nil
 	}
 	var problems []error
-	for _, a := range slices.Backward(actors) {
-		problems = append(problems, a.Undo(ctx))
+	for _, es := range slices.Backward(games) {
+		problems = append(problems, es.Undo(ctx))
 	}
-	if slices.ContainsFunc(actors, (*Actor).pending) || len(s.shared) > 0 {
+	if slices.ContainsFunc(games, (*Effects).pending) || len(s.shared) > 0 {
 		s.journal.Close()
 	} else {
 		problems = append(problems, s.journal.Finish())

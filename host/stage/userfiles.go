@@ -17,17 +17,17 @@ import (
 const foldersKey = "folders"
 
 // guardUserFiles backs up all that a game changes beside its world and its character.
-func (a *Actor) guardUserFiles(ctx context.Context) error {
-	m := a.stager.machine
-	if err := a.share(ctx, foldersKey, a.noteFolders); err != nil {
+func (es *Effects) guardUserFiles(ctx context.Context) error {
+	m := es.stager.machine
+	if err := es.share(ctx, foldersKey, es.noteFolders); err != nil {
 		return err
 	}
-	theirs, err := a.stager.usersGames(ctx)
+	theirs, err := es.stager.usersGames(ctx)
 	if err != nil {
 		return err
 	}
 	var backups []*backedUp
-	if a.role == machine.Client {
+	if es.role == machine.Client {
 		// The game writes both lists, locally and in the cloud, and rotates each through .new and .old.
 		names := []string{"recent", "recent.new", "recent.old", "favorite", "favorite.new", "favorite.old"}
 		backups = append(backups, &backedUp{What: "server lists", Folder: filepath.Join(m.UserData, "serverlist_local"), Names: names})
@@ -37,7 +37,7 @@ func (a *Actor) guardUserFiles(ctx context.Context) error {
 	}
 	// A host uses these lists, and so does a macOS server despite -savedir. What a game of
 	// the user's own writes meanwhile could not be told from the run's, and must stay.
-	if (a.role == machine.Client || m.OS == machine.MacOS) && !theirs[machine.Server] {
+	if (es.role == machine.Client || m.OS == machine.MacOS) && !theirs[machine.Server] {
 		for _, name := range []string{"adminlist.txt", "permittedlist.txt", "bannedlist.txt"} {
 			b := backupOf("player list", filepath.Join(m.UserData, name))
 			b.setAside, backups = m.OS == machine.MacOS, append(backups, b)
@@ -49,12 +49,12 @@ func (a *Actor) guardUserFiles(ctx context.Context) error {
 			b.PlayerLog, backups = watch(m.Preferences.PlayerLog), append(backups, b)
 		}
 		if m.Preferences.Store != nil {
-			err = a.share(ctx, "preferences", a.savePreferences)
+			err = es.share(ctx, "preferences", es.savePreferences)
 		}
 	}
 	for _, b := range backups {
 		if err == nil {
-			err = a.share(ctx, filepath.Join(b.Folder, b.Names[0]), func(ctx context.Context) (*Effect, error) { return a.guard(ctx, b) })
+			err = es.share(ctx, filepath.Join(b.Folder, b.Names[0]), func(ctx context.Context) (*Effect, error) { return es.guard(ctx, b) })
 		}
 	}
 	return err
@@ -80,15 +80,15 @@ func (s *Stager) usersGames(ctx context.Context) (map[machine.Role]bool, error) 
 	return roles, err
 }
 
-func (a *Actor) guard(ctx context.Context, b *backedUp) (*Effect, error) {
+func (es *Effects) guard(ctx context.Context, b *backedUp) (*Effect, error) {
 	for dir := b.Folder; !files.Taken(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		b.NewFolders = append(b.NewFolders, dir)
 	}
-	if err := a.backUp(b, "user-files"); err != nil {
+	if err := es.backUp(b, "user-files"); err != nil {
 		return nil, err
 	}
 	b.Role = "" // the games of the run share it
-	e, err := a.stager.record(ctx, b)
+	e, err := es.stager.record(ctx, b)
 	if err != nil || !b.setAside {
 		return e, err
 	}
@@ -116,14 +116,14 @@ func (*userFolders) kind() string { return "folders" }
 
 func (f *userFolders) describe() string { return "remove the folders that were made in " + f.Root }
 
-func (a *Actor) noteFolders(ctx context.Context) (*Effect, error) {
-	in := &userFolders{Root: files.Resolved(a.stager.machine.UserData), Evidence: a.stager.reserve(a.evidence, "plugin-files")}
+func (es *Effects) noteFolders(ctx context.Context) (*Effect, error) {
+	in := &userFolders{Root: files.Resolved(es.stager.machine.UserData), Evidence: es.stager.reserve(es.evidence, "plugin-files")}
 	outline, err := in.outline()
 	if err != nil {
 		return nil, fault.From(err)
 	}
 	in.Before = slices.Sorted(maps.Keys(outline))
-	return a.stager.record(ctx, in)
+	return es.stager.record(ctx, in)
 }
 
 func (f *userFolders) outline() (listing, error) {

@@ -24,16 +24,16 @@ import (
 
 const worldsFolder = "worlds_local"
 
-// World says which world a game starts with: a Fixture, or a Name and a Seed.
+// StartingWorld says which world a game starts with: a Fixture, or a Name and a Seed.
 // With a Name alone, the game is to create the world.
-type World struct {
+type StartingWorld struct {
 	Fixture    saves.PinnedDirectory // the folder that holds the one world; hashes are optional
 	Name, Seed string
 	UID        string // what a fixture must hold, or a seeded world gets; "": any
 }
 
 // write puts the world's files into root, and returns their hashes.
-func (w World) write(ctx context.Context, root string) (*saves.World, map[string]string, error) {
+func (w StartingWorld) write(ctx context.Context, root string) (*saves.World, map[string]string, error) {
 	if w.Fixture.Source == "" {
 		uid, err := strconv.ParseInt(cmp.Or(w.UID, strconv.Itoa(1+rand.IntN(math.MaxInt32-1))), 10, 64)
 		if err != nil {
@@ -91,8 +91,8 @@ func copyVerified(ctx context.Context, source, target, sha256 string) error {
 // SaveFolder makes a server's -savedir with one world in it. It lies in the
 // evidence and stays there, so there is nothing to undo. The returned world is
 // nil if the game is to create it.
-func (a *Actor) SaveFolder(ctx context.Context, w World) (dir string, _ *saves.World, _ error) {
-	dir, err := a.newSaveFolder()
+func (es *Effects) SaveFolder(ctx context.Context, w StartingWorld) (dir string, _ *saves.World, _ error) {
+	dir, err := es.newSaveFolder()
 	if err != nil || w.Fixture.Source == "" && w.Seed == "" {
 		return dir, nil, err
 	}
@@ -101,15 +101,15 @@ func (a *Actor) SaveFolder(ctx context.Context, w World) (dir string, _ *saves.W
 }
 
 // CopySaveFolder is SaveFolder from a whole save folder, one that holds worlds_local.
-func (a *Actor) CopySaveFolder(ctx context.Context, source saves.PinnedDirectory) (dir string, err error) {
-	if dir, err = a.newSaveFolder(); err == nil {
+func (es *Effects) CopySaveFolder(ctx context.Context, source saves.PinnedDirectory) (dir string, err error) {
+	if dir, err = es.newSaveFolder(); err == nil {
 		_, err = copyPinned(ctx, source, dir)
 	}
 	return dir, err
 }
 
-func (a *Actor) newSaveFolder() (string, error) {
-	dir := a.stager.reserve(a.evidence, "server-saves")
+func (es *Effects) newSaveFolder() (string, error) {
+	dir := es.stager.reserve(es.evidence, "server-saves")
 	if err := os.MkdirAll(filepath.Join(dir, worldsFolder), 0o777); err != nil {
 		return "", fault.New(fault.Refused, "cannot make the server's save folder: %w", err)
 	}
@@ -128,10 +128,10 @@ type HostedWorld struct {
 // HostWorld places a world for a client to host, from a verified copy that stays
 // in the evidence. saveDirectory holds worlds_local; "" is the user's own. A
 // fixture whose name one of the user's worlds has is placed under another.
-func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (_ *HostedWorld, err error) {
-	m := a.stager.machine
+func (es *Effects) HostWorld(ctx context.Context, w StartingWorld, saveDirectory string) (_ *HostedWorld, err error) {
+	m := es.stager.machine
 	hosted := &HostedWorld{Name: w.Name}
-	verified := a.stager.reserve(a.evidence, "fixture")
+	verified := es.stager.reserve(es.evidence, "fixture")
 	var world *saves.World
 	var hashes map[string]string
 	if w.Fixture.Source != "" || w.Seed != "" {
@@ -152,13 +152,13 @@ func (a *Actor) HostWorld(ctx context.Context, w World, saveDirectory string) (_
 		in.Name = freeWorldName(saves.AsOneWord(in.Name), folders)
 		hosted.Name = in.Name
 	}
-	hosted.Effect, err = a.claim(ctx, "world", in.Name, func() (intent, error) {
+	hosted.Effect, err = es.claim(ctx, "world", in.Name, func() (intent, error) {
 		taken, err := firstMatch(folders, in.covers)
 		if taken != "" {
 			return nil, fault.Refuse(taken, "is named for the world %s, and nothing of yours is replaced", in.Name).
 				WithFix("rename the world that the run hosts, or move that one away")
 		}
-		in.Evidence, in.NewFolder = a.stager.reserve(a.evidence, "host-world"), !files.Taken(in.Folder)
+		in.Evidence, in.NewFolder = es.stager.reserve(es.evidence, "host-world"), !files.Taken(in.Folder)
 		return in, err
 	})
 	if err == nil && world != nil {

@@ -199,7 +199,7 @@ func IsDLL(path string) bool { return strings.EqualFold(filepath.Ext(path), ".dl
 // Below lists root if it is no folder, and else the files below it, without
 // editors' own files and the folders that skip names.
 func Below(root string, skip func(dir string) bool) (paths []string) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+	if !files.IsDir(root) {
 		return []string{root}
 	}
 	paths, _ = files.Walk(root, skip) // a folder has just gone, and a later walk sees what took its place

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/logs"
 )
 
@@ -120,9 +120,9 @@ func (p *Paths) Decode(value any) error {
 
 // Find is the nearest project file at or above path, or "".
 func Find(path string) string {
-	dir, _ := filepath.Abs(path) // without a working directory there is nothing to find
+	dir := files.Abs(path)
 	for ; ; dir = filepath.Dir(dir) {
-		if info, err := os.Stat(filepath.Join(dir, FileName)); err == nil && !info.IsDir() {
+		if files.IsFile(filepath.Join(dir, FileName)) {
 			return filepath.Join(dir, FileName)
 		}
 		if dir == filepath.Dir(dir) {

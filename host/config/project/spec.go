@@ -9,6 +9,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/formats/logs"
@@ -100,7 +101,7 @@ func (p *Project) input(role, label string, entry Entry) spec.Input {
 // addPlugin takes a file or a folder, and failing that a mod manager's package.
 func (p *Project) addPlugin(m *machine.Machine, mods *spec.Mods, label string, entry Entry) error {
 	in := p.input(spec.RolePlugin, label, entry)
-	if _, err := os.Stat(in.Path); err == nil || !modmanager.IsPackageName(in.Shown) {
+	if files.Exists(in.Path) || !modmanager.IsPackageName(in.Shown) {
 		mods.Plugins = append(mods.Plugins, in)
 		return nil
 	}

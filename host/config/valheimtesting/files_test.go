@@ -22,7 +22,7 @@ import (
 	"vtlua/internal/fixture"
 )
 
-type files = fixture.Files
+type tree = fixture.Files
 
 // host is a system on which a client can start, unless broken.
 type host struct {
@@ -47,8 +47,8 @@ func newMachine(t *testing.T, system machine.OS) *machine.Machine {
 }
 
 // bundle is what setup stores.
-func bundle(t *testing.T) files {
-	return files{"cli/valheimCLI.dll": fixture.CLI, "cli/cli-manifest.json": fmt.Sprintf(
+func bundle(t *testing.T) tree {
+	return tree{"cli/valheimCLI.dll": fixture.CLI, "cli/cli-manifest.json": fmt.Sprintf(
 		`{"schema":1,"build":"b","files":[{"file":"valheimCLI.dll","sha256":"%x","plugins":["valheimCLI.valheimCLI"],"extensions":{"valheim.session":{"state":1}}}]}`,
 		sha256.Sum256(fixture.Bytes(t, fixture.CLI)))}
 }
@@ -86,7 +86,7 @@ const cliConfig = "BepInEx/config/" + install.CLIConfigFile
 func TestALaunchIsRefusedInTheRequiredOrder(t *testing.T) {
 	m := newMachine(t, machine.Windows)
 	fixture.Write(t, m.Data, bundle(t))
-	dir := fixture.Dir(t, fixture.Game("windows client"), fixture.Loader(), files{"BepInEx/plugins/valheimCLI.dll": fixture.CLI, cliConfig: "[Server]\nPort = 5689"})
+	dir := fixture.Dir(t, fixture.Game("windows client"), fixture.Loader(), tree{"BepInEx/plugins/valheimCLI.dll": fixture.CLI, cliConfig: "[Server]\nPort = 5689"})
 	pins, err := install.Pins(dir)
 	fixture.Must(t, err)
 	c := ownedClient(dir)
@@ -95,7 +95,7 @@ func TestALaunchIsRefusedInTheRequiredOrder(t *testing.T) {
 	fixture.Problems(t, preflight(t, m, c, "valheim.session/unknown")) // in place there is no manifest to ask
 
 	m.Host = host{broken: true}
-	fixture.Write(t, dir, files{"doorstop_config.ini": fixture.Ini + "enabled=false", "BepInEx/scripts/P.dll": fixture.Plain, cliConfig: "[Expectations]\nFile = gone.txt"})
+	fixture.Write(t, dir, tree{"doorstop_config.ini": fixture.Ini + "enabled=false", "BepInEx/scripts/P.dll": fixture.Plain, cliConfig: "[Expectations]\nFile = gone.txt"})
 	c.Pins["test.plain"], c.Pins["other"] = fmt.Sprintf("%x", md5.Sum(fixture.Bytes(t, fixture.Plain))), md5Text
 	c.Port, c.Join, c.PasswordVariable = listening(t), "a:1", "VT_TEST_UNSET"
 	c.CLIManifest, c.Capabilities = decode.Path(filepath.Join(m.Data, "cli/cli-manifest.json")), []string{"cli.a/b"}
@@ -112,13 +112,13 @@ func TestADisposableCopyIsJudgedWithWhatSetupStored(t *testing.T) {
 
 	fixture.Write(t, m.Data, bundle(t))
 	fixture.Write(t, filepath.Join(m.Data, "loader"), fixture.Loader())
-	fixture.Write(t, string(c.Install.Source), files{"BepInEx/plugins/old/valheimCLI.dll": "an older build"})
+	fixture.Write(t, string(c.Install.Source), tree{"BepInEx/plugins/old/valheimCLI.dll": "an older build"})
 	fixture.Problems(t, preflight(t, m, c, "valheim.session/state", "my.mod/count"))
 	fixture.Problems(t, preflight(t, m, c, "x"), "is not owner/command")
 	fixture.Problems(t, preflight(t, m, c, "valheim.session/join"), "lacks valheim.session/join")
 
 	// Observed pins are checked as planned ones are.
-	fixture.Write(t, string(c.Install.Source), files{"BepInEx/plugins/a.dll": fixture.Plain, "BepInEx/plugins/b.dll": fixture.Plain})
+	fixture.Write(t, string(c.Install.Source), tree{"BepInEx/plugins/a.dll": fixture.Plain, "BepInEx/plugins/b.dll": fixture.Plain})
 	fixture.Problems(t, preflight(t, m, c), "test.plain: is installed 2 times")
 
 	c.Install.Source += "/gone"
@@ -135,7 +135,7 @@ func TestAPlanNeedsItsMacSlice(t *testing.T) {
 	}
 	fixture.Problems(t, read(mac), "architecture: ... no Doorstop library with an arm64 slice", "arm64 needs its version 25")
 	fixture.Problems(t, read(mac+", 'architecture':'x64'"))
-	fixture.Write(t, filepath.Join(m.Data, "loader"), files{"libdoorstop.dylib": fixture.ARM64, "BepInEx/core/MonoMod.RuntimeDetour.dll": "@host/sim/stubs/MonoMod.RuntimeDetour.dll"})
+	fixture.Write(t, filepath.Join(m.Data, "loader"), tree{"libdoorstop.dylib": fixture.ARM64, "BepInEx/core/MonoMod.RuntimeDetour.dll": "@host/sim/stubs/MonoMod.RuntimeDetour.dll"})
 	fixture.Problems(t, read(mac))
 	fixture.Problems(t, read("'architecture':'arm64', 'install':"+strconv.Quote(fixture.Dir(t, fixture.Game("linux client")))), "a Linux client is x64 only")
 }
@@ -162,7 +162,7 @@ func TestAServersFiles(t *testing.T) {
 	m, save := newMachine(t, machine.Linux), fixture.Dir(t)
 	_, err := saves.WriteSeeded(filepath.Join(save, "worlds_local"), "Meadow", "Seed1", 7)
 	fixture.Must(t, err)
-	dir := fixture.Dir(t, fixture.Game("linux server"), fixture.Loader(), files{"BepInEx/plugins/valheimCLI.dll": fixture.CLI})
+	dir := fixture.Dir(t, fixture.Game("linux server"), fixture.Loader(), tree{"BepInEx/plugins/valheimCLI.dll": fixture.CLI})
 	const other = `'arguments':['-batchmode','-nographics','-savedir','{world}','-world','Other']`
 	base := fmt.Sprintf(`'runtime':{'source':%q}, 'world':{'source':%q}, 'arguments':['-batchmode','-nographics','-savedir','{world}','-world','Meadow']`, dir, save)
 	for more, want := range map[string][]string{

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"vtlua/host/base/decode"
 	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/formats/saves"
@@ -59,9 +59,9 @@ func (in *Regression) Builds() (all []spec.Build) {
 
 // Session is the hosted session of one build.
 func (in *Regression) Session(b spec.Build, runID string) *spec.Session {
-	files := in.files()
-	mods := &spec.Mods{CLI: files[0], Manifest: in.CLI.Manifest.In(in.Dir), Optional: in.OptionalReferences, Strict: true}
-	for _, f := range files[1:] {
+	listed := in.files()
+	mods := &spec.Mods{CLI: listed[0], Manifest: in.CLI.Manifest.In(in.Dir), Optional: in.OptionalReferences, Strict: true}
+	for _, f := range listed[1:] {
 		if f.Role == spec.RolePatcher {
 			mods.Patchers = append(mods.Patchers, f)
 		} else {
@@ -80,7 +80,7 @@ func (in *Regression) Session(b spec.Build, runID string) *spec.Session {
 	g.Mods, g.Rules, g.Enter, g.CharacterStore = mods, in.rules, true, in.Client.store.In(in.Dir)
 	g.HostWorld, g.Profile = spec.NewHostWorld(), "vt-prep-regression-"+in.Name+"-"+runID+"/runtime"
 	g.HostWorld.Create, g.EnvironmentName = in.Fixture.Create, in.Environment
-	if _, err := os.Stat(filepath.Join(in.Dir, "environments.json")); err == nil {
+	if files.Exists(filepath.Join(in.Dir, "environments.json")) {
 		g.EnvironmentsDir = in.Dir
 	}
 	s := spec.Of(g)
@@ -126,7 +126,7 @@ func (in *Regression) Check(ctx context.Context, m *machine.Machine, checkSessio
 
 // checkHash leaves a missing file to the metadata check, which says more of it.
 func checkHash(f spec.Input, fix string) error {
-	if info, err := os.Stat(f.Path); err == nil && info.IsDir() {
+	if files.IsDir(f.Path) {
 		return fault.New(fault.Refused, "%s is a folder, and only a file has a SHA256", f.Shown).WithFix("name the DLL")
 	}
 	switch sum, _ := digest.SHA256(f.Path); {

@@ -117,7 +117,7 @@ func TestAnIncidentIsShownOnceForAllTheLogs(t *testing.T) {
 	frames := strings.Repeat("HarmonyLib.Harmony.PatchAll () (at <4d>:0)\n", 5) + "OakDoors.Plugin.Awake () (at <2b>:0)\n"
 	both := func(r *Rules) error {
 		bepinex := scan(t, r, Options{}, loadingDoors+noSwing+"[Error  : Unity Log] "+undefined+"Stack trace:\n"+frames)
-		return r.Verdict(bepinex, scan(t, r, Options{Twin: bepinex}, loadingDoors+noSwing+undefined+frames))
+		return r.Verdict(bepinex, scan(t, r, Options{BepInEx: bepinex}, loadingDoors+noSwing+undefined+frames))
 	}
 	err := both(r)
 	wantError(t, err, "harmony-undefined-target from Oak Doors: a Harmony patch names a method that does not exist", "...\n    OakDoors.Plugin.Awake ()")
@@ -165,7 +165,7 @@ func TestEntriesForTheCatchAllsAndOwnPatternsComeFirst(t *testing.T) {
 		c.rule.Reason = "harmless"
 		r := compile(t, map[string]Rule{c.name: c.rule})
 		bepinex := scan(t, r, Options{}, c.log)
-		unity := scan(t, r, Options{Twin: bepinex}, strings.TrimPrefix(c.log, "[Error  : Unity Log] "))
+		unity := scan(t, r, Options{BepInEx: bepinex}, strings.TrimPrefix(c.log, "[Error  : Unity Log] "))
 		if err := cmp.Or(r.Verdict(bepinex), r.Verdict(unity)); err != nil {
 			t.Errorf("%s: %v", c.name, err)
 		}
@@ -176,7 +176,7 @@ func TestAUnityLogThatBepInExLacksIsUnleveled(t *testing.T) {
 	const line = "01/02/2027 03:04:05: Zonesystem Start"
 	r := compile(t, nil)
 	for bepinex, want := range map[string]bool{loaded: true, loaded + "[Info   : Unity Log] " + line: false} {
-		if got := scan(t, r, Options{Twin: scan(t, r, Options{}, bepinex)}, line).Unleveled; got != want {
+		if got := scan(t, r, Options{BepInEx: scan(t, r, Options{}, bepinex)}, line).Unleveled; got != want {
 			t.Errorf("beside %q: %v", bepinex, got)
 		}
 	}

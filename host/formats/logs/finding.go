@@ -58,7 +58,7 @@ func (t *tally) examine(at *place, h header, first []byte) Finding {
 	if h.level >= warningLevel {
 		f.first = t.recordLine
 	}
-	trace := readTrace(at.after, h.level >= warningLevel && t.options.Twin == nil, f.Exception != "")
+	trace := readTrace(at.after, h.level >= warningLevel && t.options.BepInEx == nil, f.Exception != "")
 	f.Details, f.last = trace.details, at.number+trace.lines
 	for _, detail := range trace.details {
 		f.Exception, f.Missing = cmp.Or(f.Exception, exceptionIn(detail)), cmp.Or(f.Missing, missingIn(detail))

@@ -25,11 +25,11 @@ func (s *scanner) line(text, after []byte) {
 	} else if s.header.level != noLevel && endsRecord(text) {
 		s.closeRecord()
 	}
-	if s.options.Twin != nil && !s.result.gameLines {
+	if s.options.BepInEx != nil && !s.result.gameLines {
 		s.result.gameLines = isTimestamp(text)
 	}
 	owner := s.header
-	if h.level == noLevel && (s.options.Twin != nil || owner.level == infoLevel) {
+	if h.level == noLevel && (s.options.BepInEx != nil || owner.level == infoLevel) {
 		owner = header{} // in Unity's log, the engine's line follows whichever plugin spoke last
 	}
 	if len(s.tries) > 0 && s.tryPatterns(here, owner) || h.level != noLevel || s.header.level >= warningLevel {

@@ -37,8 +37,8 @@ type Options struct {
 	// Without them, the nth finding of a text is dated like the nth finding of that text in
 	// BepInEx, the result of the same game's BepInEx log. Other findings are dated by Marks,
 	// which are in order: a line after a mark's Line counts as written after its Echo.
-	Marks []Position
-	Twin  *Result
+	Marks   []Position
+	BepInEx *Result
 }
 
 // Result is one entry of `Logs` in result.json.
@@ -60,7 +60,7 @@ type Result struct {
 
 	gameLines, unityRecords bool // it has a line with the game's time; a record from Unity
 
-	// By message, for Options.Twin.
+	// By message, for Options.BepInEx.
 	echoes map[string][]int
 	named  map[string]bool // lines that name an exception
 }
@@ -97,7 +97,7 @@ func (r *Rules) Scan(ctx context.Context, path string, o Options) *Result {
 		err = newScanner(r, o, result).read(ctx, io.NewSectionReader(file, o.From.Offset, size), blockBytes)
 	}
 	joinIncidents(result.Findings)
-	result.Unleveled = o.Twin != nil && o.Twin.Present && o.From.Offset == 0 && result.gameLines && !o.Twin.unityRecords
+	result.Unleveled = o.BepInEx != nil && o.BepInEx.Present && o.From.Offset == 0 && result.gameLines && !o.BepInEx.unityRecords
 	if err != nil {
 		result.Problem = new(err.Error())
 	}

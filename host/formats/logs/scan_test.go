@@ -229,9 +229,9 @@ func TestAFindingBelongsToTheTestOfTheEchoBeforeIt(t *testing.T) {
 
 	// The fourth never reached BepInEx's log, so nothing says that it was expected.
 	unity := slices.Repeat([]string{"MissingFieldException: m_key"}, 4)
-	o.Twin = bepinex
+	o.BepInEx = bepinex
 	wantFindings(t, scan(t, r, o, unity...), "1 missing-field", "3 missing-field closes", "4 missing-field")
-	o.Twin, o.Marks = nil, []Position{{Line: 1, Echo: 1}, {Line: 3, Echo: 3}}
+	o.BepInEx, o.Marks = nil, []Position{{Line: 1, Echo: 1}, {Line: 3, Echo: 3}}
 	wantFindings(t, scan(t, r, o, unity...), "1 missing-field", "4 missing-field closes")
 	wantFindings(t, scan(t, r, o, append([]string{echo(1, "mirrored")}, unity...)...))
 }
@@ -299,7 +299,7 @@ func TestUnitysOwnLineIsNotBlamedOnThePluginBeforeIt(t *testing.T) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	found := compile(t, nil).Scan(t.Context(), path, Options{Twin: &Result{}}).Findings
+	found := compile(t, nil).Scan(t.Context(), path, Options{BepInEx: &Result{}}).Findings
 	if len(found) != 1 || found[0].Source != "" {
 		t.Errorf("found %s, want one finding without a source", asJSON(found))
 	}

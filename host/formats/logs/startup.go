@@ -46,9 +46,9 @@ func (f *Follower) Listening(ctx context.Context, client bool) (Line, error) {
 	return line, cmp.Or(failure, err)
 }
 
-// Doomed waits for a failure that counts until the game is up, and returns it
+// AwaitStartFailure waits for a failure that counts until the game is up, and returns it
 // as Listening does. It returns nil once ctx is done.
-func (f *Follower) Doomed(ctx context.Context, client bool) error {
+func (f *Follower) AwaitStartFailure(ctx context.Context, client bool) error {
 	_, failure, _ := f.awaitStartupLine(ctx, client, true)
 	return failure
 }

@@ -92,9 +92,9 @@ func (t *tally) locate(at *place) {
 		for ; len(o.Marks) > 0 && o.Marks[0].Line < at.number; o.Marks = o.Marks[1:] {
 			t.echo = o.Marks[0].Echo
 		}
-		if echo = t.echo; o.Twin != nil {
+		if echo = t.echo; o.BepInEx != nil {
 			key := messageKey(at.text)
-			if echoes := o.Twin.echoes[key]; t.taken[key] < len(echoes) {
+			if echoes := o.BepInEx.echoes[key]; t.taken[key] < len(echoes) {
 				echo = echoes[t.taken[key]]
 				t.taken[key]++
 			}
@@ -126,7 +126,7 @@ func (t *tally) noteForUnityLog(line []byte) {
 // inBepInExLog reports whether the BepInEx log has the line too. It was judged there
 // with its level and its source, which Unity's log lacks.
 func (t *tally) inBepInExLog(line []byte) bool {
-	bepinex := t.options.Twin
+	bepinex := t.options.BepInEx
 	return bepinex != nil && (bepinex.named[messageKey(line)] || bepinex.echoes[messageKey(line)] != nil)
 }
 

@@ -31,7 +31,7 @@ func (c Client) CreateCharacter(ctx context.Context) error {
 	var line string
 	// The plugin makes it from the figure at the menu's campfire, which comes a little after the
 	// menu, and refuses before it writes anything. The deadline must not cut an attempt short.
-	deadline := time.Now().Add(seconds(c.Plan.JoinSeconds))
+	deadline := time.Now().Add(spec.Seconds(c.Plan.JoinSeconds))
 	err := c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) error {
 		reply, err := c.Actor.Exec(ctx, "cli_create_character", c.Plan.Character, "--local", console.Own)
 		switch {
@@ -100,13 +100,13 @@ func (c Client) awaitHosted(ctx context.Context, uid string, progress Progress) 
 	inspect := func() error {
 		state, err := read(ctx, c.Actor)
 		if err == nil {
-			return state.doomed(c.Actor, uid)
+			return state.failure(c.Actor, uid)
 		} else if fault.Is(err, fault.Timeout, fault.Incomplete) {
 			return nil
 		}
 		return err
 	}
-	err := awaitGenerated(ctx, c.Actor, seconds(c.Plan.JoinSeconds), progress, func(context.Context) error {
+	err := awaitGenerated(ctx, c.Actor, spec.Seconds(c.Plan.JoinSeconds), progress, func(context.Context) error {
 		reads.TryGo(inspect)
 		return nil
 	})
@@ -146,19 +146,19 @@ func (c Client) settle(ctx context.Context, uid string, protect, spawned bool) e
 
 // pin proves the pins after a transition, whose new scene may block the game thread.
 func (c Client) pin(ctx context.Context, uid string) error {
-	ctx, cancel := console.Within(console.Patient(ctx), seconds(c.Plan.JoinSeconds), "the client did not confirm its pins")
+	ctx, cancel := console.Within(console.Patient(ctx), spec.Seconds(c.Plan.JoinSeconds), "the client did not confirm its pins")
 	defer cancel()
 	return c.Actor.PinWorld(ctx, uid)
 }
 
 // await polls the session's state, within the plan's time for a join.
 func (c Client) await(ctx context.Context, failure, uid string, done func(reading) (bool, error)) error {
-	ctx, cancel := console.Within(console.Patient(ctx), seconds(c.Plan.JoinSeconds), "%s", failure)
+	ctx, cancel := console.Within(console.Patient(ctx), spec.Seconds(c.Plan.JoinSeconds), "%s", failure)
 	defer cancel()
 	return c.Actor.Poll(ctx, pollInterval, func(ctx context.Context) error {
 		state, err := read(ctx, c.Actor)
 		if err == nil {
-			err = state.doomed(c.Actor, uid)
+			err = state.failure(c.Actor, uid)
 		}
 		if err != nil {
 			return err
@@ -186,7 +186,7 @@ func (c Client) Leave(ctx context.Context) error {
 }
 
 func (c Client) transition(ctx context.Context, capability, source string, limit int, args ...any) error {
-	data, err := c.Actor.Invoke(ctx, capability, append(args, console.Timeout(seconds(limit)))...)
+	data, err := c.Actor.Invoke(ctx, capability, append(args, console.Timeout(spec.Seconds(limit)))...)
 	if err != nil {
 		return err
 	}

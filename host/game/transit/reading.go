@@ -69,8 +69,8 @@ func (r reading) atMenu() bool { return r.Phase == "menu" }
 
 func (r reading) rejected() bool { return strings.HasPrefix(r.ConnectionStatus, "Error") }
 
-// doomed is why the world will never be ready, or nil.
-func (r reading) doomed(a *console.Actor, uid string) error {
+// failure is why the world will never be ready, or nil.
+func (r reading) failure(a *console.Actor, uid string) error {
 	switch {
 	case r.LoadError:
 		return fault.New(fault.Refused, "the %s failed to load the world", a.Name()).
@@ -84,5 +84,3 @@ func (r reading) doomed(a *console.Actor, uid string) error {
 func (r reading) pending() error {
 	return fault.New(fault.Incomplete, "its phase is %s, its connection status %s, and its player has spawned: %v", r.Phase, r.ConnectionStatus, r.LocalPlayer)
 }
-
-func seconds(n int) time.Duration { return time.Duration(n) * time.Second }

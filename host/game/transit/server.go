@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/console"
 	"vtlua/host/game/wire"
@@ -66,7 +67,7 @@ type Saved struct {
 
 // Save saves the pinned world of a dedicated server or a host, once.
 func Save(ctx context.Context, a *console.Actor, limit int) (Saved, error) {
-	timeout := console.Timeout(seconds(limit + 10))
+	timeout := console.Timeout(spec.Seconds(limit + 10))
 	if a.Dedicated() {
 		line, err := a.Line(ctx, "OK: SAVE ", "cli_save", limit, timeout)
 		fields := wire.ParseFields(line)

@@ -118,7 +118,7 @@ func TestStandingExpectations(t *testing.T) {
 		{"pins.txt", "my_mod=absent", []string{"my_mod=absent, but the plan pins abcdef"}},
 	} {
 		loader := installed(t, tree{"config/" + CLIConfigFile: "[Expectations]\nFile = " + c.setting, "config/pins.txt": c.text}).Loader
-		fixture.Problems(t, loader.CheckStanding(planned, World{"My Meadow", "-7"}), c.want...)
+		fixture.Problems(t, loader.CheckStanding(planned, WorldIdentity{"My Meadow", "-7"}), c.want...)
 	}
 }
 

@@ -30,13 +30,13 @@ func IsWorldKey(key string) bool {
 // foldName is a plugin's or a world's name as ValheimCLI compares it.
 func foldName(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "_")) }
 
-// World is the world that a run will load. What is not known yet is empty.
-type World struct{ Name, UID string }
+// WorldIdentity is the world that a run will load. What is not known yet is empty.
+type WorldIdentity struct{ Name, UID string }
 
 // CheckStanding refuses a standing expectations file, named in ValheimCLI's
 // config, under which the game would refuse the commands of a run with these
 // pins in this world.
-func (l Loader) CheckStanding(pins map[string]string, world World) error {
+func (l Loader) CheckStanding(pins map[string]string, world WorldIdentity) error {
 	c, err := l.CLIConfig()
 	if err != nil || c.ExpectationsFile == "" {
 		return err
@@ -76,7 +76,7 @@ type standingPin struct {
 }
 
 // conflict says why no game could meet both this line and the plan.
-func (p standingPin) conflict(planned map[string]string, world World) string {
+func (p standingPin) conflict(planned map[string]string, world WorldIdentity) string {
 	want, pinned := planned[p.key]
 	switch {
 	case p.key == "world" && p.value != pinAny && world.Name != "" && p.value != foldName(world.Name):

@@ -13,9 +13,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rogpeppe/go-internal/robustio"
-
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/base/secret"
 )
 
@@ -179,18 +178,5 @@ func (f *Folder) replace(path string, content []byte) error {
 }
 
 func (f *Folder) swap(path string, write func(io.Writer) error) error {
-	partial := f.Reserve(".partial")
-	file, err := createNew(partial)
-	if err != nil {
-		return f.failed(err)
-	}
-	if err = errors.Join(write(file), file.Close()); err == nil {
-		// On Windows a virus scanner or an editor may hold the old file for a moment.
-		err = robustio.Rename(partial, path)
-	}
-	if err != nil {
-		_ = os.Remove(partial)
-		return f.failed(fault.At(f.relative(path), err))
-	}
-	return nil
+	return f.failed(fault.At(f.relative(path), files.Replace(path, f.Reserve(".partial"), write)))
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/base/secret"
 )
 
@@ -134,7 +135,7 @@ func (f *Folder) Reserve(name string) string {
 // subfolder is the one folder for all spellings of name, beside any file that
 // has the name already.
 func (f *Folder) subfolder(name string) string {
-	key := fold(name)
+	key := files.Fold(name)
 	if known, ok := f.folders[key]; ok {
 		return known
 	}
@@ -149,18 +150,18 @@ func (f *Folder) subfolder(name string) string {
 }
 
 func (f *Folder) unused(name string) string {
-	key := fold(name)
+	key := files.Fold(name)
 	for {
 		f.taken[key]++
 		candidate := numbered(name, f.taken[key])
 		if candidate != name {
-			if f.taken[fold(candidate)] > 0 {
+			if f.taken[files.Fold(candidate)] > 0 {
 				continue
 			}
-			f.taken[fold(candidate)] = 1
+			f.taken[files.Fold(candidate)] = 1
 		}
 		if _, err := os.Lstat(f.abs(candidate)); err != nil {
-			f.spelled[fold(candidate)] = candidate
+			f.spelled[files.Fold(candidate)] = candidate
 			return candidate
 		}
 	}
@@ -171,7 +172,7 @@ func (f *Folder) abs(name string) string { return filepath.Join(f.dir, filepath.
 // relative is how a result names a file: from the folder with "/" when it is
 // inside, and otherwise as it is.
 func (f *Folder) relative(file string) string {
-	if rel, err := filepath.Rel(f.dir, file); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := files.Below(file, f.dir); ok {
 		return filepath.ToSlash(rel)
 	}
 	return file

@@ -45,7 +45,7 @@ func written(t *testing.T, path, text string) string {
 	return path
 }
 
-func TestRule11AnOutputFolderThatCannotBeUsedIsRefused(t *testing.T) {
+func TestAnOutputFolderThatCannotBeUsedIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	file := written(t, filepath.Join(dir, "mine"), "keep")
 	for output, want := range map[string]string{
@@ -78,7 +78,7 @@ func TestOfRunsThatRaceForAFolderOneGetsIt(t *testing.T) {
 	}
 }
 
-func TestRule11NamesAreSafeAndNothingIsOverwritten(t *testing.T) {
+func TestNamesAreSafeAndNothingIsOverwritten(t *testing.T) {
 	r := open(t)
 	written(t, filepath.Join(r.Dir(), "game.log"), "the game's")
 	for _, c := range [][2]string{
@@ -150,7 +150,7 @@ func TestScrubLeavesOtherPeoplesFilesAlone(t *testing.T) {
 	}
 }
 
-func TestU4AnIgnoredFailureToWriteFailsTheRun(t *testing.T) {
+func TestAnIgnoredFailureToWriteFailsTheRun(t *testing.T) {
 	for name, fail := range map[string]func(*Report){
 		"a write": func(r *Report) {
 			file, _ := r.Create("a.log")

@@ -70,6 +70,3 @@ func numbered(name string, n int) string {
 	ext := extension(name)
 	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, ext), n, ext)
 }
-
-// fold is equal for names that Windows or macOS takes for one file.
-func fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }

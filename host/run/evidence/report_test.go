@@ -26,7 +26,7 @@ func scan(t *testing.T, r *Report, text string) (*logs.Rules, *logs.Result) {
 	return rules, result
 }
 
-func TestRule11Verdicts(t *testing.T) {
+func TestOnlyACompleteAndCleanRunPasses(t *testing.T) {
 	const pass, skip fault.Kind = "pass", "skip"
 	type step struct {
 		Phase
@@ -85,7 +85,7 @@ func TestTheWorstOfJoinedErrorsGivesTheExitCode(t *testing.T) {
 	}
 }
 
-func TestRule11AKilledRunnerLeavesNoPass(t *testing.T) {
+func TestAKilledRunnerLeavesNoPass(t *testing.T) {
 	r := open(t)
 	for range 2 {
 		stored, err := Read(r.Dir())
@@ -98,7 +98,7 @@ func TestRule11AKilledRunnerLeavesNoPass(t *testing.T) {
 	}
 }
 
-func TestRule11FinishFailsWhatIsStillRunning(t *testing.T) {
+func TestFinishFailsWhatIsStillRunning(t *testing.T) {
 	r := open(t)
 	_ = r.Begin(Scenario, "a", StepOptions{}).End(nil)
 	late := r.Begin(Scenario, "b", StepOptions{})
@@ -118,7 +118,7 @@ func TestAFailureOutsideAnyStepIsRecordedOnce(t *testing.T) {
 	}
 }
 
-func TestRule11AFailedScanIsNoPassAndIsExplainedOnce(t *testing.T) {
+func TestAFailedScanIsNoPassAndIsExplainedOnce(t *testing.T) {
 	for _, withStep := range []bool{false, true} {
 		r := open(t)
 		_ = r.Begin(Scenario, "opens", StepOptions{}).End(nil)
@@ -243,7 +243,7 @@ func TestParallelStepsKeepTheEndOfTheirOwnCommands(t *testing.T) {
 	}
 }
 
-func TestRule10NoSinkHoldsThePassword(t *testing.T) {
+func TestNoSinkHoldsThePassword(t *testing.T) {
 	const password = `hunter"<2`
 	r := open(t, password)
 	var events strings.Builder

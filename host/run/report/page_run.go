@@ -181,7 +181,7 @@ func (p *runPage) facts() {
 		{"Notes", true, factsOf(result.Notes)},
 		{"Provenance", true, factsOf(run)},
 		{"Plugins, as the game confirmed them", false, factsOf(plugins)},
-		{"Files", false, files(result.Dir)},
+		{"Files", false, fileFacts(result.Dir)},
 	}
 	p.section("facts", slices.DeleteFunc(tables, func(table factsView) bool { return len(table.Facts) == 0 }))
 }
@@ -196,7 +196,7 @@ func factsOf(values map[string]string) []fact {
 	return facts
 }
 
-func files(dir string) []fact {
+func fileFacts(dir string) []fact {
 	entries, _ := os.ReadDir(dir) // the list is a convenience
 	var facts []fact
 	for _, entry := range entries {

@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"vtlua/host/base/files"
 	"vtlua/host/run/evidence"
 )
 
@@ -148,10 +148,8 @@ func (t *Terminal) finding(finding evidence.Finding) {
 
 // shortPath is relative to the working folder when it lies below it.
 func shortPath(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
+	if rel, ok := files.Below(path, files.Abs(".")); ok {
+		return rel
 	}
 	return path
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
@@ -85,7 +86,7 @@ func (g game) checkProfile(ctx context.Context, inputsAreSound bool) error {
 
 // checkInstalledPlugins judges a game that loads what its install holds: as it
 // is, or in a profile with the machine's ValheimCLI and a config of its own.
-func (g game) checkInstalledPlugins(ctx context.Context, world install.World) error {
+func (g game) checkInstalledPlugins(ctx context.Context, world install.WorldIdentity) error {
 	own, manifest := install.Loader(g.install.Dir), ""
 	plugins, err := own.Plugins(ctx)
 	if cli := g.Environment.CLI; err == nil && cli != "" && !g.InPlace {
@@ -108,7 +109,7 @@ func (g game) pinsOf(plugins *install.Plugins) spec.Pins {
 }
 
 // checkLoader judges a folder that the game will run with as it is.
-func (g game) checkLoader(loader install.Loader, plugins *install.Plugins, pins spec.Pins, manifest string, world install.World) error {
+func (g game) checkLoader(loader install.Loader, plugins *install.Plugins, pins spec.Pins, manifest string, world install.WorldIdentity) error {
 	config, err := loader.CLIConfig()
 	if err == nil {
 		err = config.Check(g.Port, g.Joins())

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"time"
+
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/transit"
@@ -50,12 +51,12 @@ type Staged interface {
 type Facts struct {
 	Pins        spec.Pins // the plugins
 	InstallPins install.PinSet
-	World       install.World // that it serves or hosts
-	SaveFolder  string        // a server's; for a host, where its world was kept once it has closed
-	Standing    string        // the file of pins that ValheimCLI checks before each command; "" without one
-	Manifest    string        // of its ValheimCLI; "" without one
-	Loader      string        // the folder that holds its BepInEx
-	Profile     string        // "" in place and when attached
+	World       install.WorldIdentity // that it serves or hosts
+	SaveFolder  string                // a server's; for a host, where its world was kept once it has closed
+	Standing    string                // the file of pins that ValheimCLI checks before each command; "" without one
+	Manifest    string                // of its ValheimCLI; "" without one
+	Loader      string                // the folder that holds its BepInEx
+	Profile     string                // "" in place and when attached
 	Files       []stage.Staged
 	LeftOut     []string // what the install has at its top, and the profile lacks
 }

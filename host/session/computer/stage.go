@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
 	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/saves"
@@ -16,7 +17,7 @@ type staged struct {
 	game
 	local     *Local
 	facts     Facts
-	effects   *stage.Actor
+	effects   *stage.Effects
 	profile   *stage.Profile
 	hosted    *stage.HostedWorld
 	character *stage.Character
@@ -36,7 +37,7 @@ func (c *Local) Stage(ctx context.Context, described *spec.Game, evidence string
 	if err != nil {
 		return nil, err
 	}
-	s := &staged{game: g, local: c, facts: Facts{Pins: g.Pins}, effects: stager.Actor(g.Role, evidence)}
+	s := &staged{game: g, local: c, facts: Facts{Pins: g.Pins}, effects: stager.Effects(g.Role, evidence)}
 	c.mu.Lock()
 	c.staged = append(c.staged, s)
 	c.mu.Unlock()
@@ -68,14 +69,14 @@ func (s *staged) stageWorld(ctx context.Context) (err error) {
 	f := &s.facts
 	switch {
 	case s.HostWorld != nil:
-		if s.hosted, err = s.effects.HostWorld(ctx, stage.World(s.World), string(s.HostWorld.SaveDirectory)); err == nil {
-			f.World = install.World{Name: s.hosted.Name, UID: s.hosted.UID}
+		if s.hosted, err = s.effects.HostWorld(ctx, stage.StartingWorld(s.World), string(s.HostWorld.SaveDirectory)); err == nil {
+			f.World = install.WorldIdentity{Name: s.hosted.Name, UID: s.hosted.UID}
 		}
 	case !s.IsServer():
 	case s.World.Name != "":
 		var world *saves.World
-		if f.SaveFolder, world, err = s.effects.SaveFolder(ctx, stage.World(s.World)); err == nil {
-			f.World = install.World{Name: world.Name, UID: world.UID}
+		if f.SaveFolder, world, err = s.effects.SaveFolder(ctx, stage.StartingWorld(s.World)); err == nil {
+			f.World = install.WorldIdentity{Name: world.Name, UID: world.UID}
 		}
 	default:
 		if f.World, err = s.checkSaveFolder(ctx); err == nil {

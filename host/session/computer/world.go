@@ -19,7 +19,7 @@ import (
 
 // checkWorld refuses a world that is not the pinned one, or that the game would
 // not find or open. It returns the world, as far as that is known.
-func (g game) checkWorld(ctx context.Context) (world install.World, err error) {
+func (g game) checkWorld(ctx context.Context) (world install.WorldIdentity, err error) {
 	switch h := g.HostWorld; {
 	case g.Owned() && g.SaveFolder.Source != "":
 		return g.checkSaveFolder(ctx)
@@ -48,8 +48,8 @@ func sameFolder(a, b string) bool {
 	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(x, y)
 }
 
-func checkFixture(ctx context.Context, h *spec.HostWorld) (install.World, error) {
-	identity := install.World{UID: h.WorldUID}
+func checkFixture(ctx context.Context, h *spec.HostWorld) (install.WorldIdentity, error) {
+	identity := install.WorldIdentity{UID: h.WorldUID}
 	var found fault.Problems
 	// A wrong layout explains more than the wrong hashes that follow from it.
 	world, err := saves.Discover(string(h.World.Source))
@@ -68,8 +68,8 @@ const defaultWorld = "Dedicated"
 // checkSaveFolder refuses a save folder that does not hold the world that the server
 // is to load, since the game would silently make a new one; the pin world=any
 // asks for just that. It returns the world.
-func (g game) checkSaveFolder(ctx context.Context) (install.World, error) {
-	identity := install.World{Name: cmp.Or(g.Argument("-world"), defaultWorld)}
+func (g game) checkSaveFolder(ctx context.Context) (install.WorldIdentity, error) {
+	identity := install.WorldIdentity{Name: cmp.Or(g.Argument("-world"), defaultWorld)}
 	pinnedName, pinnedUID := g.Pins.Get("world"), g.Pins.Get(spec.WorldUIDKey)
 	anyWorld := strings.EqualFold(pinnedName, "any")
 	var found fault.Problems

@@ -145,7 +145,7 @@ func (p *Part) scanTo(ctx context.Context, end logs.Position) {
 		o, path := options, file.live
 		// A start that failed has said already that the loader wrote nothing.
 		if o.Role, o.Required, o.From = game.Name+file.role, i == 0 && l.Required, l.scanned[i]; i > 0 {
-			o.Twin = p.results[0]
+			o.BepInEx = p.results[0]
 		}
 		if i == 1 {
 			for _, span := range spans {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/config/spec"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
@@ -199,7 +200,7 @@ func (p play) awaitServer(ctx context.Context) error {
 
 func (p play) arrive(ctx context.Context) error {
 	options := placement.Defaults()
-	options.Timeout = time.Duration(p.client.Spec.ArrivalSeconds) * time.Second
+	options.Timeout = spec.Seconds(p.client.Spec.ArrivalSeconds)
 	via := p.server
 	if !via.Spec.IsServer() {
 		via = p.client // a host's own player is no peer, and a peer's host may have several
