@@ -3,6 +3,7 @@ package bindings
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -77,6 +78,29 @@ func (g *game) client() *Handle {
 	return nil
 }
 
+// clients is a list, so that ipairs, pairs and # see each client once, and finds a name through its metatable.
+func (g *game) clients(L *lua.LState) lua.LValue {
+	list, meta := L.NewTable(), L.NewTable()
+	var names []string
+	for _, h := range g.handles {
+		if h.role == machine.Client {
+			list.Append(actorClass.New(L, h))
+			names = append(names, h.name)
+		}
+	}
+	meta.RawSetString("__index", L.NewFunction(func(L *lua.LState) int {
+		name, isName := L.Get(2).(lua.LString)
+		i := slices.Index(names, string(name))
+		if isName && i < 0 {
+			vm.Raise(L, fault.New(fault.Invalid, "the session %s has no client %q", g.name, string(name)).
+				WithFix("its clients are: %s", cmp.Or(strings.Join(names, ", "), "none")))
+		}
+		return vm.Return(L, list.RawGetInt(i+1))
+	}))
+	list.Metatable = meta
+	return list
+}
+
 // server is the game that holds the world. No plan says whether a found client hosts, so it is asked.
 func (g *game) server(L *lua.LState) *Handle {
 	if g.found == nil || g.holder != nil {
@@ -126,6 +150,7 @@ var gameClass = &vm.Class[*game]{
 	Properties: map[string]func(*lua.LState, *game) any{
 		"name":      func(_ *lua.LState, g *game) any { return g.name },
 		"client":    func(L *lua.LState, g *game) any { return g.client().value(L) },
+		"clients":   func(L *lua.LState, g *game) any { return g.clients(L) },
 		"server":    func(L *lua.LState, g *game) any { return g.server(L).value(L) },
 		"world_uid": func(L *lua.LState, g *game) any { return orNil(g.session(L).WorldUID()) },
 	},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"vtlua/app"
@@ -18,6 +19,14 @@ func (c recoverCommand) Run(a *app.App) error {
 		return err
 	}
 	found, err := stage.Recover(a.Work, m, c.DryRun)
+	for n := 1; m.Spares != nil && n <= m.Spares.Made(); n++ {
+		spare, unmade := m.Spares.Get(n)
+		if unmade != nil {
+			return unmade
+		}
+		more, failed := stage.Recover(a.Work, spare, c.DryRun)
+		found, err = append(found, more...), errors.Join(err, failed)
+	}
 	for _, recovery := range found {
 		fmt.Println(report.Sanitize(recovery.String()))
 	}

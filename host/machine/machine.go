@@ -42,8 +42,17 @@ type Machine struct {
 
 	Host      Host
 	Overrides Overrides
+	Spares    Spares // nil on a real machine
 
 	local bool // the computer that an environments.json was written for
+}
+
+// Spares are further machines on the same network, each with a Steam account of its own.
+type Spares interface {
+	// Get is the nth, from 1, which it makes if need be.
+	Get(n int) (*Machine, error)
+	// Made is how many exist.
+	Made() int
 }
 
 // Overrides is what the command line says about the machine.

@@ -4,6 +4,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -43,7 +44,7 @@ type Run struct {
 	watchdog
 
 	staging sync.Mutex
-	stager  *stage.Stager
+	stagers map[string]*stage.Stager // by the machine's user folder
 	private *stage.Effects
 
 	mu       sync.Mutex
@@ -59,7 +60,7 @@ func Start(ctx context.Context, opts Options) (context.Context, *Run, error) {
 		opts.Evidence.Secrets = new(secret.Set)
 	}
 	r := &Run{opts: opts, Secrets: opts.Evidence.Secrets, Machine: sync.OnceValues(opts.Machine), InPlace: opts.InPlace,
-		nested: map[*Scope]bool{}, charged: map[fault.Origin]bool{}}
+		stagers: map[string]*stage.Stager{}, nested: map[*Scope]bool{}, charged: map[fault.Origin]bool{}}
 	r.stuck = make(chan error, 1)
 	report, err := r.open(opts.Evidence)
 	r.top = &Scope{Run: r, Report: report}
@@ -84,14 +85,19 @@ func (r *Run) MayOpen() error {
 
 // Stager takes the lock, and undoes what an earlier run left, when first needed.
 func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
-	r.staging.Lock()
-	defer r.staging.Unlock()
-	if r.stager != nil {
-		return r.stager, nil
-	}
 	m, err := r.Machine()
 	if err != nil {
 		return nil, err
+	}
+	return r.StagerOn(ctx, m)
+}
+
+// StagerOn is Stager for the run's machine or one of its spares.
+func (r *Run) StagerOn(ctx context.Context, m *machine.Machine) (*stage.Stager, error) {
+	r.staging.Lock()
+	defer r.staging.Unlock()
+	if stager := r.stagers[m.UserData]; stager != nil {
+		return stager, nil
 	}
 	if err := r.over(); err != nil {
 		return nil, err
@@ -105,7 +111,9 @@ func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
 		report.Print(recovered.String() + "\n")
 	}
 	context.AfterFunc(r.opts.Cleanup, stager.Kill)
-	r.stager, r.private = stager, stager.Effects(machine.Server, report.Dir())
+	if r.stagers[m.UserData] = stager; r.private == nil {
+		r.private = stager.Effects(machine.Server, report.Dir())
+	}
 	return stager, nil
 }
 
@@ -145,8 +153,13 @@ func (r *Run) Finish(err error) *evidence.Result {
 	}
 	r.staging.Lock()
 	defer r.staging.Unlock()
-	if r.stager != nil {
-		_ = r.top.Step(evidence.Cleanup, "release the user's folder as it was", evidence.StepOptions{Title: "Putting your files back"}, func() error { return r.stager.Close(ctx) })
+	if len(r.stagers) > 0 {
+		_ = r.top.Step(evidence.Cleanup, "release the user's folder as it was", evidence.StepOptions{Title: "Putting your files back"}, func() (err error) {
+			for _, stager := range r.stagers {
+				err = errors.Join(err, stager.Close(ctx))
+			}
+			return err
+		})
 	}
 	for _, inner := range abandoned {
 		inner.Finish(err)

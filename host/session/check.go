@@ -7,20 +7,25 @@ import (
 	"vtlua/host/config/spec"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
-	"vtlua/host/session/computer"
 )
 
 // Check finds every problem of a spec that shows without staging or starting
 // anything, on m. Staging makes the same checks.
 func Check(ctx context.Context, m *machine.Machine, described *spec.Session, inPlace bool) (problems, warnings error) {
-	return complete(ctx, &computer.Local{Machine: func() (*machine.Machine, error) { return m, nil }, InPlace: inPlace}, described.Copy(), nil)
+	described = described.Copy()
+	all := computers{machine: func() (*machine.Machine, error) { return m, nil }, inPlace: inPlace}
+	on, err := all.place(described)
+	if err != nil {
+		return err, nil
+	}
+	return complete(ctx, on, described, nil)
 }
 
 // complete fills in s for one boot, and checks it.
-func complete(ctx context.Context, on computer.Computer, s *spec.Session, taken []int) (problems, warnings error) {
+func complete(ctx context.Context, on placed, s *spec.Session, taken []int) (problems, warnings error) {
 	found := fault.Problems{fault.At("world", s.IdentifyWorld())}
 	for _, g := range s.Games {
-		err := on.Fill(ctx, g, taken)
+		err := on[g].Fill(ctx, g, taken)
 		if err == nil {
 			err = s.Complete(g)
 		}
@@ -33,7 +38,7 @@ func complete(ctx context.Context, on computer.Computer, s *spec.Session, taken 
 		if g.FromPlan() && incomplete { // a plan's checks presume a valid plan; those of mods do not
 			continue
 		}
-		checked := on.Check(ctx, g)
+		checked := on[g].Check(ctx, g)
 		if found, warnings = append(found, checked.Problems), errors.Join(warnings, checked.Warnings); checked.Install != nil {
 			installs = append(installs, checked.Install)
 		}

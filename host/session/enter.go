@@ -75,6 +75,8 @@ func (g *Game) Target(ctx context.Context, o JoinOptions) (t transit.Target, err
 		}
 		return t, spec.CheckUID(o.UID)
 	}
+	o.Server.asked.Lock()
+	defer o.Server.asked.Unlock()
 	server, err := o.Server.running()
 	if err != nil {
 		return t, err

@@ -31,6 +31,7 @@ type Game struct {
 	computer computer.Computer
 	staged   computer.Staged // nil if nothing was staged for it
 
+	asked  sync.Mutex // held by a client that asks the way to its world, since clients join side by side
 	life   sync.Mutex // held while a boot stops, and while the game closes
 	boot   *boot
 	closed bool

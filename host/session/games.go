@@ -22,7 +22,8 @@ import (
 type Games struct {
 	Inputs   Inputs
 	Expected gamelog.Expected
-	local    *computer.Local
+
+	computers computers
 
 	mu       sync.Mutex
 	open     []*Game
@@ -40,7 +41,7 @@ type Given struct {
 
 // New makes sure that whatever is open closes when the run ends.
 func New(r *run.Run) *Games {
-	games := &Games{local: &computer.Local{Machine: func() (*machine.Machine, error) { return r.Machine() }, Stager: r.Stager, InPlace: r.InPlace}}
+	games := &Games{computers: computers{machine: func() (*machine.Machine, error) { return r.Machine() }, stager: r.StagerOn, inPlace: r.InPlace}}
 	r.Defer(func(ctx context.Context) { games.CloseAll(ctx, nil) })
 	return games
 }

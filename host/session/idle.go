@@ -97,7 +97,9 @@ func (idle Idle) Dismiss() {
 
 // ForgetInputs lets the next boot take the mods and the game as they are by then.
 func (idle Idle) ForgetInputs() error {
-	idle.Games.local.ForgetBuilds()
+	for _, local := range idle.Games.computers.local {
+		local.ForgetBuilds()
+	}
 	idle.Games.given = nil
 	return idle.Games.Inputs.forget()
 }

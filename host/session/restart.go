@@ -57,7 +57,7 @@ func (s *Session) Restart(ctx context.Context) error {
 	if _, err := holder.Save(ctx); err != nil {
 		return err
 	}
-	players := slices.DeleteFunc(s.clients(), func(g *Game) bool { return !g.InWorld() })
+	players := slices.DeleteFunc(s.Clients(), func(g *Game) bool { return !g.InWorld() })
 	for _, g := range players {
 		if g != holder {
 			if err := g.Leave(ctx); err != nil {
@@ -65,18 +65,15 @@ func (s *Session) Restart(ctx context.Context) error {
 			}
 		}
 	}
-	err := holder.Restart(ctx)
-	for _, g := range players {
-		if err == nil {
-			err = s.enter(ctx, g)
-		}
+	if err := holder.Restart(ctx); err != nil {
+		return err
 	}
-	return err
+	return s.enterAll(ctx, players)
 }
 
 // Rejoin takes the first client out to its menu and back in.
 func (s *Session) Rejoin(ctx context.Context) error {
-	clients := s.clients()
+	clients := s.Clients()
 	if len(clients) == 0 {
 		return fault.New(fault.Refused, "the session has no client to rejoin")
 	}

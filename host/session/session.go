@@ -31,10 +31,8 @@ func (games *Games) Open(ctx context.Context, described *spec.Session) (*Session
 		return nil, err
 	}
 	err = s.start(ctx)
-	for _, g := range s.Games {
-		if err == nil && g.Spec.Enter {
-			err = s.enter(ctx, g)
-		}
+	if err == nil {
+		err = s.enterAll(ctx, slices.DeleteFunc(s.Clients(), func(g *Game) bool { return !g.Spec.Enter }))
 	}
 	if err != nil {
 		s.abort(ctx)
@@ -55,13 +53,19 @@ func (games *Games) Stage(ctx context.Context, described *spec.Session) (*Sessio
 	}
 	described = described.Copy()
 	options := evidence.StepOptions{Title: "Checking " + subject, Session: described.Name}
-	err := Step(ctx, evidence.Preflight, "preflight "+subject+", before anything is copied or started", options, func() error { return games.preflight(ctx, described) })
+	var on placed
+	err := Step(ctx, evidence.Preflight, "preflight "+subject+", before anything is copied or started", options, func() (err error) {
+		if on, err = games.computers.place(described); err != nil {
+			return err
+		}
+		return games.preflight(ctx, described, on)
+	})
 	if err != nil {
 		return nil, err
 	}
 	s := games.newSession(described)
 	for _, g := range s.Games {
-		g.Spec.ExpectedWorld = s.Games[0].Facts.World.UID
+		g.computer, g.Spec.ExpectedWorld = on[g.Spec], s.Games[0].Facts.World.UID
 		if err := g.stage(ctx); err != nil {
 			s.abort(ctx)
 			return nil, err
@@ -75,7 +79,7 @@ func (games *Games) newSession(described *spec.Session) *Session {
 	s := &Session{Name: described.Name, all: games, readOnly: described.ReadOnly}
 	sites := new(placement.Sites)
 	for _, g := range described.Games {
-		s.Games = append(s.Games, &Game{Spec: g, Sites: sites, Facts: computer.Facts{Pins: g.Pins}, session: s, computer: games.local})
+		s.Games = append(s.Games, &Game{Spec: g, Sites: sites, Facts: computer.Facts{Pins: g.Pins}, session: s})
 	}
 	games.mu.Lock()
 	defer games.mu.Unlock()
@@ -83,7 +87,7 @@ func (games *Games) newSession(described *spec.Session) *Session {
 	return s
 }
 
-func (games *Games) preflight(ctx context.Context, s *spec.Session) error {
+func (games *Games) preflight(ctx context.Context, s *spec.Session, on placed) error {
 	scope := run.In(ctx)
 	if err := mayOpen(ctx); err != nil {
 		return err
@@ -103,7 +107,7 @@ func (games *Games) preflight(ctx context.Context, s *spec.Session) error {
 		taken = append(taken, other.Spec.Port)
 	}
 	games.Inputs.redirect(s)
-	problems, warnings := complete(ctx, games.local, s, taken)
+	problems, warnings := complete(ctx, on, s, taken)
 	if scope.Report.Warn(warnings); problems != nil {
 		return problems
 	}
@@ -114,7 +118,7 @@ func (games *Games) preflight(ctx context.Context, s *spec.Session) error {
 	var found fault.Problems
 	for _, g := range s.Games {
 		HidePasswords(scope.Run, g)
-		found.Add("", games.local.Ready(ctx, g, !s.StageOnly, scope.Report.Dir()))
+		found.Add("", on[g].Ready(ctx, g, !s.StageOnly, scope.Report.Dir()))
 	}
 	return found.Err()
 }
@@ -129,14 +133,31 @@ func HidePasswords(r *run.Run, g *spec.Game) {
 
 // start boots the games side by side.
 func (s *Session) start(ctx context.Context) error {
+	return sideBySide(ctx, s.Games, func(g *Game, waits context.Context) error { return g.start(ctx, waits) })
+}
+
+// enterAll takes clients into the world: a host first, and then the others side by side.
+func (s *Session) enterAll(ctx context.Context, clients []*Game) error {
+	if len(clients) > 0 && clients[0] == s.Holder() {
+		if err := s.enter(ctx, clients[0]); err != nil {
+			return err
+		}
+		clients = clients[1:]
+	}
+	// A join that was cut short would be an unknown outcome, so each runs to its end.
+	return sideBySide(ctx, clients, func(g *Game, _ context.Context) error { return s.enter(ctx, g) })
+}
+
+// sideBySide works on all games at once, and returns the first error, which also ends waits.
+func sideBySide(ctx context.Context, games []*Game, work func(g *Game, waits context.Context) error) error {
 	waits, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var first error
 	var once sync.Once
 	var all sync.WaitGroup
-	for _, g := range s.Games {
+	for _, g := range games {
 		all.Go(func() {
-			if err := g.start(ctx, waits); err != nil {
+			if err := work(g, waits); err != nil {
 				once.Do(func() { first = err })
 				cancel(fault.New(fault.Interrupted, "%w", errOtherGame))
 			}
@@ -172,8 +193,8 @@ func (s *Session) find(match func(*spec.Game) bool) *Game {
 	return nil
 }
 
-// clients are the games that have a player.
-func (s *Session) clients() []*Game {
+// Clients are the games that have a player.
+func (s *Session) Clients() []*Game {
 	return slices.DeleteFunc(slices.Clone(s.Games), func(g *Game) bool { return g.Spec.IsServer() })
 }
 

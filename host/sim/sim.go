@@ -53,7 +53,6 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := home.Home(root)
 	o.Faults = cmp.Or(o.Faults, os.Getenv(home.FaultsVariable))
 	o.Timing = cmp.Or(o.Timing, os.Getenv(home.TimingVariable))
 	o.Record = cmp.Or(o.Record, os.Getenv(home.RecordVariable))
@@ -63,20 +62,28 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 	if err := cmp.Or(badFaults, badTiming, badPorts); err != nil {
 		return nil, err
 	}
-	if err := build(h); err != nil {
-		return nil, fault.At(root, fault.New(fault.Failed, "cannot make the simulated machine: %w", err).WithFix("set VTLUA_HOME to a folder that you can write to"))
-	}
 	architecture := "x64"
 	if runtime.GOOS == "darwin" && runtime.GOARCH == "arm64" {
 		architecture = "arm64"
 	}
-	return &machine.Machine{
-		OS: machine.LocalOS(), Architecture: architecture,
-		Data: dataDir(h), UserData: h.UserData(), Steam: h.Steam(), ModManagers: filepath.Join(root, "mod-managers"),
-		Preferences:  machine.Preferences{Files: []string{h.Preferences(false), h.Preferences(true)}, PlayerLog: filepath.Join(h.UserData(), "Player.log")},
-		FirstCLIPort: port, FirstGamePort: port + 5, // game ports go in steps of ten, so two fit
-		Env: o.environment(), Host: host{h, injected},
-	}, nil
+	env := o.environment()
+	open := func(h home.Home) (*machine.Machine, error) {
+		if err := build(h); err != nil {
+			return nil, fault.At(string(h), fault.New(fault.Failed, "cannot make the simulated machine: %w", err).WithFix("set VTLUA_HOME to a folder that you can write to"))
+		}
+		return &machine.Machine{
+			OS: machine.LocalOS(), Architecture: architecture,
+			Data: dataDir(h), UserData: h.UserData(), Steam: h.Steam(), ModManagers: filepath.Join(string(h), "mod-managers"),
+			Preferences:  machine.Preferences{Files: []string{h.Preferences(false), h.Preferences(true)}, PlayerLog: filepath.Join(h.UserData(), "Player.log")},
+			FirstCLIPort: port, FirstGamePort: port + 5, // game ports go in steps of ten, so two fit
+			Env: env, Host: host{h, injected},
+		}, nil
+	}
+	m, err := open(home.Home(root))
+	if err == nil {
+		m.Spares = spares{home.Home(root), open}
+	}
+	return m, err
 }
 
 func dataDir(h home.Home) string { return filepath.Join(string(h), "data") }

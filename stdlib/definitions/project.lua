@@ -28,13 +28,15 @@ local project = {}
 ---@field owner string the mod's Harmony id
 ---@field targets? string[] `"Type::Method"`, or one overload as `"Type::Method(System.Int32)"`; without any, one patch will do
 
----A client, a dedicated server, or both.
+---Clients, a dedicated server, or both.
 ---@class vt.ProjectSession
 ---@field client? vt.ProjectSide
+---@field clients? vt.ProjectSide[] in place of `client`; without a server the first one hosts
 ---@field server? vt.ProjectSide
 
 ---One game of a session. It also takes the fields of a client's or a server's plan.
 ---@class vt.ProjectSide
+---@field name? string a client's, in `game.clients` and the evidence; by default `client`, `client2`, ...
 ---@field mod? string|false in place of the project's
 ---@field plugins? vt.Paths in place of the project's
 ---@field configs? vt.Paths in place of the project's
@@ -58,13 +60,15 @@ function project.mod() end
 function project.patches() end
 
 ---@class vt.SideOutline
+---@field name string
 ---@field owned boolean vtlua starts it
 ---@field vanilla boolean
 ---@field mod boolean it loads a mod
 
 ---@class vt.SessionOutline
 ---@field name string
----@field client? vt.SideOutline
+---@field client? vt.SideOutline the first
+---@field clients vt.SideOutline[]
 ---@field server? vt.SideOutline a dedicated one
 
 ---The project's sessions: `default`, then the others by name.

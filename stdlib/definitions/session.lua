@@ -119,12 +119,13 @@ function Plan:world_expectations(uid) end
 ---A project's session. It stays valid across restarts, and so do its client and server.
 ---@class vt.Game
 ---@field name string the session's
----@field client vt.Client nil in a session without one
+---@field client vt.Client the first; nil in a session without one
+---@field clients vt.Client[]|table<string, vt.Client> in the project's order, and also by name
 ---@field server vt.Server the dedicated server, or the hosting client
 ---@field world_uid string
 local Game = {}
 
----Saves the world, serves it from a new process, and takes the client back in.
+---Saves the world, serves it from a new process, and takes the clients back in.
 function Game:restart() end
 
 ---Takes the client out to its menu and back in.

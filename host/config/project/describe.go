@@ -40,10 +40,12 @@ func (p *Project) Declared(ctx context.Context) ([]Plugin, error) {
 type Outline struct {
 	Name           string
 	Client, Server *GameOutline
+	Clients        []*GameOutline // Client is the first
 }
 
 // GameOutline describes a session's client or server.
 type GameOutline struct {
+	Name           string
 	Owned, Vanilla bool
 	Mod            bool // it loads a mod
 }
@@ -51,12 +53,12 @@ type GameOutline struct {
 // Outlines describes the sessions: the default one, then the others by name.
 func (p *Project) Outlines() (all []Outline) {
 	for _, name := range p.SessionNames() {
-		o := Outline{Name: name}
-		for _, g := range slices.Backward(p.Sessions[name].Games) {
-			if one := (&GameOutline{Owned: g.Owned(), Vanilla: g.Own.Vanilla, Mod: p.loadsMod(g)}); g.IsServer() {
+		o := Outline{Name: name, Clients: []*GameOutline{}}
+		for _, g := range p.Sessions[name].Games {
+			if one := (&GameOutline{Name: g.Name, Owned: g.Owned(), Vanilla: g.Own.Vanilla, Mod: p.loadsMod(g)}); g.IsServer() {
 				o.Server = one
 			} else {
-				o.Client = one
+				o.Client, o.Clients = cmp.Or(o.Client, one), append(o.Clients, one)
 			}
 		}
 		if name == DefaultSession {

@@ -95,8 +95,9 @@ func (s Session) validate(name string) (found fault.Problems) {
 	field := "sessions." + name
 	found.Refuse(!spec.IsToken(name), field, "a session's name is letters, digits, _ and -", "rename it")
 	found.Refuse(len(s.Games) == 0, field, "has neither a client nor a server", "add client = {} or server = {}")
+	found = append(found, s.validateClients(field)...)
 	for _, g := range s.Games {
-		field, o := field+"."+g.Name, g.Own
+		field, o := field+"."+g.Field(), g.Own
 		loads := o.Mod != nil && *o.Mod != "" || o.Plugins != nil && len(*o.Plugins) > 0 || o.Configs != nil && len(*o.Configs) > 0
 		found.Refuse(o.Vanilla && loads, field+".vanilla", "a vanilla game loads no mod, plugins or configs", "remove those, or vanilla")
 		found.Refuse(g.HostWorld != nil && s.Games[0].IsServer(), field+".host_world", "a hosting client joins no server", "remove host_world, or the server")

@@ -20,9 +20,9 @@ func DefaultSessions() map[string]Session {
 	return map[string]Session{DefaultSession: {Games: []*Game{NewClient()}}}
 }
 
-// Fields takes a server, a client or both.
+// Fields takes a server, clients or both.
 func (s *Session) Fields() decode.Fields {
-	return decode.Fields{"server": &place{s, NewServer()}, "client": &place{s, NewClient()}}
+	return decode.Fields{"server": &place{s, NewServer()}, "client": &place{s, NewClient()}, "clients": &clientList{s}}
 }
 
 // place adds its game to a session if the author describes it.
@@ -44,7 +44,12 @@ func (p *place) Fields() decode.Fields {
 type Game struct {
 	*spec.Game
 	Own Own
+
+	place string // in `clients`; "" for `client` and `server`
 }
+
+// Field is where its session describes the game.
+func (g *Game) Field() string { return cmp.Or(g.place, string(g.Role)) }
 
 // Own is what one game loads in place of the project's.
 type Own struct {
@@ -67,7 +72,7 @@ func NewServer() *Game { return &Game{Game: spec.NewServer()} }
 func (g *Game) Fields() decode.Fields {
 	own := decode.Fields{"mod": &g.Own.Mod, "plugins": &g.Own.Plugins, "configs": &g.Own.Configs, "vanilla": &g.Own.Vanilla}
 	if !g.IsServer() {
-		own["start"] = (*startsInWorld)(&g.Enter)
+		own["start"], own["name"] = (*startsInWorld)(&g.Enter), &g.Name
 	}
 	return g.Game.Fields().With(own)
 }
@@ -82,7 +87,7 @@ func (s *startsInWorld) Decode(value any) error {
 }
 
 // clone can be changed without changing g.
-func (g *Game) clone() *Game { return &Game{g.Copy(), g.Own} }
+func (g *Game) clone() *Game { return &Game{g.Copy(), g.Own, g.place} }
 
 // loadsMod reports whether the game has a mod under test.
 func (p *Project) loadsMod(g *Game) bool { return !g.Own.Vanilla && *cmp.Or(g.Own.Mod, p.Mod) != "" }

@@ -28,7 +28,7 @@ func (p *Project) Spec(m *machine.Machine, name string) (*spec.Session, error) {
 	for _, described := range p.Sessions[name].Games {
 		var rulesErr, modsErr error
 		g := described.Copy()
-		g.Label = "sessions." + name + "." + g.Name
+		g.Label = "sessions." + name + "." + described.Field()
 		g.Rules, rulesErr = p.rules(g.LogScan, described.Own.Vanilla)
 		g.Mods, modsErr = p.mods(m, FileName+": "+g.Label+".", described.Own)
 		s.Games, found = append(s.Games, g), append(found, rulesErr, modsErr)

@@ -6,6 +6,7 @@ package spec
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 	"vtlua/host/base/decode"
 	"vtlua/host/formats/logs"
@@ -26,7 +27,7 @@ const Loopback = "127.0.0.1"
 // Game describes one client or dedicated server. Copies share its maps and
 // slices, so those are replaced and never changed.
 type Game struct {
-	Name  string // in messages and evidence: "client" or "server"
+	Name  string // in scripts and evidence: "server", "client", or what the project calls a client
 	Role  machine.Role
 	Label string // what its problems are prefixed with, such as "sessions.duo.client"
 	Mode  string // Owned or Attach
@@ -129,6 +130,17 @@ func (g *Game) Copy() *Game {
 	}
 	return &c
 }
+
+// Title is what messages call it after "the": "client", "server" or "client alice".
+func (g *Game) Title() string {
+	if strings.HasPrefix(g.Name, string(g.Role)) {
+		return g.Name
+	}
+	return string(g.Role) + " " + g.Name
+}
+
+// PlaysHere reports whether it is a client that takes this machine's Steam account.
+func (g *Game) PlaysHere() bool { return !g.IsServer() && isLocal(g.Host) }
 
 // IsServer reports whether it is a dedicated server.
 func (g *Game) IsServer() bool { return g.Role == machine.Server }

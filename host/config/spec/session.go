@@ -68,7 +68,7 @@ func (s *Session) Complete(g *Game) error {
 	found.Add("", g.Validate())
 	for _, other := range s.Games[:slices.Index(s.Games, g)] {
 		found.Refuse(g.Port == other.Port && (g.Host == other.Host || isLocal(g.Host) && isLocal(other.Host)),
-			"port", fmt.Sprintf("%d is also the %s's ValheimCLI port", g.Port, other.Name), "give the "+g.Name+" a port of its own")
+			"port", fmt.Sprintf("%d is also the %s's ValheimCLI port", g.Port, other.Title()), "give the "+g.Title()+" a port of its own")
 	}
 	return found.Err()
 }
@@ -112,7 +112,10 @@ func (s *Session) completeClient(g *Game) {
 	switch first := s.Games[0]; {
 	case first.IsServer():
 		g.aimAt(first)
-	case g.HostWorld == nil && !g.Joins() && s.World.Name != "":
+	case g.HostWorld != nil || g.Joins():
+	case g != first:
+		g.follow(first)
+	case s.World.Name != "":
 		g.HostWorld = NewHostWorld()
 	}
 	switch h := g.HostWorld; {
@@ -125,6 +128,16 @@ func (s *Session) completeClient(g *Game) {
 		g.World = s.World
 	}
 	g.keepStrangersOut()
+}
+
+// follow sends a client to the world that its session's first client hosts or joins.
+func (g *Game) follow(first *Game) {
+	if h := first.HostWorld; h != nil {
+		g.JoinsHost, g.Crossplay = !h.Crossplay, h.Crossplay
+		return
+	}
+	g.Join, g.JoinsHost, g.Crossplay = first.Join, first.JoinsHost, first.Crossplay
+	g.PasswordVariable = cmp.Or(g.PasswordVariable, first.PasswordVariable)
 }
 
 // aimAt points a client that names no way into a world at its session's server.

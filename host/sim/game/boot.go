@@ -177,7 +177,7 @@ func (g *game) firstScene() {
 		return
 	}
 	g.say("Steam initialized, persona:Simulated Viking")
-	g.say("Caching Steam ID:  %s", steamID())
+	g.say("Caching Steam ID:  %s", g.steamID())
 	g.log.Game("Warning", "Missing audio clip in music respawn")
 	g.showMenu()
 	if character, world, ok := strings.Cut(os.Getenv(home.PlayVariable), "/"); ok && g.choose(character) {

@@ -207,7 +207,7 @@ func connectionStatus(c *call) {
 
 func multiplayerIdentity(c *call) {
 	c.print("OK: steamId=%s, playFabLoginState=LoggedIn, playFabId=%s, backend=%s, gameState=%s, connectionStatus=%s, isServer=%s, isOpenServer=%s, server=%s",
-		steamID(), c.playFabID(), backend(c.crossplay), c.State(), c.status, title(c.isServer()), title(c.isServer()), c.serverName)
+		c.steamID(), c.playFabID(), backend(c.crossplay), c.State(), c.status, title(c.isServer()), title(c.isServer()), c.serverName)
 }
 
 func describeAccess(c *call) {

@@ -21,14 +21,20 @@ type peer struct {
 	character bool
 }
 
-func steamID() string { return fmt.Sprintf("7656119%010d", os.Getpid()) }
+// steamID is the machine's account. A dedicated server signs in anonymously, anew at each boot.
+func (g *game) steamID() string {
+	if g.dedicated {
+		return fmt.Sprintf("9007199%010d", os.Getpid())
+	}
+	return g.install.Home.SteamID()
+}
 
 func (g *game) playFabID() string { return fmt.Sprintf("%016X", g.started.UnixNano()) }
 
 // listen opens the world to others. A dedicated server holds its UDP ports as the
 // game does, but games talk over a TCP port that they look up in the machine's folder.
 func (g *game) listen() {
-	names := []string{"steam " + steamID()}
+	names := []string{"steam " + g.steamID()}
 	if g.crossplay {
 		names = []string{"playfab " + g.playFabID()}
 	} else if g.dedicated {
@@ -100,7 +106,7 @@ func (g *game) admit(p *peer, m message) {
 	}
 	p.name = m.Words[2]
 	g.peers = append(g.peers, p)
-	g.say("Got connection SteamID %s", steamID())
+	g.say("Got connection SteamID %s", g.steamID())
 	g.say("Server: New peer connected,sending global keys")
 	g.effect("admit %s", p.name)
 	objects := make([]store.Object, 0, len(g.world.objects))

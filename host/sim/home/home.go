@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"net/url"
 	"os"
@@ -31,6 +32,28 @@ const (
 
 // Home is the folder of a simulated machine.
 type Home string
+
+const sparesDir = "machines"
+
+// Spare is the nth further machine on the network of h, from 1.
+func (h Home) Spare(n int) Home { return Home(filepath.Join(string(h), sparesDir, strconv.Itoa(n+1))) }
+
+// first is the machine whose folder holds what all on its network share.
+func (h Home) first() Home {
+	if parent := filepath.Dir(string(h)); filepath.Base(parent) == sparesDir && h.Number() > 1 {
+		return Home(filepath.Dir(parent))
+	}
+	return h
+}
+
+// Number is 1 for the first machine, 2 for its first spare, and so on.
+func (h Home) Number() int {
+	n, _ := strconv.Atoi(filepath.Base(string(h)))
+	return max(n, 1)
+}
+
+// SteamID is that of the account which is signed in on the machine.
+func (h Home) SteamID() string { return fmt.Sprintf("7656119%010d", crc32.ChecksumIEEE([]byte(h))) }
 
 // UserData is the game's user folder.
 func (h Home) UserData() string { return filepath.Join(string(h), "user", "IronGate", "Valheim") }
@@ -117,14 +140,14 @@ func (h Home) NextBoot(run string, role machine.Role) (int, error) {
 // Publish says at which loopback address a game port, a lobby or a Steam user
 // is reached. A killed game's entry lingers, as its lobby does.
 func (h Home) Publish(name, address string) error {
-	return os.WriteFile(h.file("network", name), []byte(address), 0o644)
+	return os.WriteFile(h.first().file("network", name), []byte(address), 0o644)
 }
 
 // Withdraw undoes Publish.
-func (h Home) Withdraw(name string) { _ = os.Remove(h.file("network", name)) }
+func (h Home) Withdraw(name string) { _ = os.Remove(h.first().file("network", name)) }
 
 // Lookup finds what Publish was given.
 func (h Home) Lookup(name string) (string, error) {
-	address, err := os.ReadFile(h.file("network", name))
+	address, err := os.ReadFile(h.first().file("network", name))
 	return string(address), err
 }
