@@ -157,3 +157,6 @@ func Done(L *lua.LState, err error) int {
 	Check(L, err)
 	return 0
 }
+
+// ReturnAll is Return for values that are Lua's already.
+func ReturnAll(L *lua.LState, values []lua.LValue) int { return push(L, values...) }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"runtime"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -23,9 +24,11 @@ func (v *VM) openBase() {
 		"load":           baseLoad,
 		"loadfile":       baseLoadfile,
 		"loadstring":     baseLoad,
-		"pairs":          func(L *lua.LState) int { return push(L, next, contents(L, L.CheckTable(1)), lua.LNil) },
+		"pairs":          func(L *lua.LState) int { return push(L, next, Contents(L, L.CheckTable(1)), lua.LNil) },
 		"pcall":          basePcall,
 		"print":          basePrint,
+		"rawset":         baseRawset,
+		"select":         baseSelect,
 		"require":        baseRequire,
 		"setmetatable":   baseSetmetatable,
 		"tonumber":       baseTonumber,
@@ -71,11 +74,11 @@ func HasText(value lua.LValue) bool {
 
 // ToString is Lua's tostring, for use inside a binding.
 func ToString(L *lua.LState, value lua.LValue) string {
-	if text, ok := asString(value); ok {
-		return text
-	}
-	method := metafield(value, "__tostring")
+	method := L.GetMetaField(value, "__tostring")
 	if method == lua.LNil {
+		if text, ok := asString(value); ok {
+			return text
+		}
 		return value.String()
 	}
 	text, ok := asString(call1(L, method, value))
@@ -87,7 +90,7 @@ func ToString(L *lua.LState, value lua.LValue) string {
 
 func basePrint(L *lua.LState) int {
 	line := buffer{L: L}
-	for i, value := range arguments(L, 1) {
+	for i, value := range Arguments(L, 1) {
 		if i > 0 {
 			line.add("\t")
 		}
@@ -121,25 +124,40 @@ func baseCollectgarbage(L *lua.LState) int {
 }
 
 func baseNext(L *lua.LState) int {
-	table, key := L.CheckTable(1), L.Get(2)
-	// The library skips a field when the array has shrunk below the key.
-	if n, ok := key.(lua.LNumber); ok && n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) && table.RawGet(key) == lua.LNil {
-		if last := table.Len(); last == 0 {
-			key = lua.LNil
-		} else if last < int(n) {
-			key = lua.LNumber(last)
-		}
+	table := L.CheckTable(1)
+	key, value := table.Next(L.Get(2))
+	if key != lua.LNil {
+		return push(L, key, value)
 	}
-	key, value := table.Next(key)
-	if key == lua.LNil {
-		return push(L, key)
+	if !table.HasPlace(L.Get(2)) {
+		L.RaiseError("invalid key to 'next'")
 	}
-	return push(L, key, value)
+	return push(L, key)
+}
+
+func baseSelect(L *lua.LState) int {
+	top := L.GetTop()
+	if text, _ := L.Get(1).(lua.LString); strings.HasPrefix(string(text), "#") {
+		return push(L, lua.LNumber(top-1))
+	}
+	first := min(checkInt(L, 1), top)
+	if first < 0 {
+		first += top
+	}
+	if first < 1 {
+		L.ArgError(1, "index out of range")
+	}
+	return top - first
+}
+
+func baseRawset(L *lua.LState) int {
+	L.RawSet(L.CheckTable(1), L.CheckAny(2), L.CheckAny(3))
+	return push(L, L.Get(1))
 }
 
 func baseNextIndex(L *lua.LState) int {
 	i := checkInt(L, 2) + 1
-	if value := item(L.CheckTable(1), i); value != lua.LNil {
+	if value := L.CheckTable(1).RawGetInt(i); value != lua.LNil {
 		return push(L, lua.LNumber(i), value)
 	}
 	return 0

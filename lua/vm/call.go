@@ -98,7 +98,7 @@ type thrown struct{ value lua.LValue }
 func throw(value lua.LValue) { panic(thrown{value}) }
 
 // run calls fn on s's thread. After an error, the thread keeps its frames for
-// the traceback and is never used again, so that escaped closures stay valid.
+// the traceback.
 func (s *scope) run(fn lua.LValue, args []lua.LValue) (results []lua.LValue, raised lua.LValue) {
 	defer func() {
 		switch r := recover().(type) {
@@ -122,7 +122,7 @@ func (s *scope) run(fn lua.LValue, args []lua.LValue) (results []lua.LValue, rai
 	push(s.thread, s.vm.trampoline, fn)
 	push(s.thread, args...)
 	s.thread.Call(len(args)+1, lua.MultRet)
-	results = arguments(s.thread, 1)
+	results = Arguments(s.thread, 1)
 	s.thread.SetTop(0)
 	return results, nil
 }
@@ -136,10 +136,10 @@ func (v *VM) protect(ctx context.Context, fn lua.LValue, args []lua.LValue, hand
 	results, raised := s.run(fn, args)
 	if raised != nil {
 		handle(s, raised)
-		return nil, false
+		s.thread.Unwind()
 	}
 	v.idle = append(v.idle, s.thread)
-	return results, true
+	return results, raised == nil
 }
 
 // Call runs fn under ctx and returns its results. A binding may call it too, as
@@ -186,7 +186,7 @@ func (s *scope) passOn(raised lua.LValue) {
 }
 
 func basePcall(L *lua.LState) int {
-	results, raised := Try(L, L.CheckAny(1), arguments(L, 2)...)
+	results, raised := Try(L, L.CheckAny(1), Arguments(L, 2)...)
 	if raised != nil {
 		return push(L, lua.LFalse, raised)
 	}
@@ -196,7 +196,7 @@ func basePcall(L *lua.LState) int {
 func baseXpcall(L *lua.LState) int {
 	v, handler := Of(L), L.CheckAny(2)
 	handled := lua.LNil
-	results, ok := v.protect(Context(L), L.Get(1), arguments(L, 3), func(s *scope, raised lua.LValue) {
+	results, ok := v.protect(Context(L), L.Get(1), Arguments(L, 3), func(s *scope, raised lua.LValue) {
 		s.passOn(raised)
 		if results, failed := Try(L, handler, raised); failed != nil {
 			handled = lua.LString("error in error handling")

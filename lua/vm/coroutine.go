@@ -22,7 +22,7 @@ func (v *VM) openCoroutine() {
 	v.library("coroutine", map[string]lua.LGFunction{
 		"create": func(L *lua.LState) int { return push(L, v.newCoroutine(L.CheckFunction(1))) },
 		"resume": func(L *lua.LState) int {
-			results, raised := v.resume(L, L.CheckThread(1), arguments(L, 2))
+			results, raised := v.resume(L, L.CheckThread(1), Arguments(L, 2))
 			if raised != nil {
 				return push(L, lua.LFalse, raised)
 			}
@@ -31,7 +31,7 @@ func (v *VM) openCoroutine() {
 		"wrap": func(L *lua.LState) int {
 			thread := v.newCoroutine(L.CheckFunction(1))
 			return push(L, L.NewFunction(func(L *lua.LState) int {
-				results, raised := v.resume(L, thread, arguments(L, 1))
+				results, raised := v.resume(L, thread, Arguments(L, 1))
 				if raised != nil {
 					throw(raised)
 				}
@@ -43,7 +43,7 @@ func (v *VM) openCoroutine() {
 			if c == nil {
 				L.RaiseError("attempt to yield across metamethod/C-call boundary")
 			}
-			c.values = arguments(L, 1)
+			c.values = Arguments(L, 1)
 			if !c.yield(struct{}{}) {
 				throw(lua.LString("the interpreter is closed"))
 			}

@@ -3,6 +3,7 @@ package vm
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -142,25 +143,6 @@ func Assert(L *lua.LState) int {
 	return 0
 }
 
-type rewording struct {
-	from *regexp.Regexp
-	to   string
-}
-
-// rewordings give the library's messages the words that authors know and search for.
-var rewordings = sync.OnceValue(func() (all []rewording) {
-	for _, r := range [][2]string{
-		{`attempt to index a non-table object\((\w+)\) with key ('.*')$`, "attempt to index a $1 value with key $2"},
-		{`cannot perform \w+ operation between (?:number and (\w+)|(\w+) and \w+)$`, "attempt to perform arithmetic on a $1$2 value"},
-		{`__unm undefined$`, "attempt to perform arithmetic on a value that is not a number"},
-		{`registry overflow$`, "stack overflow"},
-		{`^ `, ""},
-	} {
-		all = append(all, rewording{regexp.MustCompile(r[0]), r[1]})
-	}
-	return all
-})
-
 // reword improves an error that the library raises.
 func reword(L *lua.LState, raised lua.LValue) lua.LValue {
 	text, ok := raised.(lua.LString)
@@ -171,13 +153,18 @@ func reword(L *lua.LState, raised lua.LValue) lua.LValue {
 	// The library's own position is wrong after a tail call.
 	if rest, ok := strings.CutPrefix(message, libraryPosition(L)+" "); ok {
 		message = rest
-		if trace := scopeOf(L).trace(0); len(trace) > 0 {
-			message = trace[0] + ": " + rest
+		if file, line := Caller(L); line > 0 {
+			message = file + ":" + strconv.Itoa(line) + ": " + rest
 		}
 	}
-	for _, r := range rewordings() {
-		message = r.from.ReplaceAllString(message, r.to)
+	// These are the words that authors know and search for.
+	if before, after, ok := strings.Cut(message, "attempt to index a non-table object("); ok {
+		message = before + "attempt to index a " + strings.Replace(after, ")", " value", 1)
 	}
+	if before, ok := strings.CutSuffix(message, "registry overflow"); ok {
+		message = before + "stack overflow"
+	}
+	message = strings.TrimPrefix(message, " ")
 	if before, ok := strings.CutSuffix(message, "a non-function object"); ok {
 		message = before + callees(scopeOf(L)) + "a nil or other non-function value"
 	}

@@ -78,10 +78,10 @@ func put(L *lua.LState, f *file, text []byte) {
 	Check(L, err) // few scripts look at the result, and lost evidence must not pass
 }
 
-// listLength is length for what appends. A list that grows for ever would reach
+// listLength is the length, for what appends. A list that grows for ever would reach
 // the limit of memory too, but a quarter of a minute later.
 func listLength(L *lua.LState, table *lua.LTable) int {
-	n := length(table)
+	n := table.Len()
 	if n > maxValues {
 		exceeded(L, "not enough memory: a list may hold %d items", maxValues)
 	}

@@ -104,8 +104,7 @@ func (discard) Close() error                { return nil }
 
 func TestALongListIsRefused(t *testing.T) {
 	v := open(t, vm.Options{})
-	// Finding a length visits only a few items, so this list need not hold the others.
-	passes(t, v, "t = {} for i = 1, 2^18 do t[i] = i end for i = 1, 4 do t[(2^18 - 1) * 2^i] = i end")
+	passes(t, v, "t = {} for i = 1, 2000001 do t[i] = true end")
 	for _, source := range []string{"t[#t + 1] = 1", "pcall(table.insert, t, 1)"} {
 		fails(t, v, source, fault.Script, "a.lua:1: not enough memory: a list may hold 2000000 items")
 	}
@@ -118,6 +117,14 @@ func TestABackslashNeverVanishes(t *testing.T) {
 		"-- it's\r\nreturn 'bin\\Release'":  `a.lua:2: \R in`,
 		`x = t[a[1]] --[[ " ]] .. "\\\d+"`:  `a.lua:1: \d in`,
 		`x = [=[ ]] " ]=] .. "libs\Éa.dll"`: `a.lua:1: \É in`,
+		`return "C:\zips"`:                  `a.lua:1: \z in`,
+		`return "C:\xampp"`:                 `a.lua:1: \x in`,
+		`return "bin\x64"`:                  `a.lua:1: \x in`,
+		`return "bin\x86/a.dll"`:            `a.lua:1: \x in`,
+		`return "caf\u00e9"`:                `A character's code is written \u{e9}`,
+		`return "\u{110000}"`:               `a.lua:1: \u in`,
+		`return "mods\300"`:                 `a.lua:1: \3 in`,
+		"return 'a\\z\n\n \\q'":             `a.lua:3: \q in`,
 		"x = 'open\ny = [[\\q]]":            "a.lua:1: unterminated string",
 	} {
 		fails(t, v, source, fault.Syntax, want)

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -42,10 +43,14 @@ func (v *VM) LoadString(name, source string) (*lua.LFunction, error) {
 		source = "--" + source
 	}
 	proto, err := compile.Chunk(name, source, v.operators, func() error {
-		v.checkMemory(0)
+		if v.checkMemory(0); v.running != nil {
+			return v.running.ended()
+		}
 		return v.limits.abort
 	})
-	if err != nil {
+	if err != nil && v.running != nil {
+		return nil, cmp.Or(v.running.ended(), err)
+	} else if err != nil {
 		return nil, err
 	}
 	return v.L.NewFunctionFromProto(proto), nil
@@ -139,6 +144,9 @@ func (v *VM) Register(modules ...*Module) {
 	v.options.Modules = slices.Concat(v.options.Modules, modules)
 }
 
+// Provide makes value what require returns for name.
+func (v *VM) Provide(name string, value lua.LValue) { v.loaded.RawSetString(name, value) }
+
 func baseRequire(L *lua.LState) int {
 	v, name := Of(L), checkString(L, 1)
 	if value := v.loaded.RawGetString(name); lua.LVAsBool(value) {
@@ -188,7 +196,9 @@ func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 	}
 	fix := "create one of those files"
 	if nearest := fault.Nearest(name, builtin); nearest != "" {
-		fix += "; the nearest built-in module is " + nearest
+		fix = "did you mean " + nearest + "? If not, " + fix
+	} else if strings.HasPrefix(name, "vt.") && builtin != nil {
+		fix = fault.Choices(name, builtin)
 	}
 	Raise(L, fault.New(fault.Script, "module '%s' not found: tried %s", name, strings.Join(tried, ", ")).WithFix("%s", fix))
 	return nil

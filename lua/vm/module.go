@@ -11,7 +11,7 @@ import (
 )
 
 // Module is a read-only table that require returns. Reading a name that it
-// lacks is an error which names the nearest one.
+// lacks is an error which suggests another.
 type Module struct {
 	Name  string
 	Funcs map[string]lua.LGFunction
@@ -131,7 +131,7 @@ func sealed(L *lua.LState, d described, lookup func(L *lua.LState, key string) l
 			key := L.Get(2).String()
 			value := lookup(L, key)
 			if value == nil {
-				Raise(L, Mistake("%s has no %q", d.typeName(), key).WithFix("did you mean %s?", fault.Nearest(key, d.Names())))
+				Raise(L, Mistake("%s has no %q", d.typeName(), key).WithFix("%s", fault.Suggest(key, d.Names())))
 			}
 			return push(L, value)
 		},
@@ -152,6 +152,12 @@ func describedBy(value lua.LValue) described {
 		return d
 	}
 	return nil
+}
+
+// IsModule reports whether value is a built-in module.
+func IsModule(value lua.LValue) bool {
+	_, ok := describedBy(value).(*Module)
+	return ok
 }
 
 func show(d described, value lua.LValue) string {
@@ -178,8 +184,8 @@ func Members(value lua.LValue) (name string, members []string) {
 	return "", members
 }
 
-// contents is what pairs walks: the table, or a copy of a module's members.
-func contents(L *lua.LState, table *lua.LTable) *lua.LTable {
+// Contents is what pairs walks: the table, or a copy of a module's members.
+func Contents(L *lua.LState, table *lua.LTable) *lua.LTable {
 	d := describedBy(table)
 	if d == nil {
 		return table

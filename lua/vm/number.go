@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -29,18 +28,8 @@ func formatNumber(n float64) string {
 
 // ToNumber converts a number, or a string that spells one, as Lua does.
 func ToNumber(value lua.LValue) (float64, bool) {
-	switch value := value.(type) {
-	case lua.LNumber:
-		return float64(value), true
-	case lua.LString:
-		text := strings.ToLower(strings.Trim(string(value), spaces))
-		if strings.Contains(text, "x") && !strings.Contains(text, "p") {
-			text += "p0" // Go's hexadecimal floats need an exponent
-		}
-		n, err := strconv.ParseFloat(text, 64)
-		return n, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(text, "_")
-	}
-	return 0, false
+	n, ok := lua.ToNumber(value)
+	return float64(n), ok
 }
 
 func checkNumber(L *lua.LState, i int) float64 {
@@ -75,11 +64,14 @@ func baseTonumber(L *lua.LState) int {
 	n, ok := ToNumber(L.CheckAny(1))
 	if base != 10 {
 		text := strings.ToLower(strings.Trim(checkString(L, 1), spaces))
+		text, negative := strings.CutPrefix(text, "-")
 		if base == 16 {
 			text = strings.TrimPrefix(text, "0x")
 		}
 		whole, err := strconv.ParseUint(text, base, 64)
-		n, ok = float64(whole), err == nil
+		if n, ok = float64(whole), err == nil; negative {
+			n = -n
+		}
 	}
 	if !ok {
 		return push(L, lua.LNil)
@@ -90,11 +82,6 @@ func baseTonumber(L *lua.LState) int {
 func (v *VM) openMath() {
 	lua.OpenMath(v.L)
 	functions := v.L.GetGlobal("math").(*lua.LTable)
-	functions.ForEach(func(_, value lua.LValue) {
-		if fn, ok := value.(*lua.LFunction); ok {
-			fn.GFunction = withNumbers(fn.GFunction)
-		}
-	})
 	random := rand.New(rand.NewPCG(rand.Uint64(), 0))
 	v.library("math", map[string]lua.LGFunction{
 		"randomseed": func(L *lua.LState) int {
@@ -107,6 +94,14 @@ func (v *VM) openMath() {
 				n /= math.Log(checkNumber(L, 2))
 			}
 			return push(L, lua.LNumber(n))
+		},
+		"modf": func(L *lua.LState) int {
+			n := checkNumber(L, 1)
+			whole, fraction := math.Modf(n)
+			if math.IsInf(n, 0) { // Go's fraction is NaN
+				fraction = math.Copysign(0, n)
+			}
+			return push(L, lua.LNumber(whole), lua.LNumber(fraction))
 		},
 		"random": func(L *lua.LState) int {
 			if L.GetTop() == 0 {
@@ -124,16 +119,4 @@ func (v *VM) openMath() {
 	})
 	functions.RawSetString("huge", lua.LNumber(math.Inf(1)))
 	functions.RawSetString("mod", functions.RawGetString("fmod"))
-}
-
-// withNumbers converts string arguments before the library would, by Go's syntax.
-func withNumbers(fn lua.LGFunction) lua.LGFunction {
-	return func(L *lua.LState) int {
-		for i := 1; i <= L.GetTop(); i++ {
-			if L.Get(i).Type() == lua.LTString {
-				L.Replace(i, lua.LNumber(checkNumber(L, i)))
-			}
-		}
-		return fn(L)
-	}
 }

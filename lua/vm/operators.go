@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"math"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -15,11 +14,10 @@ func (v *VM) openOperators() {
 	v.operators = map[string]lua.LValue{
 		compile.Concat: v.L.NewFunction(concat),
 		compile.Length: v.L.NewFunction(lengthOperator),
-		compile.Modulo: v.L.NewFunction(arithmetic("__mod")),
 		compile.Resume: v.L.NewFunction(unreadResume),
 		compile.Extend: v.L.NewFunction(func(L *lua.LState) int {
 			table, last := L.CheckTable(1), checkInt(L, 2)
-			for i, value := range arguments(L, 3) {
+			for i, value := range Arguments(L, 3) {
 				table.RawSetInt(last+1+i, value)
 			}
 			return push(L, table)
@@ -37,7 +35,7 @@ func concat(L *lua.LState) int {
 			first--
 		}
 		if first > i {
-			right = binaryMetamethod(L, "__concat", L.Get(i), right, lua.LVCanConvToString(L.Get(i)), "concatenate")
+			right = concatMetamethod(L, L.Get(i), right)
 			i--
 			continue
 		}
@@ -53,17 +51,17 @@ func concat(L *lua.LState) int {
 	return push(L, right)
 }
 
-// binaryMetamethod calls either operand's, or else blames the one that does not fit.
-func binaryMetamethod(L *lua.LState, event string, left, right lua.LValue, leftFits bool, action string) lua.LValue {
+// concatMetamethod calls either operand's, or else blames the one that does not fit.
+func concatMetamethod(L *lua.LState, left, right lua.LValue) lua.LValue {
 	for _, operand := range []lua.LValue{left, right} {
-		if method := metafield(operand, event); method != lua.LNil {
+		if method := L.GetMetaField(operand, "__concat"); method != lua.LNil {
 			return call1(L, method, left, right)
 		}
 	}
-	if leftFits {
+	if lua.LVCanConvToString(left) {
 		left = right
 	}
-	L.RaiseError("attempt to %s a %s value", action, left.Type())
+	L.RaiseError("attempt to concatenate a %s value", left.Type())
 	return nil
 }
 
@@ -85,29 +83,4 @@ func lengthOperator(L *lua.LState) int {
 	}
 	L.RaiseError("attempt to get length of a %s value", L.Get(1).Type())
 	return 0
-}
-
-// operations stand in for the library's on strings, where it reads "010" as 8,
-// and for its %, which gives 0.1 for 5 % 0.1.
-var operations = map[string]func(a, b float64) float64{
-	"__add": func(a, b float64) float64 { return a + b },
-	"__sub": func(a, b float64) float64 { return a - b },
-	"__mul": func(a, b float64) float64 { return a * b },
-	"__div": func(a, b float64) float64 { return a / b },
-	"__mod": func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }, // the conversion forbids a fused multiply
-	"__pow": math.Pow,
-	"__unm": func(a, _ float64) float64 { return -a },
-}
-
-func arithmetic(event string) lua.LGFunction {
-	operation := operations[event]
-	return func(L *lua.LState) int {
-		left, right := L.Get(1), L.Get(-1) // __unm has one operand
-		a, leftFits := ToNumber(left)
-		b, rightFits := ToNumber(right)
-		if leftFits && rightFits {
-			return push(L, lua.LNumber(operation(a, b)))
-		}
-		return push(L, binaryMetamethod(L, event, left, right, leftFits, "perform arithmetic on"))
-	}
 }

@@ -81,7 +81,7 @@ func (f *flattener) table(table *lua.LTable) (any, error) {
 	}
 	f.open[table] = true
 	defer delete(f.open, table)
-	list, object := make([]any, length(table)), decode.Object{}
+	list, object := make([]any, table.Len()), decode.Object{}
 	items := 0
 	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
 		f.path = append(f.path, key)

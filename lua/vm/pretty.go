@@ -20,6 +20,9 @@ const (
 	prettyWidth  = 80
 )
 
+// ShownAs is the field of a metatable whose text Pretty shows in place of the value.
+const ShownAs = "__shown_as"
+
 // Pretty shows a value as Lua source, with sorted keys and control characters
 // escaped, cut short where it is large, deep or cyclic. It runs no Lua.
 func Pretty(value lua.LValue) string {
@@ -35,6 +38,9 @@ func (p *printer) value(value lua.LValue) string {
 	p.left--
 	if d := describedBy(value); d != nil {
 		return "<" + escape(show(d, value)) + ">"
+	}
+	if text, ok := metafield(value, ShownAs).(lua.LString); ok {
+		return string(text)
 	}
 	switch v := value.(type) {
 	case lua.LString:

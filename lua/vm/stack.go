@@ -1,8 +1,8 @@
 package vm
 
 import (
-	"fmt"
 	"iter"
+	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -18,7 +18,7 @@ type frame struct {
 	thread   *lua.LState
 }
 
-func (f frame) String() string { return fmt.Sprintf("%s:%d", f.source, f.line) }
+func (f frame) String() string { return f.source + ":" + strconv.Itoa(f.line) }
 
 // maxLevels bounds a walk of the stack, in which each level costs its depth.
 const maxLevels = 200

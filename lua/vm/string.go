@@ -17,6 +17,7 @@ func (v *VM) openString() {
 		"char":    stringChar,
 		"find":    stringFind,
 		"format":  stringFormat,
+		"gfind":   stringGmatch,
 		"gmatch":  stringGmatch,
 		"gsub":    stringGsub,
 		"len":     func(L *lua.LState) int { return push(L, lua.LNumber(len(checkString(L, 1)))) },
@@ -27,9 +28,6 @@ func (v *VM) openString() {
 		"sub":     func(L *lua.LState) int { return push(L, lua.LString(substring(L, checkInt(L, 2), optInt(L, 3, -1)))) },
 		"upper":   rewriter(shiftLetters('a', 'A')),
 	}))
-	for event := range operations {
-		meta.RawSetString(event, v.L.NewFunction(arithmetic(event)))
-	}
 	v.L.SetMetatable(lua.LString(""), meta)
 }
 

@@ -2,66 +2,32 @@ package vm
 
 import (
 	"sort"
-	"sync/atomic"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
 func (v *VM) openTable() {
 	v.library("table", map[string]lua.LGFunction{
-		"concat": tableConcat,
-		"getn":   func(L *lua.LState) int { return push(L, lua.LNumber(length(L.CheckTable(1)))) },
-		"insert": tableInsert,
-		"maxn":   tableMaxn,
-		"pack":   tablePack,
-		"remove": tableRemove,
-		"sort":   tableSort,
-		"unpack": tableUnpack,
+		"concat":   tableConcat,
+		"getn":     func(L *lua.LState) int { return push(L, lua.LNumber(L.CheckTable(1).Len())) },
+		"insert":   tableInsert,
+		"maxn":     tableMaxn,
+		"pack":     func(L *lua.LState) int { return push(L, Pack(L, Arguments(L, 1))) },
+		"foreach":  tableForeach,
+		"foreachi": tableForeachi,
+		"remove":   tableRemove,
+		"sort":     tableSort,
+		"unpack":   tableUnpack,
 	})
 }
-
-// item is table[i]; the library's RawGetInt sees only the array part.
-func item(table *lua.LTable, i int) lua.LValue {
-	if i >= 1 && i < lua.MaxArrayIndex {
-		return table.RawGetInt(i)
-	}
-	return table.RawGetH(lua.LNumber(i))
-}
-
-// length is #table, also for a list that goes on beyond the array part.
-func length(table *lua.LTable) int {
-	n := table.Len()
-	if n < lua.MaxArrayIndex-1 {
-		// Len walks over trailing nils, which would make emptying a list quadratic.
-		table.Remove(n + 1)
-		return n
-	}
-	// A long list is mostly asked again after one item has come or gone.
-	for guess := int(lastLength.Load()) - 1; guess >= n && guess <= int(lastLength.Load())+1; guess++ {
-		if item(table, guess+1) == lua.LNil && item(table, guess) != lua.LNil {
-			lastLength.Store(int64(guess))
-			return guess
-		}
-	}
-	absent := 2 * n
-	for absent < 1<<52 && item(table, absent) != lua.LNil {
-		n, absent = absent, 2*absent
-	}
-	n += sort.Search(absent-n, func(i int) bool { return item(table, n+1+i) == lua.LNil })
-	lastLength.Store(int64(n))
-	return n
-}
-
-// lastLength is only a guess for length, so interpreters may share it.
-var lastLength atomic.Int64
 
 func tableConcat(L *lua.LState) int {
 	table, separator := L.CheckTable(1), optString(L, 2, "")
 	out := buffer{L: L}
-	for i, last := optInt(L, 3, 1), optInt(L, 4, length(table)); i <= last; i++ {
-		text, ok := asString(item(table, i))
+	for i, last := optInt(L, 3, 1), optInt(L, 4, table.Len()); i <= last; i++ {
+		text, ok := asString(table.RawGetInt(i))
 		if !ok {
-			L.RaiseError("invalid value (%s) at index %d in table for 'concat'", item(table, i).Type(), i)
+			L.RaiseError("invalid value (%s) at index %d in table for 'concat'", table.RawGetInt(i).Type(), i)
 		}
 		out.add(text)
 		if i < last {
@@ -84,7 +50,7 @@ func tableInsert(L *lua.LState) int {
 		L.ArgError(2, "position out of bounds")
 	}
 	for i := end; i > at; i-- {
-		table.RawSetInt(i, item(table, i-1))
+		table.RawSetInt(i, table.RawGetInt(i-1))
 	}
 	table.RawSetInt(at, L.Get(-1))
 	return 0
@@ -92,19 +58,12 @@ func tableInsert(L *lua.LState) int {
 
 func tableRemove(L *lua.LState) int {
 	table := L.CheckTable(1)
-	last := length(table)
+	last := table.Len()
 	at := optInt(L, 2, last)
 	if at < 1 || at > last {
 		return 0
 	}
-	if last < lua.MaxArrayIndex {
-		return push(L, table.Remove(at))
-	}
-	removed := item(table, at)
-	for i := at; i <= last; i++ {
-		table.RawSetInt(i, item(table, i+1))
-	}
-	return push(L, removed)
+	return push(L, table.Remove(at))
 }
 
 func tableMaxn(L *lua.LState) int {
@@ -117,23 +76,45 @@ func tableMaxn(L *lua.LState) int {
 	return push(L, most)
 }
 
-func tablePack(L *lua.LState) int {
-	table := L.CreateTable(L.GetTop(), 1)
-	for i, value := range arguments(L, 1) {
+// Pack is table.pack.
+func Pack(L *lua.LState, values []lua.LValue) *lua.LTable {
+	table := L.CreateTable(len(values), 1)
+	for i, value := range values {
 		table.RawSetInt(i+1, value)
 	}
-	table.RawSetString("n", lua.LNumber(L.GetTop()))
-	return push(L, table)
+	table.RawSetString("n", lua.LNumber(len(values)))
+	return table
+}
+
+// tableForeach and tableForeachi end at the first result that is not nil.
+func tableForeach(L *lua.LState) int {
+	table, fn := L.CheckTable(1), L.CheckFunction(2)
+	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+		if result := call1(L, fn, key, value); result != lua.LNil {
+			return push(L, result)
+		}
+	}
+	return 0
+}
+
+func tableForeachi(L *lua.LState) int {
+	table, fn := L.CheckTable(1), L.CheckFunction(2)
+	for i := range table.Len() {
+		if result := call1(L, fn, lua.LNumber(i+1), table.RawGetInt(i+1)); result != lua.LNil {
+			return push(L, result)
+		}
+	}
+	return 0
 }
 
 func tableUnpack(L *lua.LState) int {
 	table := L.CheckTable(1)
-	first, last := optInt(L, 2, 1), optInt(L, 3, length(table))
+	first, last := optInt(L, 2, 1), optInt(L, 3, table.Len())
 	if last-first >= maxRegisters/4 {
 		L.RaiseError("too many results to unpack")
 	}
 	for i := first; i <= last; i++ {
-		L.Push(item(table, i))
+		L.Push(table.RawGetInt(i))
 	}
 	return max(last-first+1, 0)
 }
@@ -144,9 +125,9 @@ func tableSort(L *lua.LState) int {
 		fn := L.CheckFunction(2)
 		less = func(a, b lua.LValue) bool { return lua.LVAsBool(call1(L, fn, a, b)) }
 	}
-	items := make([]lua.LValue, length(table))
+	items := make([]lua.LValue, table.Len())
 	for i := range items {
-		items[i] = item(table, i+1)
+		items[i] = table.RawGetInt(i + 1)
 	}
 	compared := 0
 	sort.Slice(items, func(i, j int) bool {

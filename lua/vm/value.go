@@ -97,7 +97,7 @@ func reflected(L *lua.LState, r reflect.Value) lua.LValue {
 	case kind == reflect.Pointer:
 		return Value(L, r.Elem().Interface())
 	case kind == reflect.Slice || kind == reflect.Array:
-		table := L.CreateTable(min(r.Len(), lua.MaxArrayIndex), 0)
+		table := L.CreateTable(r.Len(), 0)
 		for i := range r.Len() {
 			table.RawSetInt(i+1, Value(L, r.Index(i).Interface()))
 		}

@@ -145,8 +145,8 @@ func push(L *lua.LState, values ...lua.LValue) int {
 	return len(values)
 }
 
-// arguments copies the running function's arguments from position first on.
-func arguments(L *lua.LState, first int) []lua.LValue {
+// Arguments copies the running function's arguments from position first on.
+func Arguments(L *lua.LState, first int) []lua.LValue {
 	values := make([]lua.LValue, max(L.GetTop()-first+1, 0))
 	for i := range values {
 		values[i] = L.Get(first + i)

@@ -79,7 +79,7 @@ func TestLanguage(t *testing.T) {
 
 func TestAdditionsFromLaterVersions(t *testing.T) {
 	passes(t, open(t, vm.Options{}), `
-		assert(table.pack(1, nil).n == 2 and table.unpack{7} == 7 and math.log(8, 2) == 3)
+		assert(table.pack(1, nil).n == 2 and table.unpack{7} == 7 and math.log(8, 2) == 3 and tonumber("-ff", 16) == -255)
 		assert(select(2, xpcall(math.max, print, 1, 2)) == 2)
 		assert(load("return x", "chunk", "t", {x = 5})() == 5)
 		local n = 0
@@ -87,7 +87,12 @@ func TestAdditionsFromLaterVersions(t *testing.T) {
 		for i = 1, 2 do if i == 1 then goto continue end local step = 1 n = n + step ::continue:: end
 		if n < 3 then goto again end
 		assert(n == 3)
-		assert(("%s %s"):format(nil, true) == "nil true")`)
+		assert(("%s %s"):format(nil, true) == "nil true")
+		assert("\x41\xc3\xA9" == "A\195\169" and "\u{e9}\u{1F600}" == "é😀" and "\x64" == "d" and "\xe2\x86" == "\226\134")
+		local line = debug.getinfo(1).currentline
+		assert("a\z
+
+		        b" == "ab" and debug.getinfo(1).currentline == line + 3 and [[\z]] == "\\z")`)
 }
 
 func TestErrorsNameTheAuthorsLine(t *testing.T) {
@@ -162,7 +167,7 @@ func TestRequire(t *testing.T) {
 	if err := runFile(t, v, "mod/tests/main.lua"); err != nil {
 		t.Fatal(err)
 	}
-	fails(t, v, "require 'vt.jsn'", fault.Script, "tried mod/vt/jsn.lua, mod/tests/vt/jsn.lua\n  fix: create one of those files; the nearest built-in module is vt.json")
+	fails(t, v, "require 'vt.jsn'", fault.Script, "tried mod/vt/jsn.lua, mod/tests/vt/jsn.lua\n  fix: did you mean vt.json?")
 	fails(t, v, "require 'loop'", fault.Script, "module 'loop' requires itself")
 	fails(t, v, "require 'bad'", fault.Syntax, "mod/tests/bad.lua:2: syntax error")
 	fails(t, v, `dofile "C:\temp\a.lua"`, fault.Invalid, "a single backslash starts an escape")

@@ -40,6 +40,7 @@ var groups = []group{
 	{"log", logRows, false},
 	{"runner", runnerRows, false},
 	{"start", startRows, false},
+	{"lua", interpreterRows, false},
 	{"plugins", pluginRows, false},
 	{"dll", dllRows, false},
 	{"inputs", inputRows, false},

@@ -21,7 +21,6 @@ import (
 const (
 	Concat = "\x00operator concat" // (...) joins its operands
 	Length = "\x00operator length" // (value)
-	Modulo = "\x00operator modulo" // (a, b)
 	Resume = "\x00operator resume" // (...) takes the results of a coroutine.resume that nothing else reads
 	Extend = "\x00operator extend" // (table, n, ...) stores the values after index n and returns the table
 )

@@ -1,10 +1,8 @@
 package compile
 
 import (
-	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
@@ -31,7 +29,10 @@ func (r *rewriter) exprs(exprs ...*ast.Expr) {
 func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 	switch e := expr.(type) {
 	case *ast.NumberExpr:
-		r.number(e)
+		// The library would compile it as NaN.
+		if _, ok := lua.ToNumber(lua.LString(e.Value)); !ok {
+			r.fail(e, "malformed number near %q", e.Value)
+		}
 	case *ast.AttrGetExpr:
 		r.exprs(&e.Object, &e.Key)
 	case *ast.TableExpr:
@@ -47,9 +48,7 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 	case *ast.RelationalOpExpr:
 		r.exprs(&e.Lhs, &e.Rhs)
 	case *ast.ArithmeticOpExpr:
-		if r.exprs(&e.Lhs, &e.Rhs); e.Operator == "%" {
-			return operator(e, Modulo, e.Lhs, single(e.Rhs))
-		}
+		r.exprs(&e.Lhs, &e.Rhs)
 	case *ast.UnaryMinusOpExpr:
 		r.exprs(&e.Expr)
 	case *ast.UnaryNotOpExpr:
@@ -70,20 +69,6 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		e.Stmts = r.block(e.Stmts)
 	}
 	return expr
-}
-
-// number respells a literal; the library reads a leading 0 as octal, and what
-// it cannot read as NaN.
-func (r *rewriter) number(e *ast.NumberExpr) {
-	text := e.Value
-	if strings.ContainsAny(text, "xX") {
-		text += "p0"
-	}
-	n, err := strconv.ParseFloat(text, 64)
-	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		r.fail(e, "malformed number near %q", e.Value)
-	}
-	e.Value = strconv.FormatFloat(n, 'e', -1, 64)
 }
 
 func operator(origin ast.Expr, name string, args ...ast.Expr) ast.Expr {
@@ -135,7 +120,7 @@ func constructor(e *ast.TableExpr) ast.Expr {
 	if isMultiple(tail) {
 		e.Fields = e.Fields[:len(e.Fields)-1]
 	}
-	// Keys cost the compiler quadratic time, so items stay as they are up to the
+	// Each key takes one of the function's 262,144 constants, so items stay as they are up to the
 	// first keyed field, and short of a full batch.
 	plain := slices.IndexFunc(e.Fields, func(field *ast.Field) bool { return field.Key != nil })
 	if plain < 0 {
