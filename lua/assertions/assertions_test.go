@@ -3,6 +3,7 @@ package assertions_test
 import (
 	"io/fs"
 	"regexp"
+	"strings"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
@@ -82,6 +83,51 @@ func TestDefinitionsAgree(t *testing.T) {
 	for _, defined := range regexp.MustCompile(`(?m)^(?:function )?(assert\.\w+)`).FindAllSubmatch(text, -1) {
 		if err := run(t, "return "+string(defined[1])); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+func TestSpiesStubsAndMocks(t *testing.T) {
+	if err := run(t, `function describe(_, body) body() end; it = describe; dofile "testdata/spies_spec.lua"`); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestASpyCannotPassByMistake(t *testing.T) {
+	const door = `local Door = {open = function() end}; local door = setmetatable({}, {__index = Door}); local s = spy.on(Door, "open"); `
+	for source, want := range map[string]string{
+		`spy.on(door, "opne")`:                                         "no function \"opne\" to spy on\n  fix: did you mean open?",
+		`spy.on(io.stdout, "write")`:                                   "replaces a function in a Lua table",
+		`spy.new(door.shut)`:                                           "spy.new needs a function, not nil",
+		`assert.stub(stub(string, "fromat")).was_not.called()`:         "did you mean format?",
+		`stub(math, "pi")`:                                             "stub needs a function",
+		`stub().returns(1):returns(2)`:                                 "called with a colon",
+		`assert.spy(print).was_not.called()`:                           "needs a spy or a stub",
+		`assert.was_not.called()`:                                      "mixes the assertions",
+		`assert.spy(s).truthy(1)`:                                      "mixes the assertions",
+		`assert.spy(s).was_not()`:                                      "asserts nothing",
+		`assert.spy(s).was_not:called()`:                               "called with a colon",
+		`assert.spy(s).was_not.caled()`:                                "did you mean called?",
+		`assert.spy(s).was_not.hit()`:                                  "the valid names are called, called_at_least,",
+		`assert.spy(s).was_not.called("why")`:                          "needs one whole number",
+		`s() assert.spy(s).was.called(count)`:                          "needs one whole number from 0 up, not (nil)",
+		`assert.spy(s).was.called_at_least(0)`:                         "from 1 up",
+		`s("a") assert.spy(s).was_not.called_with(match.is_string)`:    "write match.is_string()",
+		`s{"a"} assert.spy(s).was_not.called_with{match.is_string}`:    "write match.is_string()",
+		`s("a") assert.spy(s).was.called_with(match.is_string("b"))`:   "too few or too many arguments",
+		`assert.spy(s).was_not.called_with(match.is_strng())`:          "did you mean is_string?",
+		`assert.spy(s).was_not.called_with(match.near("a", 1))`:        "must be a number",
+		`s{"a"} assert.spy(s).was_not.called_with{match.is_string()}`:  "expected no call with ({ match.is_string() }), got 1:\n  ({ \"a\" })",
+		`s(door) assert.spy(s).was_not.called_with(match.equal(door))`: "expected no call with",
+		`door:open(1) assert.spy(s).was_not.called_with(1)`:            "called with a colon and (1)",
+		`s("1") assert.spy(s).was_not.called_with(1)`:                  "in that a value is a string",
+		`s(1, nil) assert.spy(s).was_not.called_with(1)`:               "only in nils at the end",
+		`Door.class = Door assert.spy(mock.revert(mock(Door)).open)`:   "needs a spy or a stub",
+		`s(1) s.calls = {} assert.spy(s).was.called()`:                 "expected a call, got 0",
+		`s(1) s(2) assert.spy(s, "why").was.called(1)`:                 "why\nexpected the number of calls to be 1, got 2:\n  (1)\n  (2)",
+	} {
+		if err := run(t, door+source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\n%v", source, err)
 		}
 	}
 }

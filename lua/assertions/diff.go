@@ -25,6 +25,10 @@ type differ struct {
 	path        []lua.LValue
 	compared    map[[2]*lua.LTable]bool // ends cycles, and compares shared parts once
 	differences []difference
+
+	// With matching, expected values may be matchers. They also get the original of an actual table that is a copy.
+	matching  bool
+	originals map[*lua.LTable]*lua.LTable
 }
 
 // diff lists the first places in which two values differ.
@@ -37,10 +41,20 @@ func diff(L *lua.LState, expected, actual lua.LValue) []difference {
 func (d *differ) compare(expected, actual lua.LValue) {
 	a, _ := expected.(*lua.LTable)
 	b, _ := actual.(*lua.LTable)
+	matches, isMatcher := tagged[matcher](expected)
+	_, isSpy := tagged[*spy](expected)
 	switch {
 	case len(d.differences) > maxDifferences:
+	case isMatcher && d.matching:
+		itself := actual
+		if d.originals[b] != nil {
+			itself = d.originals[b]
+		}
+		if !matches(d.L, actual, itself) {
+			d.differences = append(d.differences, difference{vm.Path(d.path), expected, actual})
+		}
 	// As in luassert, __eq counts for nested tables and not for the outer ones.
-	case a == nil || b == nil || len(d.path) > 0 && a.Metatable == b.Metatable && d.L.GetMetaField(a, "__eq") != lua.LNil:
+	case a == nil || b == nil || isSpy || vm.IsModule(a) || vm.IsModule(b) || len(d.path) > 0 && a.Metatable == b.Metatable && d.L.GetMetaField(a, "__eq") != lua.LNil:
 		if !d.L.Equal(expected, actual) {
 			d.differences = append(d.differences, difference{vm.Path(d.path), expected, actual})
 		}

@@ -178,7 +178,7 @@ func matches(L *lua.LState) verdict {
 // catch calls the first argument. It returns Go's nil, or the error, which as
 // a string has lost its position; and whether that is the script's own mistake.
 func catch(L *lua.LState, name string) (raised lua.LValue, mistake bool) {
-	if L.Get(1).Type() != lua.LTFunction && L.GetMetaField(L.Get(1), "__call") == lua.LNil {
+	if !callable(L, L.Get(1)) {
 		badArgument(L, 1, name, "a function")
 	}
 	_, raised = vm.Try(L, L.Get(1))

@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"vtlua/lua/assertions"
 	"vtlua/lua/vm"
 )
 
@@ -31,6 +32,9 @@ type block struct {
 	insulated, exposed bool
 	outside            vm.Globals  // while the block is entered
 	changes            []vm.Change // while it is not
+
+	// The spies and stubs of its body are in place while it is entered, and those of its setup until its teardown.
+	bodySpies, setupSpies assertions.Scope
 
 	lazyStarted bool
 	blocked     error // why its tests cannot run in this pass
@@ -92,9 +96,32 @@ func (b *block) hookInfo(kind string, line int) Info {
 	return info
 }
 
-// enter gives the block the globals with which it was last left, and returns
-// the function that leaves it.
+// enter gives the block the globals, spies and stubs with which it was last
+// left, and returns the function that leaves it.
 func (b *block) enter(v *vm.VM) (leave func()) {
+	leaveGlobals := b.enterGlobals(v)
+	b.bodySpies.Resume()
+	return func() {
+		b.setupSpies.End()
+		b.bodySpies.Suspend()
+		leaveGlobals()
+	}
+}
+
+// spyScope owns the spies and stubs of b's body. Those of an expose last as its globals do.
+func (b *block) spyScope() *assertions.Scope {
+	switch {
+	case !b.exposed:
+		return &b.bodySpies
+	case !b.parent.insulated:
+		return &b.parent.bodySpies
+	case b.parent.parent != nil:
+		return &b.parent.parent.bodySpies
+	}
+	return new(assertions.Scope)
+}
+
+func (b *block) enterGlobals(v *vm.VM) (leave func()) {
 	if !b.insulated && !b.exposed {
 		return func() {}
 	}

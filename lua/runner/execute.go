@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/host/base/fault"
+	"vtlua/lua/assertions"
 )
 
 // attempt is the test or hook that runs.
@@ -44,6 +45,7 @@ func (r *Runner) expand(ctx context.Context, b *block) {
 	b.done = true
 	err := r.step(ctx, b, b.hookInfo("load", b.line), func(ctx context.Context) error {
 		r.declaring = b
+		defer r.spies.Into(b.spyScope())()
 		defer func() { r.declaring = nil }()
 		_, err := r.vm.Call(ctx, b.body)
 		return err
@@ -166,6 +168,7 @@ func (r *Runner) fail(ctx context.Context, b *block, info Info, err error) {
 func (r *Runner) hook(ctx context.Context, b *block, kind string, h hook) error {
 	return r.step(ctx, b, b.hookInfo(kind, h.line), func(ctx context.Context) error {
 		r.running = &attempt{block: b}
+		defer r.spies.Into(&b.setupSpies)()
 		defer func() { r.running = nil }()
 		_, err := r.vm.Call(ctx, h.body)
 		return err
@@ -206,6 +209,9 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 	a := &attempt{block: t}
 	r.running = a
 	defer func() { r.running = nil }()
+	var spies assertions.Scope
+	defer spies.End()
+	defer r.spies.Into(&spies)()
 	var errs []error
 	note := func(kind string, err error) {
 		// An interruption is told once, not for every hook that it stops.

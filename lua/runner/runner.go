@@ -88,6 +88,7 @@ type Runner struct {
 	vm      *vm.VM
 	host    Host
 	options Options
+	spies   *assertions.Library
 
 	declaring *block   // whose body runs
 	running   *attempt // the test or hook that runs
@@ -106,8 +107,14 @@ func New(v *vm.VM, host Host, options Options) *Runner {
 		options.Grace = 10 * time.Second
 	}
 	r := &Runner{vm: v, host: host, options: options, broken: map[string]error{}}
-	assertions.Install(v)
+	r.spies = assertions.Install(v)
 	v.L.SetFuncs(v.L.G.Global, r.vocabulary())
+	// Suites often begin by requiring busted, some to take the words from it.
+	busted := v.L.SetFuncs(v.L.NewTable(), r.vocabulary())
+	for _, name := range []string{"assert", "spy", "stub", "mock", "match"} {
+		busted.RawSetString(name, v.L.GetGlobal(name))
+	}
+	v.Provide("busted", busted)
 	return r
 }
 

@@ -271,3 +271,28 @@ func TestDefinitionsAgree(t *testing.T) {
 		t.Error(err, defined, runner.Names())
 	}
 }
+
+func TestAStubEndsWithWhatMadeIt(t *testing.T) {
+	ctx, r, h := start(t, runner.Options{})
+	_, err := r.Run(ctx, files(t, `
+		local function is(want) return function() assert.equal(want, os.clock()) end end
+		local kept, stub = nil, require("busted").stub
+		stub(os, "clock", "file")
+		it("fails", function() kept = stub(os, "clock", "test") stub(os, "clock", "again") kept:revert() is "again"() error("no") end)
+		it("after a failure", is "file")
+		it("kept", function() assert.error_matches(function() assert.stub(kept).was_not.called() end, "was reverted with the test") end)
+		describe("set up", function()
+			lazy_setup(function() stub(os, "clock", "setup") end)
+			describe("inner", function() before_each(function() stub(os, "clock", "each") end) after_each(is "each") it("each", is "each") end)
+			it("setup", is "setup")
+			teardown(is "setup")
+		end)
+		describe("a", function() use "a" it("first pass", is "file") end)
+		describe("b", function() use "b" stub(os, "clock", "body") it("second pass", is "body") end)
+		it("at the end", is "file")`,
+		`it("another file", function() assert.is_function(os.clock) end)
+		describe("b", function() use "b" it("then", function() assert.is_function(os.clock) end) end)`))
+	if err != nil || len(h.errs) != 1 || fault.From(h.errs[0]).Message != "no" || !slices.Contains(h.events, "ok b second pass") {
+		t.Error(err, h.errs, h.events)
+	}
+}

@@ -2,7 +2,7 @@ local sum = 0
 for i = "1", " 3 ", "0x1" do sum = sum + i assert(type(i) == "number") end
 for i = 1, "010" do sum = sum + i end
 assert(sum == 61)
-assert(select(2, pcall(function() for _ = 1, "many" do sum = 0 end end)):find("'for' limit must be a number"))
+assert(select(2, pcall(function() for _ = 1, "many" do assert(false) end end)):find("'for' limit must be a number"))
 assert(select("2", "a", "b") == "b" and select("-1", "a", "b") == "b" and select("#") == 0 and not pcall(select, "x"))
 assert(math.ldexp("1", "3") == 8 and -"010" == -10 and "7" % "4" == 3 and not pcall(function() return "1_0" + 1 end))
 assert(math.modf(1 / 0) == 1 / 0 and select(2, math.modf(1 / 0)) == 0 and select(2, math.modf(-2.5)) == -0.5)
