@@ -9,6 +9,9 @@ godebug (
 	winsymlink=0
 )
 
+// Its README says why it is copied.
+replace github.com/yuin/gopher-lua => ./lua/third_party/gopher-lua
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/alecthomas/kong v1.17.0
