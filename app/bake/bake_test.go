@@ -13,7 +13,7 @@ func TestOnlyAGeneratedWorldIsBaked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"joins": "does not generate", "attached": "does not generate", "join": `did you mean "joins"?`} {
+	for name, want := range map[string]string{"joins": "does not generate", "attached": "does not generate", "join": `did you mean joins?`} {
 		if _, _, err := describe(p, Order{Session: name}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v; want %q", name, err, want)
 		}

@@ -166,7 +166,8 @@ func (p *prompt) direct(ctx context.Context, line string) error {
 		p.leaving = true
 		return nil
 	}
-	return fault.New(fault.Syntax, "there is no :%s", word).WithFix("did you mean :%s?", fault.Nearest(word, directives))
+	known := strings.Fields(":" + strings.Join(directives, " :"))
+	return fault.New(fault.Syntax, "there is no :%s", word).WithFix("%s", fault.Suggest(":"+word, known))
 }
 
 var directives = []string{"help", "pin", "quit", "reboot", "save"}

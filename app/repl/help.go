@@ -45,7 +45,7 @@ func (p *prompt) helpOn(name string) error {
 	}
 	entries := reference.Read().Find(name)
 	if len(entries) == 0 {
-		return fault.New(fault.Invalid, "the reference has no %q", name).WithFix("did you mean %s?", fault.Nearest(name, reference.Read().Names()))
+		return fault.New(fault.Invalid, "the reference has no %q", name).WithFix("%s", fault.Suggest(name, reference.Read().Names()))
 	}
 	var texts []string
 	for _, entry := range entries {

@@ -80,7 +80,7 @@ func MatchFixes(tests, wanted []string) (map[string]bool, error) {
 		if !found {
 			err := fault.New(fault.Usage, "the expected fix %q matches no selected test", want)
 			if len(tests) > 0 {
-				err = err.WithFix("did you mean %q?", fault.Nearest(want, tests))
+				err = err.WithFix("%s", fault.Suggest(want, tests))
 			}
 			unknown = append(unknown, err)
 		}

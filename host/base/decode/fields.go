@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"reflect"
-	"slices"
 
 	"vtlua/host/base/fault"
 )
@@ -60,7 +59,7 @@ func (w *walker) fillFields(path string, object Object, fields Fields) {
 			w.fail(join(path, m.Key), fault.New(fault.Invalid, "unknown field").WithFix("remove it"))
 		case !known:
 			w.fail(join(path, m.Key), fault.New(fault.Invalid, "unknown field").
-				WithFix("did you mean %s?", fault.Nearest(Snake(m.Key), slices.Sorted(slices.Values(names)))))
+				WithFix("%s", fault.Suggest(Snake(m.Key), names)))
 		case twice:
 			w.fail(join(path, m.Key), fault.New(fault.Invalid, "repeats the field %s", first).WithFix("keep one of them"))
 		default:

@@ -5,7 +5,7 @@
 //
 // A field's name matches ignoring case and "_", so joinSeconds and
 // join_seconds are one field; map keys match exactly. An unknown field is
-// refused with the nearest known one. Fields that the value lacks keep what
+// refused, with a suggestion. Fields that the value lacks keep what
 // they held, which is how a caller gives defaults.
 package decode
 

@@ -24,6 +24,14 @@ func Suggest(name string, known []string) string {
 	return Choices(name, known)
 }
 
+// SuggestOr is Suggest with advice for when the name is no slip.
+func SuggestOr(name string, known []string, otherwise string) string {
+	if nearest := Nearest(name, known); nearest != "" {
+		return "did you mean " + nearest + "? If not: " + otherwise
+	}
+	return otherwise + "; " + Choices(name, known)
+}
+
 // Choices lists the valid names. Of a long list it gives those most like name.
 func Choices(name string, known []string) string {
 	names := slices.Compact(slices.Sorted(slices.Values(known)))

@@ -126,7 +126,7 @@ func (r Rule) check(name string, fixed bool) error {
 		refuse(r.Severity == "" && len(r.Expected)+len(r.Causes) == 0, "", "changes nothing", "give severity, expected or causes")
 	case r.Line == "":
 		refuse(true, "", "is no built-in pattern, and has no line",
-			"did you mean "+fault.Nearest(name, names(slices.Concat(builtIn, unmatched)))+"? A new pattern needs line, a regular expression")
+			fault.SuggestOr(name, names(slices.Concat(builtIn, unmatched)), "a new pattern needs line, a regular expression"))
 	default:
 		refuse(r.Severity == "", "severity", "is required for a new pattern", `use "Failure" or "Warning"`)
 		for _, field := range [][2]string{{"line", r.Line}, {"frame", r.Frame}} {
@@ -200,7 +200,7 @@ func (r *Rules) Expect(name, text, reason string) (Expectation, error) {
 		for _, p := range r.patterns {
 			known = append(known, p.name)
 		}
-		err = fault.New(fault.Invalid, "there is no log pattern %s", luaString(name)).WithFix("did you mean %s?", fault.Nearest(name, known))
+		err = fault.New(fault.Invalid, "there is no log pattern %s", luaString(name)).WithFix("%s", fault.Suggest(name, known))
 	} else if blank(reason) {
 		err = fault.New(fault.Invalid, "an expected log line needs a reason").WithFix("say why the line is right in this test")
 	}

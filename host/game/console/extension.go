@@ -85,10 +85,11 @@ func (a *Actor) Require(ctx context.Context, names ...string) error {
 		case err != nil:
 			return err
 		case c == nil && (strings.HasPrefix(name, "valheim.") || strings.HasPrefix(name, "cli.")):
-			problems = append(problems, fault.New(fault.Refused, "the %s's ValheimCLI does not offer %s (the nearest is %s)", a.opts.Name, name, a.nearest(name)).WithFix(wire.PluginFix))
+			problems = append(problems, fault.New(fault.Refused, "the %s's ValheimCLI does not offer %s", a.opts.Name, name).
+				WithFix("%s", a.suggest(name, wire.PluginFix)))
 		case c == nil:
 			problems = append(problems, fault.New(fault.Refused, "the %s does not offer %s", a.opts.Name, name).
-				WithFix("check that the mod registers it on this side; the nearest is %s", a.nearest(name)))
+				WithFix("%s", a.suggest(name, "check that the mod registers it on this side")))
 		case c.ResultVersion != 1:
 			problems = append(problems, fault.New(fault.Refused, "the %s offers %s with result version %d, and vtlua knows 1", a.opts.Name, name, c.ResultVersion))
 		}
@@ -99,8 +100,8 @@ func (a *Actor) Require(ctx context.Context, names ...string) error {
 	return errors.Join(problems...)
 }
 
-func (a *Actor) nearest(name string) string {
-	return fault.Nearest(name, slices.Collect(maps.Keys(a.offered.byName)))
+func (a *Actor) suggest(name, otherwise string) string {
+	return fault.SuggestOr(name, slices.Collect(maps.Keys(a.offered.byName)), otherwise)
 }
 
 // Invoke runs an extension command once and returns its data. A failed result

@@ -215,7 +215,7 @@ func (a *Actor) judgeSilence(ctx context.Context, c command, reply *Reply) error
 	case listed == nil:
 		reply.Accepted, reply.Code = false, "unknown_command"
 		reply.Lines = append(reply.Lines, "ERROR: code=unknown_command message=The "+a.opts.Name+" has no command "+c.name+
-			"; the nearest is "+fault.Nearest(c.name, slices.Collect(maps.Keys(a.listed))))
+			"; "+fault.Suggest(c.name, slices.Collect(maps.Keys(a.listed))))
 	case blank:
 		reply.Accepted, reply.Code = false, "no_output"
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"vtlua/host/base/fault"
@@ -120,8 +119,7 @@ func (a *Actor) AwaitState(ctx context.Context, name string) error {
 // client is meant to lose its world, as when a mod kicks it.
 func (a *Actor) WaitState(ctx context.Context, name string, limit time.Duration) error {
 	if !slices.Contains(wire.States, name) {
-		return fault.New(fault.Invalid, "%q is not a state", name).
-			WithFix("did you mean %s? The states are %s", fault.Nearest(name, wire.States), strings.Join(wire.States, ", "))
+		return fault.New(fault.Invalid, "%q is not a state", name).WithFix("%s", fault.Suggest(name, wire.States))
 	}
 	if err := a.Err(); err != nil {
 		return err

@@ -3,7 +3,6 @@ package transit
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"vtlua/host/base/fault"
 	"vtlua/host/game/console"
@@ -43,8 +42,7 @@ func checkRefusal(status string) error {
 	if slices.Contains(known, status) {
 		return nil
 	}
-	return fault.New(fault.Invalid, "%q is not the status of a refused join", status).
-		WithFix("did you mean %s? The statuses are %s", fault.Nearest(status, known), strings.Join(known, ", "))
+	return fault.New(fault.Invalid, "%q is not the status of a refused join", status).WithFix("%s", fault.Suggest(status, known))
 }
 
 // Join joins the target once, and waits until the player is in its world.

@@ -134,7 +134,7 @@ func requirePiece(ctx context.Context, a *console.Actor, piece, tool string) err
 		}
 	}
 	if names := prefabNames(ctx, a); len(names) > 0 && !slices.Contains(names, piece) {
-		fix = fmt.Sprintf("the nearest prefab is %q", fault.Nearest(piece, names))
+		fix = fault.Suggest(piece, names)
 	}
 	return fault.New(fault.Refused, "the %s builds no piece named %q", tool, piece).WithFix("%s", fix)
 }

@@ -25,7 +25,7 @@ type Names struct{ AllowUnknown bool }
 
 const allowUnknown = "if no game should have it, pass { allow_unknown = true }"
 
-// unknownName is the error for a name that no game knows, and suggests the nearest known
+// unknownName is the error for a name that no game knows, and suggests a known
 // one. A mod may add settings, patches and content later, so for those the kind is
 // Assertion, which vt.eventually retries.
 func unknownName(kind fault.Kind, name string, known []string, format string, args ...any) error {
@@ -33,7 +33,7 @@ func unknownName(kind fault.Kind, name string, known []string, format string, ar
 	if len(known) == 0 {
 		return err.WithFix("check the spelling; %s", allowUnknown)
 	}
-	return err.WithFix("the nearest name is %q; %s", fault.Nearest(name, known), allowUnknown)
+	return err.WithFix("%s", fault.SuggestOr(name, known, allowUnknown))
 }
 
 // elsewhere reports whether has holds for one of the other games.

@@ -129,11 +129,10 @@ func (p *Profile) missing(name string) error {
 	}
 	// The author is the part that people forget, and it may be the longer one.
 	title := func(full string) string { return full[strings.LastIndexByte(full, '-')+1:] }
-	nearest := fault.Nearest(name, known)
 	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(title(k), title(name)) }); i >= 0 {
-		nearest = known[i]
+		name = known[i]
 	}
-	return err.WithFix("did you mean %s? If not, install it in the mod manager", nearest)
+	return err.WithFix("%s", fault.SuggestOr(name, known, "if it is not there yet, install it in the mod manager"))
 }
 
 func (p *Profile) checkVersion(name, want string) error {

@@ -76,7 +76,7 @@ func find(m *machine.Machine, value string) (*Profile, error) {
 		names = append(names, p.Name)
 	}
 	return nil, fault.New(fault.Invalid, "no mod manager has a Valheim profile named %s", value).
-		WithFix("did you mean %s? If the manager's data was moved, give the profile's folder", fault.Nearest(value, names))
+		WithFix("%s", fault.SuggestOr(value, names, "if the manager's data was moved, give the profile's folder"))
 }
 
 const giveFolder = "give the profile's folder, the one that holds BepInEx; the manager's settings can open it"

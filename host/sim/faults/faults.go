@@ -109,7 +109,7 @@ func parse(entry string) (f Fault, err error) {
 			class, known := classes[key]
 			if !known {
 				return f, fault.New(fault.Usage, "there is no fault %q", key).
-					WithFix("did you mean %s?", fault.Nearest(key, slices.Sorted(maps.Keys(classes))))
+					WithFix("%s", fault.Suggest(key, slices.Sorted(maps.Keys(classes))))
 			}
 			f = Fault{Name: key, Value: value, After: class == reply}
 		case key == "client" || key == "server":
