@@ -18,8 +18,11 @@ func TestTheDefinitionsAreTheBindings(t *testing.T) {
 	for _, module := range append(new(Env).Modules(), vm.JSON) {
 		bound[module.Name] = module.Names()
 	}
-	// The assertions, the test vocabulary and the simulator's mod are compared in their own packages.
+	// The assertions, the spies, the test vocabulary and the simulator's mod are compared in their own packages.
 	compared := map[*reference.Entry]bool{defined.Class("assert"): true, defined.Class("sim.Mod"): true}
+	for _, name := range []string{"vt.LuaSpy", "vt.Spies", "vt.Stubs", "vt.Mocks"} {
+		compared[defined.Class(name)] = true
+	}
 	for name, members := range bound {
 		compareNames(t, name, members, defined.Members(name))
 		compared[defined.Class(name)] = true

@@ -71,6 +71,9 @@ func (e *Env) NewVM() *vm.VM {
 		options.Root = e.Project.Dir
 	}
 	out.vm = vm.New(options)
+	if e.Project != nil {
+		out.vm.AddFolders(e.Project.LuaFolders)
+	}
 	assertions.Install(out.vm)
 	return out.vm
 }

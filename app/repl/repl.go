@@ -44,6 +44,8 @@ type Options struct {
 	Input io.Reader
 	// History is the file that keeps a person's lines.
 	History string
+	// Held is the failed test that the prompt looks into, if any.
+	Held vm.Locals
 
 	// Found is the game, when it is not a project's, and Attach attaches to it anew.
 	Found  *session.Session
@@ -106,9 +108,10 @@ func converse(ctx context.Context, env *bindings.Env, options Options) (err erro
 	} else {
 		p.lines = newPipe(cmp.Or[io.Reader](p.Input, os.Stdin))
 	}
-	p.vm = p.env.NewVM()
-	defer func() { err = errors.Join(err, p.vm.Close()) }()
+	closeVM := p.openVM()
+	defer func() { err = errors.Join(err, closeVM()) }()
 	p.setGlobals()
+	p.setLocals()
 	defer p.watchGames(ctx)()
 	if p.editor != nil {
 		p.greet()
@@ -122,7 +125,6 @@ func converse(ctx context.Context, env *bindings.Env, options Options) (err erro
 
 func (p *prompt) setGlobals() {
 	L := p.vm.L
-	p.vm.SetScript("prompt") // so that require looks in the working folder
 	for _, module := range p.env.Modules() {
 		L.SetGlobal(globalOf(module), module.Table(L))
 	}

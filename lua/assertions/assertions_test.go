@@ -12,6 +12,7 @@ import (
 	"vtlua/lua/assertions"
 	"vtlua/lua/vm"
 	"vtlua/stdlib"
+	"vtlua/stdlib/reference"
 )
 
 func run(t *testing.T, source string) error {
@@ -128,6 +129,16 @@ func TestASpyCannotPassByMistake(t *testing.T) {
 	} {
 		if err := run(t, door+source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n%v", source, err)
+		}
+	}
+}
+
+func TestDefinitionsOfSpiesAgree(t *testing.T) {
+	for class, value := range map[string]string{"vt.LuaSpy": "spy.new()", "vt.Stub": "stub()", "vt.Spies": "spy", "vt.Stubs": "stub", "vt.Mocks": "mock"} {
+		defined := strings.Join(reference.Read().Members(class), " ")
+		if err := run(t, `local names = {} for name in pairs(`+value+`) do names[#names + 1] = name end table.sort(names)
+			assert.equal("`+defined+`", table.concat(names, " "))`); err != nil {
+			t.Errorf("%s: %v", class, err)
 		}
 	}
 }

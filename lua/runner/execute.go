@@ -10,6 +10,7 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/lua/assertions"
+	"vtlua/lua/vm"
 )
 
 // attempt is the test or hook that runs.
@@ -32,7 +33,7 @@ func (r *Runner) step(ctx context.Context, b *block, info Info, body func(contex
 	}
 	r.failed, b.file.Failed = true, true
 	if r.options.Failed != nil {
-		r.options.Failed(ctx, info, err)
+		r.options.Failed(ctx, info, err, r.vm.Locals())
 	}
 	return err
 }
@@ -213,10 +214,14 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 	defer spies.End()
 	defer r.spies.Into(&spies)()
 	var errs []error
+	var locals vm.Locals // of the first error
 	note := func(kind string, err error) {
 		// An interruption is told once, not for every hook that it stops.
 		if _, pending := Pending(err); err == nil || pending || len(errs) > 0 && runCtx.Err() != nil {
 			return
+		}
+		if len(errs) == 0 {
+			locals = r.vm.Locals()
 		}
 		e := *fault.From(err)
 		if kind != "" {
@@ -246,7 +251,7 @@ func (r *Runner) attempt(runCtx, ctx context.Context, t *block) error {
 	if len(errs) > 0 && r.options.Failed != nil {
 		deadline, limited := ctx.Deadline()
 		left := time.Until(deadline)
-		r.options.Failed(ctx, t.info(), errors.Join(errs...))
+		r.options.Failed(ctx, t.info(), errors.Join(errs...), locals)
 		if limited && left > 0 {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeoutCause(runCtx, left, fault.New(fault.Timeout, "the cleanup did not end within the test's time"))

@@ -61,7 +61,7 @@ type Options struct {
 	// Failed is called as soon as a failure is known, and perhaps again for the same one.
 	// For a test's own failure that is before its finally and after_each. Its time does not
 	// count against the test's timeout.
-	Failed func(context.Context, Info, error)
+	Failed func(context.Context, Info, error, vm.Locals)
 }
 
 // File is the outcome of one test file.

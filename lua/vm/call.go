@@ -150,13 +150,21 @@ func (v *VM) protect(ctx context.Context, fn lua.LValue, args []lua.LValue, hand
 // kind; a failed assertion is fault.Assertion, and the rest fault.Script.
 func (v *VM) Call(ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 	if v.running == nil {
+		v.failed = failure{}
 		defer v.limits.reset()
 	}
 	err := fault.Ended(ctx)
 	if err != nil {
 		return nil, err
 	}
-	results, ok := v.protect(ctx, fn, args, func(s *scope, raised lua.LValue) { err = s.fault(raised) })
+	results, ok := v.protect(ctx, fn, args, func(s *scope, raised lua.LValue) {
+		e := s.fault(raised)
+		s.noteLocals(e)
+		err = e
+	})
+	if ok {
+		v.failed = failure{} // what it caught, or tried again
+	}
 	switch {
 	case !ok:
 		return nil, err

@@ -144,6 +144,8 @@ func (v *VM) Register(modules ...*Module) {
 	v.options.Modules = slices.Concat(v.options.Modules, modules)
 }
 
+func (v *VM) builtin() []*Module { return append(slices.Clip(v.options.Modules), JSON) }
+
 // Provide makes value what require returns for name.
 func (v *VM) Provide(name string, value lua.LValue) { v.loaded.RawSetString(name, value) }
 
@@ -152,7 +154,7 @@ func baseRequire(L *lua.LState) int {
 	if value := v.loaded.RawGetString(name); lua.LVAsBool(value) {
 		return push(L, value)
 	}
-	for _, m := range v.options.Modules {
+	for _, m := range v.builtin() {
 		if m.Name == name {
 			return push(L, m.Table(L))
 		}
@@ -170,13 +172,27 @@ func baseRequire(L *lua.LState) int {
 	return push(L, v.loaded.RawGetString(name))
 }
 
+// folders yields those in which require looks. The further ones may be costly to find.
+func (v *VM) folders(yield func(string) bool) {
+	if yield(v.options.Root) && yield(v.scriptDir) {
+		for _, find := range v.further {
+			if slices.ContainsFunc(find(), func(dir string) bool { return !yield(dir) }) {
+				return
+			}
+		}
+	}
+}
+
+// AddFolders makes require look in more folders, after all others.
+func (v *VM) AddFolders(more func() []string) { v.further = append(v.further, more) }
+
 func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 	if loader := L.GetField(v.pkg.RawGetString("preload"), name); loader != lua.LNil {
 		return loader
 	}
 	Check(L, decode.CheckPath(name))
 	var tried []string
-	for _, dir := range []string{v.options.Root, v.scriptDir} {
+	for dir := range v.folders {
 		for template := range strings.SplitSeq(lua.LVAsString(v.pkg.RawGetString("path")), ";") {
 			path := decode.Path(strings.ReplaceAll(template, "?", strings.ReplaceAll(name, ".", "/"))).In(dir)
 			if path == "" || slices.Contains(tried, ChunkName(path)) {
@@ -191,16 +207,16 @@ func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 		}
 	}
 	var builtin []string
-	for _, m := range v.options.Modules {
+	for _, m := range v.builtin() {
 		builtin = append(builtin, m.Name)
 	}
-	fix := "create one of those files"
+	fix := "create one of those files, or add the module's folder to lua_path in vtlua.lua"
 	if nearest := fault.Nearest(name, builtin); nearest != "" {
 		fix = "did you mean " + nearest + "? If not, " + fix
-	} else if strings.HasPrefix(name, "vt.") && builtin != nil {
+	} else if strings.HasPrefix(name, "vt.") {
 		fix = fault.Choices(name, builtin)
 	}
-	Raise(L, fault.New(fault.Script, "module '%s' not found: tried %s", name, strings.Join(tried, ", ")).WithFix("%s", fix))
+	Raise(L, fault.New(fault.Script, "module '%s' not found: tried %s", name, strings.Join(tried[:min(len(tried), 12)], ", ")).WithFix("%s", fix))
 	return nil
 }
 

@@ -18,7 +18,7 @@ import (
 type Options struct {
 	// Root is the project's folder, where require looks first.
 	Root string
-	// Modules are what require finds before any file.
+	// Modules are what require finds before any file, beside JSON.
 	Modules []*Module
 	// Stdout takes print, io.write and io.stderr.
 	Stdout io.Writer
@@ -56,12 +56,14 @@ type VM struct {
 	files      map[*file]bool
 	asserted   lua.LValue // what assert last raised
 	limits     limits
+	failed     failure
 
 	assertions, falseAssertions int        // that held; and of those, that returned false
 	runtimeError                lua.LValue // what the interpreter itself last raised
 	coroutineError              lua.LValue // what last ended a coroutine
 
 	scriptDir string
+	further   []func() []string // of AddFolders
 	sources   []string
 	loading   map[string]bool
 }

@@ -170,3 +170,21 @@ function assert.is_thread(value, message) end
 ---@param message any
 ---@return vt.Assert
 function assert.message(message) end
+
+---Begins an assertion about a spy: `assert.spy(s).was.called(2)`.
+---@param s any
+---@param message? any shown above the failure
+---@return vt.SpyAssert
+function assert.spy(s, message) end
+
+assert.stub = assert.spy
+
+---Marks the present; the result's `:revert()` takes back the spies and stubs made since.
+---@return { revert: function }
+function assert:snapshot() end
+
+---Adds a matcher: `assert:register("matcher", "even", make)` gives `match.is_even()`.
+---@param kind "matcher"
+---@param name string
+---@param make fun(state: table, arguments: any[]): function returns the function that judges a value
+function assert:register(kind, name, make) end

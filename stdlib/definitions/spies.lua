@@ -16,13 +16,15 @@ function LuaSpy:revert() end
 ---@return vt.LuaSpy
 function LuaSpy:clear() end
 
----What a stub is to do.
+---What a stub is to do for some of its calls.
 ---@class vt.StubAnswer
 ---@field returns fun(...: any): vt.Stub return these values
 ---@field invokes fun(fn: function): vt.Stub call this function
 
 ---A spy that answers in place of the function.
----@class vt.Stub: vt.LuaSpy, vt.StubAnswer
+---@class vt.Stub: vt.LuaSpy
+---@field returns fun(...: any): vt.Stub return these values
+---@field invokes fun(fn: function): vt.Stub call this function
 ---@field by_default vt.StubAnswer for the calls that no `on_call_with` fits
 ---@field on_call_with fun(...: any): vt.StubAnswer for the calls with these values or matchers; the first that fits counts
 ---@overload fun(...: any): ...
@@ -98,24 +100,6 @@ function mock.clear(functions) end
 ---@field called_with fun(...: any) some call had these values or matchers as its arguments
 ---@field returned_with fun(...: any) some call returned these values or matchers
 ---@field [string] any
-
----Begins an assertion about a spy: `assert.spy(s).was.called(2)`.
----@param s any
----@param message? any shown above the failure
----@return vt.SpyAssert
-function assert.spy(s, message) end
-
-assert.stub = assert.spy
-
----Marks the present; the result's `:revert()` takes back the spies and stubs made since.
----@return { revert: function }
-function assert:snapshot() end
-
----Adds a matcher: `assert:register("matcher", "even", make)` gives `match.is_even()`.
----@param kind "matcher"
----@param name string
----@param make fun(state: table, arguments: any[]): function returns the function that judges a value
-function assert:register(kind, name, make) end
 
 ---Matchers stand for values in `called_with`, `returned_with` and `on_call_with`, also inside tables.
 ---The assertions of a value are matchers too, without that value: `match.is_string()`, `match.near(5, 0.1)`, `match.is_not.same({})`.

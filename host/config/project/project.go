@@ -49,6 +49,7 @@ type Project struct {
 	Patches            *Patches
 	Timeout            time.Duration
 	Sim                decode.Path
+	LuaPath            Paths
 
 	Rules   *logs.Rules `decode:"-"`
 	uid     string      // of a seeded world, the same in every boot
@@ -143,8 +144,7 @@ func (p *Project) SessionName(name string) (string, error) {
 		}
 	}
 	if !slices.Contains(names, name) {
-		return "", fault.New(fault.Invalid, "%s has no session %q", FileName, name).
-			WithFix("did you mean %q? It has %s", fault.Nearest(name, names), strings.Join(names, ", "))
+		return "", fault.New(fault.Invalid, "%s has no session %q", FileName, name).WithFix("%s", fault.Suggest(name, names))
 	}
 	return name, nil
 }

@@ -83,6 +83,7 @@ func (p *Project) validate() (found fault.Problems) {
 	for i, name := range p.ReadOnly {
 		found.Add(fmt.Sprintf("read_only[%d]", i+1), console.CheckReadOnly(name))
 	}
+	found = append(found, p.checkLuaPath()...)
 	found.Add("", spec.CheckOptionalReferences("optional_references", p.OptionalReferences))
 	var err error
 	p.Rules, err = logs.Compile(p.LogScan)
