@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -132,34 +130,6 @@ func (f *Folder) copyTo(path string, from io.Reader) error {
 	return errors.Join(f.failed(err), to.Close())
 }
 
-// Scrub redacts a file that a game, which has now stopped, wrote straight into
-// the folder. A file that cannot be redacted is removed.
-func (f *Folder) Scrub(path string) error {
-	if !filepath.IsLocal(f.relative(path)) {
-		return f.failed(fmt.Errorf("%s lies outside the output folder", path))
-	}
-	if f.secrets.Empty() {
-		return nil
-	}
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	err := f.swap(path, func(to io.Writer) error {
-		from, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer from.Close()
-		masked := f.secrets.Writer(to)
-		_, err = io.Copy(masked, from)
-		return errors.Join(err, masked.Close())
-	})
-	if err != nil {
-		_ = os.Remove(path) // losing a log is the lesser harm, and the run fails either way
-	}
-	return err
-}
-
 // Render writes or replaces a file of the verdict, whole or not at all. content
 // comes from a Result, which is redacted already.
 func (f *Folder) Render(name string, content []byte) error {
@@ -171,12 +141,9 @@ func (f *Folder) Render(name string, content []byte) error {
 }
 
 func (f *Folder) replace(path string, content []byte) error {
-	return f.swap(path, func(to io.Writer) error {
+	err := files.Replace(path, f.Reserve(".partial"), func(to io.Writer) error {
 		_, err := to.Write(content)
 		return err
 	})
-}
-
-func (f *Folder) swap(path string, write func(io.Writer) error) error {
-	return f.failed(fault.At(f.relative(path), files.Replace(path, f.Reserve(".partial"), write)))
+	return f.failed(fault.At(f.relative(path), err))
 }

@@ -143,13 +143,6 @@ func TestJSONIsIndentedAndReadable(t *testing.T) {
 	}
 }
 
-func TestScrubLeavesOtherPeoplesFilesAlone(t *testing.T) {
-	path := written(t, filepath.Join(t.TempDir(), "Player.log"), "hunter2")
-	if err := open(t, "hunter2").Scrub(path); err == nil || !strings.Contains(err.Error(), "outside") || content(t, path) != "hunter2" {
-		t.Error(err)
-	}
-}
-
 func TestAnIgnoredFailureToWriteFailsTheRun(t *testing.T) {
 	for name, fail := range map[string]func(*Report){
 		"a write": func(r *Report) {

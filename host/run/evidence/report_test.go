@@ -260,7 +260,6 @@ func TestNoSinkHoldsThePassword(t *testing.T) {
 	_, _ = io.WriteString(file, password[:3])
 	_, _ = io.WriteString(file, password[3:])
 	_, _ = r.Keep("kept.log", written(t, filepath.Join(t.TempDir(), "a.log"), password))
-	_ = r.Scrub(written(t, r.Reserve("boot-1/stdout.log"), password))
 	scan(t, r, "[Error  :     Doors] "+password+"\n")
 	_ = step.End(fault.At(password, errors.New(password)))
 	result := r.Finish(nil)

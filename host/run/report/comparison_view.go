@@ -53,7 +53,7 @@ func (v *ComparisonView) arm(folder *evidence.Folder, event evidence.Event) {
 		v.unshown = &event
 		return
 	}
-	v.terminal.HandleQuietly(event)
+	v.terminal.handleQuietly(event)
 }
 
 func (v *ComparisonView) run(folder *evidence.Folder, event evidence.Event) {
@@ -77,6 +77,6 @@ func (v *ComparisonView) run(folder *evidence.Folder, event evidence.Event) {
 		v.terminal.PrintComparison(c, filepath.Join(folder.Dir(), evidence.PageFile))
 	default:
 		Page(folder)(event)
-		v.terminal.HandleQuietly(event)
+		v.terminal.handleQuietly(event)
 	}
 }

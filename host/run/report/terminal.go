@@ -50,9 +50,9 @@ func NewTerminal(script, ours io.Writer, verbose bool) *Terminal {
 // Handle is the evidence.Handler.
 func (t *Terminal) Handle(event evidence.Event) { t.handle(event, false) }
 
-// HandleQuietly is Handle for a run that something else sums up. Unless the
+// handleQuietly is Handle for a run that something else sums up. Unless the
 // terminal is verbose, its steps reach only the status line.
-func (t *Terminal) HandleQuietly(event evidence.Event) { t.handle(event, !t.verbose) }
+func (t *Terminal) handleQuietly(event evidence.Event) { t.handle(event, !t.verbose) }
 
 func (t *Terminal) handle(event evidence.Event, quiet bool) {
 	t.mu.Lock()
