@@ -82,6 +82,11 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 		vm.Args(L, "only_peer(server)", &server)
 		return vm.Result(L)(placement.OnlyPeer(vm.Context(L), server.Actor(L)))
 	},
+	"peer_of": func(L *lua.LState) int {
+		var client *Handle
+		vm.Args(L, "peer_of(client)", &client)
+		return vm.Result(L)(client.Game(L).Peer(vm.Context(L)))
+	},
 	"find_site": func(L *lua.LState) int {
 		var a *Handle
 		var options placement.SiteOptions
@@ -92,10 +97,11 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 		var client *Handle
 		var point placement.Point
 		options := struct {
-			Via     via
-			Timeout time.Duration
+			Via        via
+			Timeout    time.Duration
+			OthersStay bool
 		}{Timeout: placement.Defaults().Timeout}
 		vm.Args(L, "zone_cycle(client, point, options)", &client, &point, vm.Optional(&options))
-		return vm.Result(L)(client.Game(L).CycleZone(vm.Context(L), options.Via.game(L, client), point, options.Timeout))
+		return vm.Result(L)(client.Game(L).CycleZone(vm.Context(L), options.Via.game(L, client), point, options.Timeout, options.OthersStay))
 	},
 }}

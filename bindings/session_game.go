@@ -160,8 +160,12 @@ var gameClass = &vm.Class[*game]{
 			return vm.Done(L, g.session(L).Restart(vm.Context(L)))
 		},
 		"rejoin": func(L *lua.LState, g *game) int {
-			vm.Args(L, "rejoin()")
-			return vm.Done(L, g.session(L).Rejoin(vm.Context(L)))
+			var client *Handle
+			var which *session.Game
+			if vm.Args(L, "rejoin(client)", vm.Optional(&client)); client != nil {
+				which = client.Game(L)
+			}
+			return vm.Done(L, g.session(L).Rejoin(vm.Context(L), which))
 		},
 	},
 }

@@ -15,31 +15,36 @@ for _, argument in ipairs(vt.args) do
   end
 end
 
----@return string
+---@return string session
+---@return string|integer client
 local function choose_session()
   for _, session in ipairs(project.sessions()) do
-    local fits = session.server and session.server.mod and session.client and session.client.vanilla
+    local vanilla
+    for _, client in ipairs(session.clients) do vanilla = vanilla or client.vanilla and client.name end
+    local fits = session.server and session.server.mod and vanilla
     if session.name == name or fits and not name then
       assert(fits, "the session " .. session.name .. " needs a server with the mod, and client = { vanilla = true }")
-      return session.name
+      return session.name, vanilla
     end
   end
-  return name or project.add_session("vanilla-client", { server = {}, client = { vanilla = true } })
+  return name or project.add_session("vanilla-client", { server = {}, client = { vanilla = true } }), 1
 end
 
-local game = require("vt.session").use(choose_session())
-if not game.client.world_uid then game:rejoin() end
+local chosen, which = choose_session()
+local game = require("vt.session").use(chosen)
+local client = game.clients[which]
+if not client.world_uid then game:rejoin(client) end
 
 evidence.step("the client has joined without the mod", function()
   assert.is_true(placement.peer_count(game.server) > 0, "the server has no player")
-  for _, loaded in ipairs(game.client:plugins()) do
+  for _, loaded in ipairs(client:plugins()) do
     for _, plugin in ipairs(project.mod()) do assert.not_equal(plugin.guid, loaded.guid) end
   end
 end)
 
 ---@param place string
 local function knows_every_prefab(place)
-  local unresolved, lines = world.unresolved_prefabs(game.client), {}
+  local unresolved, lines = world.unresolved_prefabs(client), {}
   evidence.write("vanilla-client-" .. place, unresolved)
   for i, prefab in ipairs(unresolved) do
     local called = prefab.prefab or ("hash %d"):format(prefab.hash)
@@ -54,7 +59,7 @@ if #points == 0 then
 end
 for i, point in ipairs(points) do
   evidence.step(("it knows every prefab at %.0f,%.0f"):format(point.x, point.z), function()
-    placement.arrive(game.client, point)
+    placement.arrive(client, point)
     knows_every_prefab(tostring(i))
   end)
 end

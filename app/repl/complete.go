@@ -25,7 +25,7 @@ type completion struct {
 // to the word, and the word so far.
 var places = sync.OnceValue(func() (p struct{ directive, command, argument, member *regexp.Regexp }) {
 	p.directive = regexp.MustCompile(`^\s*(:)(\w*)$`)
-	p.command = regexp.MustCompile(`^\s*/(/?)(\S*)$`)
+	p.command = regexp.MustCompile(`^\s*/(/|@\S+ +|)(\S*)$`)
 	p.argument = regexp.MustCompile(`([\w.]+:(?:exec|try|invoke|observe))\s*\(?\s*["']([^"' ]*)$`)
 	p.member = regexp.MustCompile(`(?:^|[^\w.:]|\.\.)((?:[A-Za-z_]\w*[.:])*)(\w*)$`)
 	return p
@@ -42,12 +42,17 @@ func (p *prompt) complete(ctx context.Context, before string) (c completion) {
 		} else if m := places().command.FindStringSubmatch(before); m != nil {
 			role, _ := p.addressee(m[1])
 			c.typed, words = m[2], offered(L, lookUp(L, "game."+role), true, true)
+			if m[1] == "" && strings.HasPrefix(m[2], "@") {
+				words = p.clientNames("@")
+			}
 		} else if m := places().argument.FindStringSubmatch(before); m != nil {
 			path, method, _ := strings.Cut(m[1], ":")
 			console := method == "exec" || method == "try"
 			c.typed, words = m[2], offered(L, lookUp(L, path), console, !console)
 		} else if m := places().member.FindStringSubmatch(before); m != nil {
-			c.typed, words = m[2], members(L, m[1])
+			if c.typed, words = m[2], members(L, m[1]); m[1] == "game.clients." {
+				words = p.clientNames("")
+			}
 		}
 	})
 	for _, word := range words {
@@ -89,6 +94,15 @@ func members(L *lua.LState, path string) []string {
 		}
 		return L.GetField(value, name).Type() != lua.LTFunction
 	})
+}
+
+func (p *prompt) clientNames(prefix string) (names []string) {
+	if s := p.game(); s != nil {
+		for _, client := range s.Clients() {
+			names = append(names, prefix+client.Name())
+		}
+	}
+	return names
 }
 
 // offered is what the live game behind value can be sent.

@@ -128,7 +128,7 @@ func (in input) locate(err error) error {
 	return errors.Join(problems...)
 }
 
-// consoleCall is the Lua for `/command`, or with a second slash the server's.
+// consoleCall is the Lua for `/command`, the server's `//command`, or one client's `/@name command`.
 func (p *prompt) consoleCall(command string) (string, error) {
 	role, command := p.addressee(command)
 	words := strings.FieldsFunc(command, func(r rune) bool { return r == ' ' })
@@ -145,11 +145,19 @@ func (p *prompt) consoleCall(command string) (string, error) {
 	for i, word := range words {
 		words[i] = quote(word)
 	}
+	if name, named := strings.CutPrefix(role, "clients."); named {
+		role = "clients[" + quote(name) + "]" // a name need not be one that Lua takes after a dot
+	}
 	return fmt.Sprintf("game.%s:%s(%s)", role, method, strings.Join(words, ", ")), nil
 }
 
-func (p *prompt) addressee(command string) (role, rest string) {
-	if rest, second := strings.CutPrefix(command, "/"); second || p.game() != nil && p.game().Named("client") == nil {
+// addressee is the way from `game` to whom a command is for: "client", "server" or "clients.bob".
+func (p *prompt) addressee(command string) (path, rest string) {
+	if named, is := strings.CutPrefix(command, "@"); is {
+		name, rest, _ := strings.Cut(named, " ")
+		return "clients." + name, rest
+	}
+	if rest, second := strings.CutPrefix(command, "/"); second || p.game() != nil && len(p.game().Clients()) == 0 {
 		return "server", rest
 	}
 	return "client", command

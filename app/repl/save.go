@@ -88,7 +88,7 @@ func (p *prompt) script(name string) (text string, count int, needsProject bool)
 		if needsProject {
 			fmt.Fprintf(&head, "local game = session.use(%s)\n", quote(s.Name))
 		} else {
-			attach = indent(attachment(s, strings.Contains(body.String(), "server")))
+			attach = indent(attachment(s, body.String()))
 		}
 	}
 	return fmt.Sprintf("%s\nit(%s, function()\n%s%send)\n", &head, quote(name), attach, &body), count, needsProject
@@ -126,8 +126,8 @@ func indent(source string) string {
 	return "  " + source + "\n"
 }
 
-// attachment is Lua that attaches to the session's games, as they are pinned now.
-func attachment(s *session.Session, usesServer bool) string {
+// attachment is Lua that attaches to those of the session's games that body may use, as they are pinned now.
+func attachment(s *session.Session, body string) string {
 	fields := func(m *session.Game, pins spec.Pins) string {
 		text := fmt.Sprintf("{\n  mode = \"attach\",\n  port = %d,\n  pins = {\n", m.Process().Port)
 		for _, key := range slices.Sorted(maps.Keys(pins)) {
@@ -142,15 +142,25 @@ func attachment(s *session.Session, usesServer bool) string {
 	if m := s.Named("server"); m != nil {
 		text += "\ngame.server = session.server(" + fields(m, m.Facts.Pins.Plugins().InWorld(m.WorldUID())) + "})"
 	}
-	if m := s.Named("client"); m != nil {
-		text += "\ngame.client = session.attach(" + fields(m, m.Facts.Pins.Plugins())
+	clients := s.Clients()
+	for i, m := range clients {
+		attach := "session.attach(" + fields(m, m.Facts.Pins.Plugins())
 		if m.Spec.AllowCheats {
-			text += "  allow_cheats = true,\n"
+			attach += "  allow_cheats = true,\n"
 		}
-		text += "  character = \"Unused\", -- no world is entered\n}, { world_uid = game.world_uid })"
-		if s.Named("server") == nil && usesServer {
-			text += "\ngame.server = game.client"
+		attach += "  character = \"Unused\", -- no world is entered\n}, { world_uid = game.world_uid })"
+		if i == 0 {
+			text += "\ngame.client = " + attach
 		}
+		if list := fmt.Sprintf("\ngame.clients[%d] = ", i+1); strings.Contains(body, "clients") {
+			if i == 0 {
+				text, attach = text+"\ngame.clients = {}", "game.client"
+			}
+			text += list + attach + fmt.Sprintf("\ngame.clients[%s] = game.clients[%d]", quote(m.Name()), i+1)
+		}
+	}
+	if len(clients) > 0 && s.Named("server") == nil && strings.Contains(body, "server") {
+		text += "\ngame.server = game.client"
 	}
 	return text
 }

@@ -95,7 +95,7 @@ func TestThePromptEditsCompletesAndRemembers(t *testing.T) {
 	c.enter("if true then")
 	c.keys("dropped\x03")
 	c.enter("gam\t.cl\t:sta\t()", "\nInWorld\n")
-	c.keys("placement.pe\t\x15/marker_\t")
+	c.keys("placement.peer_c\t\x15/marker_\t")
 	c.expect("placement.peer_count")
 	c.expect("marker_add  marker_count  marker_crash\n")
 	c.enter("co\t", "OK: count=0")

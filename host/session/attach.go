@@ -81,6 +81,8 @@ func attachTo(ctx context.Context, games *Games, found []published, allowCheats 
 			g.Facts.World.UID = found[i].WorldUID
 		} else if found[0].Role == machine.Server && g.Spec.InWorld == found[0].WorldUID {
 			g.Joined = s.Games[0]
+		} else {
+			g.Joined = s.Named(found[i].Joins)
 		}
 	}
 	if err := s.start(ctx); err != nil {

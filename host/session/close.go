@@ -74,7 +74,7 @@ func (g *Game) close(ctx context.Context) error {
 	return errors.Join(problems...)
 }
 
-// undoSteps are the name and the title of each part's step. %s is the game's name.
+// undoSteps are the name and the title of each part's step. %s is the game's title.
 var undoSteps = map[computer.Part][2]string{
 	computer.HostedWorld: {"move the hosted world from the %s's local worlds into the evidence", "Moving the %s's test world into the evidence"},
 	computer.Character:   {"put the %s's character back", "Putting the %s's character back"},
@@ -84,9 +84,9 @@ var undoSteps = map[computer.Part][2]string{
 
 func (g *Game) undo(ctx context.Context, part computer.Undo) error {
 	scope, name, step := run.In(ctx), part.Game.Name, undoSteps[part.Part]
-	options := g.stepOptions(fmt.Sprintf(step[1], name))
+	options := g.stepOptions(fmt.Sprintf(step[1], part.Game.Title()))
 	options.Actor = name
-	return scope.Step(evidence.Cleanup, fmt.Sprintf(step[0], name), options, func() error {
+	return scope.Step(evidence.Cleanup, fmt.Sprintf(step[0], part.Game.Title()), options, func() error {
 		outcome, err := part.Do(ctx)
 		switch part.Part {
 		case computer.HostedWorld:

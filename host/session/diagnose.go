@@ -58,16 +58,16 @@ func (g *Game) exited(b *boot) error {
 	if crash := b.process.PreloaderLog(); len(last) == 0 && crash != "" {
 		return g.preloaderCrashed(fault.Exited, b, crash)
 	} else if len(last) == 0 {
-		return logs.EarlyExit("the "+g.Name()+" "+how, logs.Kept{Live: b.process.Info().Stderr, Kept: b.logs.Kept.Stderr},
+		return logs.EarlyExit("the "+g.Title()+" "+how, logs.Kept{Live: b.process.Info().Stderr, Kept: b.logs.Kept.Stderr},
 			logs.Kept{Live: b.logs.Unity.Path(), Kept: b.logs.Kept.Unity}, logs.Kept{Live: b.process.Info().Stdout, Kept: b.logs.Kept.Stdout})
 	}
-	return fault.New(fault.Exited, "the %s %s; its log ends:%s", g.Name(), how, indent(last[max(0, len(last)-5):])).
+	return fault.New(fault.Exited, "the %s %s; its log ends:%s", g.Title(), how, indent(last[max(0, len(last)-5):])).
 		WithFix("read %s and %s", b.logs.Kept.BepInEx, filepath.Base(b.logs.Kept.Unity))
 }
 
 func (g *Game) preloaderCrashed(kind fault.Kind, b *boot, log string) error {
 	text, _ := decode.TextFile(log) // the message stands without it
-	return fault.New(kind, "BepInEx's preloader crashed on the %s: %s", g.Name(), logs.PreloaderCrash(text)).
+	return fault.New(kind, "BepInEx's preloader crashed on the %s: %s", g.Title(), logs.PreloaderCrash(text)).
 		WithFix("read %sgame-2.preloader-1.log in the evidence; a patcher is the usual cause", b.prefix)
 }
 
@@ -90,7 +90,7 @@ func (games *Games) NoteFailure(ctx context.Context, step string) {
 		b.failed.Store(true)
 		if !g.Spec.IsServer() && g.Spec.Owned() && !b.lost() && b.console.World() != "" && b.screenshots < most {
 			b.screenshots++
-			_, _ = g.Screenshot(ctx, step+" failure") // the step has its error already
+			_, _ = g.Screenshot(ctx, step+" failure"+g.named(" %s")) // the step has its error already
 		}
 	}
 }

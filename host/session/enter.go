@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"vtlua/host/base/fault"
@@ -45,7 +46,7 @@ func (g *Game) Join(ctx context.Context, o JoinOptions) error {
 	for _, game := range []*Game{g, o.Server} {
 		if game != nil {
 			if b, closed := game.running(); closed == nil {
-				refusal.Watch(game.Name(), b.log, b.unityLog())
+				refusal.Watch(game.Title(), b.log, b.unityLog())
 			}
 		}
 	}
@@ -85,7 +86,7 @@ func (g *Game) Target(ctx context.Context, o JoinOptions) (t transit.Target, err
 	t.Password = server.console.Password()
 	switch t.UID = server.console.World(); {
 	case t.UID == "" || o.Server == g:
-		err = fault.New(fault.Refused, "the %s serves no world to join", o.Server.Name())
+		err = fault.New(fault.Refused, "the %s serves no world to join", o.Server.Title())
 	case p.JoinsHost:
 		t.Host, err = transit.HostID(ctx, server.console)
 	case p.Crossplay:
@@ -141,7 +142,16 @@ func (g *Game) Leave(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if guests := g.guests(); len(guests) > 0 {
+		return fault.New(fault.Refused, "the %s hosts the world, and would throw out the %s", g.Title(), guests[0].Title()).
+			WithFix("have the others leave first; game:rejoin() takes them out and back in")
+	}
 	return c.Leave(ctx)
+}
+
+// guests are the session's other clients that are in the game's world.
+func (g *Game) guests() []*Game {
+	return slices.DeleteFunc(g.session.Clients(), func(other *Game) bool { return other.Joined != g || !other.InWorld() })
 }
 
 // Save is a confirmed save of the world that the game serves or hosts.

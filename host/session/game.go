@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -75,14 +76,25 @@ func (b *boot) unityLog() *logs.Follower {
 	return b.logs.Unity
 }
 
-// Name is the game's in messages and evidence.
+// Name is the game's in scripts and evidence.
 func (g *Game) Name() string { return g.Spec.Name }
+
+// Title is what messages call it after "the".
+func (g *Game) Title() string { return g.Spec.Title() }
+
+// named is the name of a client that has one of its own, in format; and "" for any other game.
+func (g *Game) named(format string) string {
+	if g.Name() == string(g.Spec.Role) {
+		return ""
+	}
+	return fmt.Sprintf(format, g.Name())
+}
 
 func (g *Game) running() (*boot, error) {
 	g.life.Lock()
 	defer g.life.Unlock()
 	if g.boot == nil || g.boot.console == nil || g.boot.stopped != "" {
-		return nil, fault.New(fault.Refused, "the %s is closed", g.Name())
+		return nil, fault.New(fault.Refused, "the %s is closed", g.Title())
 	}
 	return g.boot, nil
 }
@@ -127,7 +139,9 @@ func (g *Game) stepOptions(title string) evidence.StepOptions {
 }
 
 // program is what a modder calls the game.
-func (g *Game) program() string { return g.Spec.Spelled("Valheim", "the dedicated server") }
+func (g *Game) program() string {
+	return g.Spec.Spelled("Valheim"+g.named(" for %s"), "the dedicated server")
+}
 
 func (g *Game) generating(ctx context.Context) transit.Progress {
 	return func(fraction float64) { run.In(ctx).Report.Progress(g.Name(), "generating the world", fraction) }

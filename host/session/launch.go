@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 	"vtlua/host/run"
 	"vtlua/host/run/evidence"
@@ -17,7 +16,7 @@ func (g *Game) launch(ctx context.Context, b *boot) (context.Context, error) {
 	reserve := func(name string) string { return scope.Report.Reserve(b.prefix + name) }
 	kept := computer.Kept{Stdout: reserve("stdout.log"), Stderr: reserve("stderr.log"), BepInEx: reserve("game-0.log"), Unity: reserve("game-1.log")}
 	if !g.Spec.IsServer() {
-		kept.Live = scope.Report.Reserve(strings.TrimPrefix(g.Name()+"-toolkit-unity.log", "client-"))
+		kept.Live = scope.Report.Reserve(g.named("%s-") + "toolkit-unity.log")
 	}
 	process, err := g.staged.Start(ctx, kept)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"vtlua/host/base/fault"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/world"
@@ -24,21 +25,40 @@ func (g *Game) Arrive(ctx context.Context, via *Game, point placement.Point, opt
 	if err != nil {
 		return nil, err
 	}
-	return arrival, errors.Join(keep(ctx, "arrival", arrival.Support), keep(ctx, "teleport-trace", arrival.Timing))
+	return arrival, errors.Join(g.keep(ctx, "arrival", arrival.Support), g.keep(ctx, "teleport-trace", arrival.Timing))
 }
 
 // CycleZone unloads and reloads the point's zone, with via as for Arrive, and
 // writes the evidence whatever the outcome.
-func (g *Game) CycleZone(ctx context.Context, via *Game, point placement.Point, limit time.Duration) (*placement.Cycle, error) {
+func (g *Game) CycleZone(ctx context.Context, via *Game, point placement.Point, limit time.Duration, othersStay bool) (*placement.Cycle, error) {
 	player, server, err := g.movedBy(via)
 	if err != nil {
 		return nil, err
 	}
+	for _, other := range g.session.Clients() {
+		if c, closed := other.Console(); !othersStay && !g.Spec.IsServer() && other != g && closed == nil && c.World() != "" {
+			if err := placement.RequireAway(ctx, c, point); err != nil {
+				return nil, err
+			}
+		}
+	}
 	cycle, err := player.ZoneCycle(ctx, server, g.Sites, point, limit)
-	if unwritten := keep(ctx, "zone-cycle", cycle); unwritten != nil {
+	if unwritten := g.keep(ctx, "zone-cycle", cycle); unwritten != nil {
 		return nil, errors.Join(err, unwritten)
 	}
 	return cycle, err
+}
+
+// Peer is the number under which the client's server lists it now.
+func (g *Game) Peer(ctx context.Context) (int, error) {
+	player, server, err := g.movedBy(nil)
+	if err != nil {
+		return 0, err
+	}
+	if server == nil || !g.InWorld() {
+		return 0, fault.New(fault.Refused, "the %s has joined no server or host of this run", g.Title())
+	}
+	return player.Peer(ctx, server, "peer_of")
 }
 
 func (g *Game) movedBy(via *Game) (*placement.Player, *console.Actor, error) {
@@ -59,8 +79,8 @@ func (g *Game) movedBy(via *Game) (*placement.Player, *console.Actor, error) {
 	return client.player, server.console, nil
 }
 
-func keep(ctx context.Context, name string, value any) error {
-	_, err := run.In(ctx).WriteJSON(name, true, value)
+func (g *Game) keep(ctx context.Context, name string, value any) error {
+	_, err := run.In(ctx).WriteJSON(g.named("%s-")+name, true, value)
 	return err
 }
 

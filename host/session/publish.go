@@ -27,6 +27,8 @@ type published struct {
 	Pins     spec.Pins    `json:"pins"`
 	WorldUID string       `json:"worldUid"`
 	Session  string       `json:"session"`
+	Index    int          `json:"index"`           // in the session
+	Joins    string       `json:"joins,omitempty"` // the name of its server or host
 }
 
 // publish withdraws the pins when uid is "". It serves only a prompt, so its
@@ -38,7 +40,11 @@ func (g *Game) publish(b *boot, uid string) {
 	case uid == "":
 		err = os.RemoveAll(b.published)
 	default:
-		text, _ := json.Marshal(published{g.Name(), g.Spec.Role, g.Spec.Port, g.Facts.Pins.Plugins(), uid, g.session.Name})
+		game := published{g.Name(), g.Spec.Role, g.Spec.Port, g.Facts.Pins.Plugins(), uid, g.session.Name, slices.Index(g.session.Games, g), ""}
+		if g.Joined != nil {
+			game.Joins = g.Joined.Name()
+		}
+		text, _ := json.Marshal(game)
 		err = os.WriteFile(b.published, text, 0o600)
 	}
 	if err != nil {
@@ -63,6 +69,6 @@ func readPublished(m *machine.Machine) (games []published, err error) {
 	if len(games) == 0 {
 		return nil, fault.New(fault.Refused, "%s (run %s) has no game in a world", holder.Name, holder.ID).WithFix("try again once its game has booted")
 	}
-	slices.SortStableFunc(games, func(a, b published) int { return cmp.Compare(b.Role, a.Role) })
+	slices.SortStableFunc(games, func(a, b published) int { return cmp.Or(cmp.Compare(b.Role, a.Role), a.Index-b.Index) })
 	return games, nil
 }

@@ -14,7 +14,7 @@ func (g *Game) mayRestart(ctx context.Context) error {
 	case err != nil:
 		return err
 	case !g.Spec.Owned():
-		return fault.New(fault.Refused, "the %s is attached, and vtlua never stops a game that it did not start", g.Name()).WithFix("use an owned session")
+		return fault.New(fault.Refused, "the %s is attached, and vtlua never stops a game that it did not start", g.Title()).WithFix("use an owned session")
 	}
 	return cmp.Or(c.Err(), mayOpen(ctx))
 }
@@ -71,20 +71,28 @@ func (s *Session) Restart(ctx context.Context) error {
 	return s.enterAll(ctx, players)
 }
 
-// Rejoin takes the first client out to its menu and back in.
-func (s *Session) Rejoin(ctx context.Context) error {
+// Rejoin takes a client, by default the first, out to its menu and back in. The
+// others stay, unless it is their host.
+func (s *Session) Rejoin(ctx context.Context, g *Game) error {
 	clients := s.Clients()
-	if len(clients) == 0 {
+	switch {
+	case g == nil && len(clients) == 0:
 		return fault.New(fault.Refused, "the session has no client to rejoin")
+	case g == nil:
+		g = clients[0]
+	case !slices.Contains(clients, g):
+		return fault.New(fault.Invalid, "the %s is no client of this session", g.Title()).WithFix("pass one of game.clients")
 	}
-	g := clients[0]
 	if g.Spec.HostWorld == nil && !g.Spec.Joins() {
 		return fault.New(fault.Refused, "no plan says how the client would get back into a world, so it does not leave").WithFix("use the game's own menu")
 	}
-	if g.InWorld() {
-		if err := g.Leave(ctx); err != nil {
-			return err
+	players := append([]*Game{g}, g.guests()...)
+	for _, player := range slices.Backward(players) {
+		if player.InWorld() {
+			if err := player.Leave(ctx); err != nil {
+				return err
+			}
 		}
 	}
-	return s.enter(ctx, g)
+	return s.enterAll(ctx, players)
 }

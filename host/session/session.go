@@ -32,6 +32,9 @@ func (games *Games) Open(ctx context.Context, described *spec.Session) (*Session
 	}
 	err = s.start(ctx)
 	if err == nil {
+		err = s.setAdmins(ctx)
+	}
+	if err == nil {
 		err = s.enterAll(ctx, slices.DeleteFunc(s.Clients(), func(g *Game) bool { return !g.Spec.Enter }))
 	}
 	if err != nil {
@@ -173,7 +176,7 @@ func (s *Session) enter(ctx context.Context, g *Game) error {
 	if g.Spec.HostWorld != nil {
 		name, options.Title = "host the world with the disposable character, protected", "Loading the world"
 	}
-	options.Boot = true
+	name, options.Title, options.Boot = name+g.named(", as %s"), options.Title+g.named(" as %s"), true
 	defer milestone(ctx)
 	return Step(ctx, evidence.Setup, name, options, func() error { return g.Enter(ctx, s.Holder(), true) })
 }

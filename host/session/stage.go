@@ -15,7 +15,7 @@ func (g *Game) stage(ctx context.Context) error {
 		g.Facts.World.UID = g.Spec.Pins.Get(spec.WorldUIDKey)
 		return nil
 	}
-	report, name := run.In(ctx).Report, g.Name()
+	report, name := run.In(ctx).Report, g.Title()
 	return Step(ctx, evidence.Setup, "stage the "+name, g.stepOptions("Preparing the "+name+"'s profile"), func() (err error) {
 		began := time.Now()
 		if g.staged, err = g.computer.Stage(ctx, g.Spec, report.Dir()); g.staged != nil {

@@ -32,10 +32,10 @@ func (g *Game) start(ctx, waits context.Context) error {
 	g.life.Lock()
 	g.boot = b
 	g.life.Unlock()
-	name := g.Spec.Spelled("attach to the operator's client at its menu, plugins pinned", "attach to the operator's server, pinned")
+	name := g.Spec.Spelled("attach to the operator's "+g.Title()+" at its menu, plugins pinned", "attach to the operator's server, pinned")
 	options := g.stepOptions("Connecting to " + g.program())
 	if options.Boot = g.Spec.Owned(); options.Boot {
-		name = g.Spec.Spelled("launch the owned client to its menu, plugins pinned", "launch the owned server until it takes players, pinned")
+		name = g.Spec.Spelled("launch the owned "+g.Title()+" to its menu, plugins pinned", "launch the owned server until it takes players, pinned")
 		options.Title = "Starting " + g.program()
 	}
 	defer milestone(ctx)
@@ -58,7 +58,7 @@ func (g *Game) start(ctx, waits context.Context) error {
 func (g *Game) connect(ctx, life context.Context, b *boot) error {
 	s := g.Spec
 	c, err := console.Connect(ctx, console.Options{
-		Name: g.Name(), Address: net.JoinHostPort(s.Host, strconv.Itoa(s.Port)), Owned: s.Owned(), Dedicated: s.IsServer(),
+		Name: g.Title(), Address: net.JoinHostPort(s.Host, strconv.Itoa(s.Port)), Owned: s.Owned(), Dedicated: s.IsServer(),
 		Timeout: spec.Seconds(s.CommandSeconds), Life: life, Secrets: run.In(ctx).Run.Secrets,
 		Plugins: g.Facts.Pins.Plugins().Words(), Described: s.Pins.Described(), Standing: g.Facts.Standing,
 		Character: s.Character, Hosts: g.Facts.World.Name, Password: s.WorldPassword, AllowCheats: s.AllowCheats,
@@ -99,7 +99,7 @@ func (g *Game) attach(ctx context.Context, b *boot) error {
 		limit = spec.Seconds(g.Spec.StartSeconds)
 		run.In(ctx).Report.Provenance(g.Name()+"Architecture", "attached")
 	}
-	ctx, cancel := console.Within(ctx, limit, "the %s did not answer", g.Name())
+	ctx, cancel := console.Within(ctx, limit, "the %s did not answer", g.Title())
 	defer cancel()
 	if err := g.connect(ctx, nil, b); err != nil {
 		return err

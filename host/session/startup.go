@@ -63,7 +63,7 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 			err = logged
 		}
 	}()
-	starting, cancel := console.Within(watched, limit, "the %s did not start", g.Name())
+	starting, cancel := console.Within(watched, limit, "the %s did not start", g.Title())
 	defer cancel()
 	if err := g.awaitPlugin(starting, life, b, began.Add(min(limit, loaderLimit))); err != nil {
 		return err
@@ -88,7 +88,7 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 	if err := stopWatching(); err != nil {
 		return err
 	}
-	pinning, cancel := console.Within(ctx, limit, "the %s's console did not answer", g.Name())
+	pinning, cancel := console.Within(ctx, limit, "the %s's console did not answer", g.Title())
 	defer cancel()
 	return g.pin(console.Patient(pinning), a)
 }
@@ -145,7 +145,7 @@ func (g *Game) awaitLoader(ctx context.Context, b *boot, deadline time.Time) err
 		case ctx.Err() != nil && !fault.Is(fault.Ended(ctx), fault.Timeout):
 			return fault.Ended(ctx)
 		case time.Now().After(deadline):
-			return fault.New(fault.Refused, "the %s runs without BepInEx: the loader wrote no log line within %v s", g.Name(), limit.Seconds()).
+			return fault.New(fault.Refused, "the %s runs without BepInEx: the loader wrote no log line within %v s", g.Title(), limit.Seconds()).
 				WithFix("check Doorstop and BepInEx in %s, or %s", g.Facts.Loader, install.GetLoader)
 		case ctx.Err() != nil:
 			return fault.Ended(ctx)

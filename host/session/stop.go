@@ -32,12 +32,12 @@ func (g *Game) stop(ctx context.Context) error {
 			return nil
 		}
 		b.stopped = "detached"
-		return scope.Step(evidence.Cleanup, "detach from the operator's "+g.Name(), g.stepOptions("Disconnecting from "+g.program()), func() error {
+		return scope.Step(evidence.Cleanup, "detach from the operator's "+g.Title(), g.stepOptions("Disconnecting from "+g.program()), func() error {
 			defer b.console.Close()
 			return b.untold(ctx)
 		})
 	}
-	err := scope.Step(evidence.Cleanup, "stop only the owned "+g.Name(), g.stepOptions("Stopping "+g.program()), func() error { return g.stopOwned(ctx, b) })
+	err := scope.Step(evidence.Cleanup, "stop only the owned "+g.Title(), g.stepOptions("Stopping "+g.program()), func() error { return g.stopOwned(ctx, b) })
 	scan := g.beginScan(scope.Report)
 	b.logs.Required = b.ready.Load()
 	var found error
@@ -63,7 +63,7 @@ func (b *boot) untold(ctx context.Context) error {
 }
 
 func (g *Game) beginScan(report *evidence.Report) *evidence.Step {
-	options := g.stepOptions("Reading the " + g.Name() + "'s logs")
+	options := g.stepOptions("Reading the " + g.Title() + "'s logs")
 	options.Purpose = evidence.LogScan
 	return report.Begin(evidence.Cleanup, evidence.ScanStep, options)
 }
@@ -97,7 +97,7 @@ func (g *Game) stopOwned(ctx context.Context, b *boot) error {
 	}
 	g.publish(b, "")
 	crash := b.process.PreloaderLog()
-	b.endLife(fault.New(fault.Refused, "the %s is closed", g.Name()))
+	b.endLife(fault.New(fault.Refused, "the %s is closed", g.Title()))
 	var lost, untold error
 	if b.ready.Load() { // else its start has failed with whatever struck it
 		lost, untold = b.console.Err(), b.untold(ctx)
@@ -125,10 +125,10 @@ func (g *Game) stopOwned(ctx context.Context, b *boot) error {
 	case stopped.Outcome == process.AlreadyExited:
 		return scope.Run.RedactError(g.exited(b))
 	case ctx.Err() != nil || g.Spec.IsServer() && g.Spec.QuitSeconds == 0: // the user chose the kill
-		report.Print(fmt.Sprintf("the %s was not given the time to save: %s\n", g.Name(), b.stopped))
+		report.Print(fmt.Sprintf("the %s was not given the time to save: %s\n", g.Title(), b.stopped))
 		return unflushed
 	}
-	note, err := process.CheckQuit(g.Name(), b.process.Exit().Code, stopped, logs.ReadShutdown(kept.Unity, asked))
+	note, err := process.CheckQuit(g.Title(), b.process.Exit().Code, stopped, logs.ReadShutdown(kept.Unity, asked))
 	if note != "" {
 		report.Print(note + "\n")
 	}

@@ -158,7 +158,7 @@ func (games *Games) eachLive(visit func(*Game, *boot) error) error {
 		}
 		if err := visit(g, b); err != nil && !fault.Fatal(err) {
 			b.broken.Store(true)
-			problems.Add("checking the "+g.Name(), err)
+			problems.Add("checking the "+g.Title(), err)
 		}
 	}
 	return problems.Err()

@@ -50,7 +50,7 @@ func TestANewCharacterHostsAndOnlySavedObjectsLast(t *testing.T) {
 
 	g = c.start(sim.Operator{World: "Fresh"})
 	g.script(`
-		cli_zdos_at 5 5 2 => ^ZDO wood_pole2 id=\S+ pos=5.000,36.000,5.000 rot=0.00,90.00,0.00 quat=0.000000,0.707107,0.000000,0.707107 scale=- persistent=True owner=0\nOK: ZDOS_AT 5.0,5.0 r=2.0 zones=1 objects=1$
+		cli_zdos_at 5 5 2 => ^ZDO wood_pole2 id=\S+ pos=5.000,36.000,5.000 rot=0.00,90.00,0.00 quat=0.000000,0.707107,0.000000,0.707107 scale=- persistent=True owner=-?[1-9]\d*\nOK: ZDOS_AT 5.0,5.0 r=2.0 zones=1 objects=1$
 		devcommands => True
 		cli_spawn_at boar 5 36 5 => ^OK: Spawned 1x Boar`)
 	if err := g.stop(); err != nil {

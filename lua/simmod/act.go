@@ -37,6 +37,7 @@ type object struct {
 	terrain.Vec
 	ID, Prefab string
 	Persistent bool
+	Owned      bool
 	Data       map[string]string
 }
 
@@ -88,16 +89,15 @@ func actions(m *game.Mod) map[string]lua.LGFunction {
 			return returnText(L, text, found)
 		},
 		"send": func(L *lua.LState) int {
-			var name string
-			var values []lua.LValue
-			vm.Args(L, "send(name, ...)", &name, vm.Rest(&values))
-			var args []string
-			for _, value := range values {
-				args = append(args, vm.ToString(L, value))
-			}
-			m.Send(name, args)
+			m.Send(remoteCall(L, "send"))
 			return 0
 		},
+		"reply": func(L *lua.LState) int {
+			check(L, m.Reply(remoteCall(L, "reply")))
+			return 0
+		},
+		"sender":   func(L *lua.LState) int { return vm.Return(L, m.Sender()) },
+		"is_admin": func(L *lua.LState) int { return vm.Return(L, m.IsAdmin()) },
 		"after": func(L *lua.LState) int {
 			var seconds float64
 			var run *lua.LFunction
@@ -127,6 +127,15 @@ func actions(m *game.Mod) map[string]lua.LGFunction {
 		}
 	}
 	return functions
+}
+
+func remoteCall(L *lua.LState, function string) (name string, args []string) {
+	var values []lua.LValue
+	vm.Args(L, function+"(name, ...)", &name, vm.Rest(&values))
+	for _, value := range values {
+		args = append(args, vm.ToString(L, value))
+	}
+	return name, args
 }
 
 func returnText(L *lua.LState, text string, found bool) int {
@@ -166,6 +175,11 @@ func worldActions() map[string]func(*lua.LState, game.ModWorld) int {
 			vm.Args(L, "destroy(id)", &id)
 			return vm.Return(L, w.Destroy(id))
 		},
+		"claim": func(L *lua.LState, w game.ModWorld) int {
+			var id string
+			vm.Args(L, "claim(id)", &id)
+			return vm.Return(L, w.Claim(id))
+		},
 		"store": func(L *lua.LState, w game.ModWorld) int {
 			var id, key string
 			var value lua.LValue
@@ -185,7 +199,7 @@ func worldActions() map[string]func(*lua.LState, game.ModWorld) int {
 			for _, o := range w.Objects(func(o *store.Object) bool {
 				return (prefab == "" || o.Prefab == prefab) && (near == nil || o.Position.Flat(centre) <= cmp.Or(radius, 4))
 			}) {
-				objects = append(objects, object{o.Position, o.ID, o.Prefab, o.Persistent, o.Data})
+				objects = append(objects, object{o.Position, o.ID, o.Prefab, o.Persistent, w.Owns(o), o.Data})
 			}
 			return vm.Return(L, objects)
 		},

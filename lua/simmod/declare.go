@@ -83,6 +83,11 @@ func declarations(m *game.Mod) map[string]lua.LGFunction {
 				return vm.Return(L, setting.Get())
 			}))
 		},
+		"lock_config": func(L *lua.LState) int {
+			vm.Args(L, "lock_config()")
+			m.LockConfig()
+			return 0
+		},
 		"require_same_version": func(L *lua.LState) int {
 			vm.Args(L, "require_same_version()")
 			m.RequireSameVersion()

@@ -102,6 +102,11 @@ function placement.peer_count(server) end
 ---@return integer
 function placement.only_peer(server) end
 
+---The number under which its server or host lists a client now. Refuses while another player is within 3 m of it.
+---@param client vt.Client
+---@return integer
+function placement.peer_of(client) end
+
 ---@alias vt.Biome "Meadows"|"BlackForest"|"Swamp"|"Mountain"|"Plains"|"Mistlands"|"AshLands"|"DeepNorth"
 
 ---@class vt.SiteOptions
@@ -118,6 +123,7 @@ function placement.find_site(actor, options) end
 ---@class vt.CycleOptions
 ---@field via? vt.Actor|false as for `arrive`
 ---@field timeout? number seconds for each arrival and each wait; 120, at most 600
+---@field others_stay? boolean go on although another client keeps the zone loaded
 
 ---@class vt.Cycle
 ---@field away vt.Point

@@ -37,6 +37,7 @@ local project = {}
 ---One game of a session. It also takes the fields of a client's or a server's plan.
 ---@class vt.ProjectSide
 ---@field name? string a client's, in `game.clients` and the evidence; by default `client`, `client2`, ...
+---@field admin? boolean put the client on the admin list of the session's server or host
 ---@field mod? string|false in place of the project's
 ---@field plugins? vt.Paths in place of the project's
 ---@field configs? vt.Paths in place of the project's

@@ -128,7 +128,8 @@ local Game = {}
 ---Saves the world, serves it from a new process, and takes the clients back in.
 function Game:restart() end
 
----Takes the client out to its menu and back in.
-function Game:rejoin() end
+---Takes a client out to its menu, unless it is there, and back in. The others stay, unless it is their host.
+---@param client? vt.Client by default the first
+function Game:rejoin(client) end
 
 return session

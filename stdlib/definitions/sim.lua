@@ -14,6 +14,7 @@
 ---@field id string Changes when the world is loaded again.
 ---@field prefab string
 ---@field persistent boolean
+---@field owned boolean By this process. A server gives each object to one player near it.
 ---@field data table<string, string> A copy; `mod.store` writes.
 
 ---@class sim.Player : sim.Point
@@ -85,7 +86,7 @@ function mod.recipe(name, options) end
 function mod.status_effect(name) end
 
 ---Binds an entry of the plugin's .cfg file, and returns a function that reads it or, given a value, sets it.
----With `sync`, the server's value replaces a client's while it is joined.
+---With `sync`, the server's value replaces a client's while it is joined, and a change goes to all the others.
 ---@generic T : boolean|number|string
 ---@param section string
 ---@param key string
@@ -93,6 +94,9 @@ function mod.status_effect(name) end
 ---@param options? {sync?: boolean}
 ---@return fun(value?: T): T
 function mod.config(section, key, default, options) end
+
+---Makes a server take changes of synced settings from admins alone. A refused client keeps its value, as with ServerSync.
+function mod.lock_config() end
 
 ---Makes a server refuse, with `ErrorVersion`, a client that lacks this version of the plugin.
 function mod.require_same_version() end
@@ -106,6 +110,19 @@ function mod.rpc(name, handle) end
 ---@param name string
 ---@param ... string|number
 function mod.send(name, ...) end
+
+---In an RPC's handler, calls an RPC on the sender alone.
+---@param name string
+---@param ... string|number
+function mod.reply(name, ...) end
+
+---In an RPC's handler, who called it. On a client that is the server, which has no name and is an admin.
+---@return {name: string, admin: boolean}?
+function mod.sender() end
+
+---Whether this process serves the world, or its player was on the admin list as it joined.
+---@return boolean
+function mod.is_admin() end
 
 ---Hooks an event. An error in the hook is logged as an exception.
 ---@param event sim.Event
@@ -147,13 +164,19 @@ function mod.spawn(prefab, point, options) end
 ---@return boolean
 function mod.destroy(id) end
 
+---Takes an object's ownership, and says whether this process knows of it.
+---@param id string
+---@return boolean
+function mod.claim(id) end
+
 ---Writes a value into an object's data, which is shared and saved with it.
 ---@param id string
 ---@param key string
 ---@param value string|number|boolean
 function mod.store(id, key, value) end
 
----Lists the world's objects: all, those of one prefab, or those within `radius` (4 m) of a point.
+---Lists the objects that this process knows of: all, those of one prefab, or those within `radius` (4 m) of a point.
+---A joined client hears only of those near it, and keeps the others as it last saw them.
 ---@param prefab? string
 ---@param near? sim.Point
 ---@param radius? number

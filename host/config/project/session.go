@@ -72,7 +72,7 @@ func NewServer() *Game { return &Game{Game: spec.NewServer()} }
 func (g *Game) Fields() decode.Fields {
 	own := decode.Fields{"mod": &g.Own.Mod, "plugins": &g.Own.Plugins, "configs": &g.Own.Configs, "vanilla": &g.Own.Vanilla}
 	if !g.IsServer() {
-		own["start"], own["name"] = (*startsInWorld)(&g.Enter), &g.Name
+		own["start"], own["name"], own["admin"] = (*startsInWorld)(&g.Enter), &g.Name, &g.Admin
 	}
 	return g.Game.Fields().With(own)
 }

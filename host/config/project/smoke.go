@@ -45,6 +45,7 @@ func (s Smoke) Project(ctx context.Context, base *Project) (*Project, error) {
 	client, server := p.smokeGames()
 	serverOnly := client == nil && server != nil || len(plugins) > 0 && !slices.ContainsFunc(plugins, func(d Plugin) bool { return d.Client })
 	game := cmp.Or(client, NewClient()).clone()
+	game.Name, game.place, game.Admin = NewClient().Name, "", false
 	if game.Enter = true; s.Server || serverOnly {
 		game = cmp.Or(server, NewServer()).clone()
 	}

@@ -67,6 +67,7 @@ type Game struct {
 	Character        string
 	CharacterStore   string
 	Targetable       bool
+	Admin            bool // on the admin list of its session's world
 	AllowCheats      bool // on an attached client, whose character they mark for good
 	PasswordVariable string
 

@@ -66,6 +66,9 @@ func (s *Session) Complete(g *Game) error {
 		s.completeClient(g)
 	}
 	found.Add("", g.Validate())
+	first := s.Games[0]
+	found.Refuse(g.Admin && !(first.Owned() && first.HoldsWorld()), "admin", "vtlua writes the admin list only of a server or a host that it starts",
+		"leave out admin, and put the client on that server's list yourself")
 	for _, other := range s.Games[:slices.Index(s.Games, g)] {
 		found.Refuse(g.Port == other.Port && (g.Host == other.Host || isLocal(g.Host) && isLocal(other.Host)),
 			"port", fmt.Sprintf("%d is also the %s's ValheimCLI port", g.Port, other.Title()), "give the "+g.Title()+" a port of its own")

@@ -44,8 +44,8 @@ type Arrival struct {
 }
 
 // Arrive teleports the player once, and returns when the client shows it
-// standing on the point. The server does it, to its only player; with nil, or
-// with the hosting client itself, the client does.
+// standing on the point. The server does it; with nil, with the hosting client
+// itself, or where the server cannot tell the player from another, the client does.
 func (p *Player) Arrive(ctx context.Context, server *console.Actor, point Point, opts Options) (*Arrival, error) {
 	if err := errors.Join(reading.Client(p.actor, "arrive"), checkTimeout(opts.Timeout)); err != nil {
 		return nil, err
@@ -136,12 +136,14 @@ func (j *journey) teleport(ctx context.Context) error {
 	by, command, done := j.actor, "cli_teleport", "OK: Teleported to "
 	args := []any{float32(j.Target.X), float32(*j.Target.Height + dropHeight), float32(j.Target.Z)}
 	if j.server != nil {
-		peer, err := onlyPeer(ctx, j.server, "via")
-		if err != nil {
+		// New players all stand on one spot. Either way it is the client's own Player.TeleportTo that runs.
+		switch peer, err := j.Peer(ctx, j.server, "via"); {
+		case err == nil:
+			by, command, done = j.server, "cli_teleport_peer", "OK: asked peer "+strconv.Itoa(peer)+" to teleport"
+			args = append([]any{peer}, args...)
+		case !errors.Is(err, errNotToldApart) || !j.actor.MayCheat():
 			return err
 		}
-		by, command, done = j.server, "cli_teleport_peer", "OK: asked peer "+strconv.Itoa(peer)+" to teleport"
-		args = append([]any{peer}, args...)
 	}
 	if !time.Now().Before(j.deadline) {
 		return j.late("no time was left for the teleport, which was not sent")

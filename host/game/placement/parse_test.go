@@ -57,10 +57,10 @@ const twoPeers = "OK: 2 peer(s)\nPEER 1 reference position=0.0,0.00,0.0 zone=0,0
 
 func TestPeersAgreeWithTheirCount(t *testing.T) {
 	count, players, err := parsePeers(strings.Split("a late line\n"+twoPeers, "\n"))
-	if err != nil || count != 2 || len(players) != 1 || players[0] != 2 {
+	if err != nil || count != 2 || len(players) != 1 || players[0] != (peer{2, 1, 2}) {
 		t.Errorf("got %d, %v, %v", count, players, err)
 	}
-	for _, change := range [][2]string{{"OK: 2", "OK: 1"}, {"OK: 2 peer(s)", ""}, {"PEER 2", "PEER 3"}, {"character", "ghost"}} {
+	for _, change := range [][2]string{{"OK: 2", "OK: 1"}, {"OK: 2 peer(s)", ""}, {"PEER 2", "PEER 3"}, {"character", "ghost"}, {"1.0,30.00", "here"}} {
 		if _, _, err := parsePeers(strings.Split(strings.Replace(twoPeers, change[0], change[1], 1), "\n")); !errors.Is(err, wire.ErrGarbled) {
 			t.Errorf("%q: got %v", change, err)
 		}

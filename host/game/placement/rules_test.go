@@ -65,7 +65,7 @@ func TestProtectionMustBeReadBack(t *testing.T) {
 }
 
 func TestSeveralPlayersAreRefused(t *testing.T) {
-	if _, err := only([]int{1, 3}); !fault.Is(err, fault.Refused) || !strings.Contains(err.Error(), "2 players are connected") {
+	if _, err := only([]peer{{number: 1}, {number: 3}}); !fault.Is(err, fault.Refused) || !strings.Contains(err.Error(), "2 players are connected") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -133,6 +133,32 @@ func (r presence) loaded() (bool, error) {
 	return r.Zones[0].TerrainLoaded && r.Zones[0].WithoutInstance == 0, nil
 }
 
+// readZone keeps the reading in raw too.
+func readZone(ctx context.Context, client *console.Actor, zone Zone, raw *json.RawMessage) (presence, error) {
+	data, err := client.Observe(ctx, "valheim.observe/zones", zone.String())
+	if err != nil {
+		return presence{}, err
+	}
+	*raw = data
+	r, err := reading.Decode[presence](data, "zone-presence")
+	if err == nil && (len(r.Zones) != 1 || (Zone{r.Zones[0].X, r.Zones[0].Z}) != zone) {
+		err = reading.Garbled("the reading of the zone %v lists other zones", zone)
+	}
+	return r, err
+}
+
+// RequireAway refuses another client that has the point's zone loaded. Its objects
+// would live on there through a zone cycle, with all that a mod fails to save.
+func RequireAway(ctx context.Context, other *console.Actor, point Point) error {
+	zone := zoneOf(point.X, point.Z)
+	r, err := readZone(ctx, other, zone, new(json.RawMessage))
+	if err == nil && r.Zones[0].TerrainLoaded {
+		return fault.New(fault.Refused, "the %s keeps the zone %v loaded, so its objects would live on through the cycle", other.Name(), zone).
+			WithFix("have that client leave or arrive far away first, or pass { others_stay = true }")
+	}
+	return err
+}
+
 // awaitZone polls until done, keeps the latest reading in last, and returns the
 // seconds that it took.
 func (p *Player) awaitZone(ctx context.Context, zone Zone, limit time.Duration, verb string, last *json.RawMessage, done func(presence) (bool, error)) (*float64, error) {
@@ -140,17 +166,9 @@ func (p *Player) awaitZone(ctx context.Context, zone Zone, limit time.Duration, 
 	ctx, cancel := console.Within(ctx, limit, "the zone %v did not %s", zone, verb)
 	defer cancel()
 	err := p.actor.Poll(ctx, 250*time.Millisecond, func(ctx context.Context) error {
-		data, err := p.actor.Observe(ctx, "valheim.observe/zones", zone.String())
+		r, err := readZone(ctx, p.actor, zone, last)
 		if err != nil {
 			return err
-		}
-		*last = data
-		r, err := reading.Decode[presence](data, "zone-presence")
-		if err != nil {
-			return err
-		}
-		if len(r.Zones) != 1 || (Zone{r.Zones[0].X, r.Zones[0].Z}) != zone {
-			return reading.Garbled("the reading of the zone %v lists other zones", zone)
 		}
 		if ok, err := done(r); ok || err != nil {
 			return err

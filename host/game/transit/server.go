@@ -105,6 +105,8 @@ func identity(ctx context.Context, a *console.Actor) (wire.Fields, error) {
 	return wire.ParseFields(line), err
 }
 
+func isSteamID(id string) bool { return len(id) == 17 && strings.Trim(id, "0123456789") == "" }
+
 // HostID is the Steam id by which a hosting client is joined.
 func HostID(ctx context.Context, host *console.Actor) (string, error) {
 	id, err := identity(ctx, host)
@@ -115,7 +117,7 @@ func HostID(ctx context.Context, host *console.Actor) (string, error) {
 		return "", fault.New(fault.Refused, "the %s hosts no open world to join", host.Name()).WithFix("call :host() on it first")
 	case id["backend"] != "Steamworks":
 		return "", fault.New(fault.Refused, "a crossplay host is not joined by its Steam identity").WithFix("host without crossplay")
-	case len(id["steamId"]) != 17 || strings.Trim(id["steamId"], "0123456789") != "":
+	case !isSteamID(id["steamId"]):
 		return "", fault.New(fault.Refused, "the host has no Steam id").WithFix("sign in to Steam on the host")
 	}
 	return id["steamId"], nil

@@ -42,6 +42,8 @@ type Staged interface {
 	// Verify refuses any change to the staged files.
 	Verify() error
 	Start(ctx context.Context, kept Kept) (Process, error)
+	// SetAdmins writes these lines into the admin list that the started game reads.
+	SetAdmins(entries []string) error
 	// Remove lists the parts of the undoing, in their order. stillHosted leaves a
 	// world that an attached client may be in where it is.
 	Remove(stillHosted bool) []Undo

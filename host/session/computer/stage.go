@@ -65,6 +65,10 @@ func (s *staged) Verify() error {
 	return s.profile.Verify()
 }
 
+func (s *staged) SetAdmins(entries []string) error {
+	return s.effects.SetAdmins(s.facts.SaveFolder, entries)
+}
+
 func (s *staged) stageWorld(ctx context.Context) (err error) {
 	f := &s.facts
 	switch {

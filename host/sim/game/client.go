@@ -40,7 +40,7 @@ func (g *game) dial(name, password string) {
 		versions[m.GUID] = m.Version.String()
 	}
 	g.server = newLink(conn)
-	g.server.send(message{Kind: hello, Words: []string{name, password, g.selected.Name}, Network: g.networkVersion(), Versions: versions})
+	g.server.send(message{Kind: hello, Words: []string{name, password, g.selected.Name, g.steamID()}, Session: g.id, Network: g.networkVersion(), Versions: versions})
 	go g.receive(g.server, g.epoch, g.fromServer, func() { g.lose("ErrorDisconnected") })
 }
 
@@ -48,7 +48,7 @@ func (g *game) fromServer(m message) {
 	switch m.Kind {
 	case welcome:
 		g.world, g.scene, g.status = newWorld(m.Meta), worldScene, "Connected"
-		g.world.progress, g.world.keys = 1, m.Words
+		g.world.progress, g.world.keys, g.admins.entries = 1, m.Words, m.Admins
 		g.apply(message{Kind: change, Objects: m.Objects})
 		g.takeSettings(m.Settings)
 		g.fire(WorldLoad)
@@ -65,7 +65,7 @@ func (g *game) fromServer(m message) {
 	case settings:
 		g.takeSettings(m.Settings)
 	default:
-		g.apply(m)
+		g.applyFrom(&peer{link: g.server}, m)
 	}
 }
 

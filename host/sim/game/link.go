@@ -14,16 +14,17 @@ type kind int
 
 // What a client and a server say to each other.
 const (
-	hello      kind = iota // Words: the name dialled, the password, the character
-	welcome                // the whole world
+	hello      kind = iota // Words: the name dialled, the password, the character, the Steam id
+	welcome                // the world, with the objects around its centre
 	refusal                // Words: the connection status
 	position               // where the player is, and whether it has a character
 	goodbye                // the client logs out
 	receipt                // the message with this Serial has been handled
 	teleport               // the server asks the player to move
 	change                 // objects were added, changed or destroyed
+	owners                 // objects have new owners
 	globalKeys             // Words: all of them
-	settings               // the server's values of synchronised settings
+	settings               // values of synchronised settings
 	remoteCall             // Words: an RPC's name and arguments
 )
 
@@ -39,6 +40,8 @@ type message struct {
 	Settings  []syncedSetting
 	Position  terrain.Vec
 	Character bool
+	Session   int64 // the id under which the sender owns objects
+	Admins    []string
 }
 
 // link is a connection between two simulated games.
@@ -100,7 +103,9 @@ func (l *link) settle(serial int) {
 // share applies a change here and sends it to everyone else.
 func (g *game) share(m message) {
 	g.apply(m)
-	g.broadcast(m, nil)
+	if g.broadcast(m, nil); m.Kind == change {
+		g.soonHandOver()
+	}
 }
 
 func (g *game) broadcast(m message, except *peer) {
@@ -109,9 +114,16 @@ func (g *game) broadcast(m message, except *peer) {
 	}
 	for _, p := range g.peers {
 		if p != except {
-			p.send(m)
+			p.tell(m)
 		}
 	}
+}
+
+// applyFrom is apply for what another game has sent.
+func (g *game) applyFrom(sender *peer, m message) {
+	g.caller = sender
+	g.apply(m)
+	g.caller = nil
 }
 
 // apply handles the messages that mean the same on both sides.
@@ -119,12 +131,21 @@ func (g *game) apply(m message) {
 	switch m.Kind {
 	case change:
 		for _, o := range m.Objects {
+			if old := g.world.objects[o.ID]; old != nil && old.OwnerRevision > o.OwnerRevision {
+				o.Owner, o.OwnerRevision = old.Owner, old.OwnerRevision
+			}
 			g.world.objects[o.ID] = &o
 		}
 		for _, id := range m.Destroyed {
 			delete(g.world.objects, id)
 		}
 		g.instantiate(m.Objects)
+	case owners:
+		for _, o := range m.Objects {
+			if known := g.world.objects[o.ID]; known != nil && known.OwnerRevision <= o.OwnerRevision {
+				known.Owner, known.OwnerRevision = o.Owner, o.OwnerRevision
+			}
+		}
 	case globalKeys:
 		g.world.keys = m.Words
 	case remoteCall:

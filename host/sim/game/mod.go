@@ -29,6 +29,7 @@ type Mod struct {
 	synced      map[loader.Key]bool
 	own         map[loader.Key]string // a client's values while the server's apply
 	sameVersion bool
+	locked      bool // only an admin changes its synchronised settings
 	script      bool // loaded by ScriptEngine
 	drifted     bool
 	md5         string
@@ -213,6 +214,15 @@ func (m *Mod) RPC(name string, handle func(args []string) error) { m.g.rpcs[name
 // Send calls an RPC on a joined client's server, or on each client of a server.
 func (m *Mod) Send(name string, args []string) {
 	m.g.broadcast(message{Kind: remoteCall, Words: append([]string{name}, args...)}, nil)
+}
+
+// Reply calls an RPC on the one whose RPC is being handled.
+func (m *Mod) Reply(name string, args []string) error {
+	if m.g.caller == nil {
+		return errors.New("there is nobody to reply to outside an RPC's handler")
+	}
+	m.g.caller.send(message{Kind: remoteCall, Words: append([]string{name}, args...)})
+	return nil
 }
 
 // Crash ends the process at once.

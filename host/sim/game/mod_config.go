@@ -48,12 +48,24 @@ func (s Setting) Get() any {
 	return n
 }
 
-// Set changes the value and saves the file. A server sends a synchronised one to its clients.
+// Set changes the value and saves the file. A synchronised one goes to the others, as
+// with ServerSync. Where that is refused, the client alone keeps its new value.
 func (s Setting) Set(value any) {
 	s.entry.Value = fmt.Sprint(value)
 	s.mod.saveConfig()
-	if g := s.mod.g; g.isServer() && s.mod.synced[s.key] {
-		g.broadcast(message{Kind: settings, Settings: g.syncedSettings()}, nil)
+	if s.mod.synced[s.key] {
+		s.mod.g.broadcast(message{Kind: settings, Settings: []syncedSetting{{s.mod.GUID, s.key, s.entry.Value}}}, nil)
+	}
+}
+
+// LockConfig makes a server take changes of the plugin's synchronised settings from admins alone.
+func (m *Mod) LockConfig() { m.locked = true }
+
+func (g *game) settingsFrom(p *peer, list []syncedSetting) {
+	for _, s := range list {
+		if m := g.plugin(s.GUID); m != nil && m.synced[s.Key] && (!m.locked || g.isAdmin(p)) {
+			Setting{m, s.Key, m.config.Settings[s.Key]}.Set(s.Value)
+		}
 	}
 }
 

@@ -39,6 +39,7 @@ func (g *game) addVanillaStatics() {
 		"ZNet.instance.GetWorldUID":               inWorld(world, func([]any) any { return g.world.UID }),
 		"ZNet.instance.IsServer":                  inWorld(world, func([]any) any { return g.isServer() }),
 		"ZNet.instance.IsDedicated":               inWorld(world, func([]any) any { return g.dedicated }),
+		"ZNet.instance.m_adminList.Contains":      inWorld(g.isServer, func(args []any) any { return slices.Contains(g.adminEntries(), fmt.Sprint(args...)) }),
 		"ZoneSystem.instance.m_waterLevel":        inWorld(world, func([]any) any { return float64(terrain.Water) }),
 		"ZoneSystem.instance.GetGlobalKeys":       inWorld(world, func([]any) any { return anys(g.world.keys) }),
 		"Player.m_localPlayer.GetPlayerName":      inWorld(player, func([]any) any { return g.selected.Name }),

@@ -3,20 +3,21 @@ package game
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net"
 	"os"
 	"slices"
 	"strconv"
 
-	"vtlua/host/sim/store"
 	"vtlua/host/sim/terrain"
 )
 
 // peer is a client, as its server knows it.
 type peer struct {
 	*link
+	id        int64
 	name      string
+	steamID   string
+	behind    map[string]bool // the objects that have changed while it was far away
 	position  terrain.Vec
 	character bool
 }
@@ -86,12 +87,16 @@ func (g *game) fromPeer(p *peer, m message) {
 	case !slices.Contains(g.peers, p):
 	case m.Kind == position:
 		p.position, p.character = m.Position, m.Character
+		p.send(message{Kind: change, Objects: g.catchUp(p)})
 		g.stream()
+	case m.Kind == settings:
+		g.settingsFrom(p, m.Settings)
 	case m.Kind == goodbye:
 		g.drop(p)
 	default:
-		if g.apply(m); m.Kind != remoteCall {
+		if g.applyFrom(p, m); m.Kind != remoteCall {
 			g.broadcast(m, p)
+			g.soonHandOver()
 		}
 	}
 	if m.Serial != 0 {
@@ -104,16 +109,15 @@ func (g *game) admit(p *peer, m message) {
 		g.refuse(p, status)
 		return
 	}
-	p.name = m.Words[2]
+	p.id, p.name, p.steamID, p.behind = m.Session, m.Words[2], m.Words[3], map[string]bool{}
 	g.peers = append(g.peers, p)
-	g.say("Got connection SteamID %s", g.steamID())
+	g.say("Got connection SteamID %s", p.steamID)
 	g.say("Server: New peer connected,sending global keys")
 	g.effect("admit %s", p.name)
-	objects := make([]store.Object, 0, len(g.world.objects))
-	for o := range maps.Values(g.world.objects) {
-		objects = append(objects, *o)
+	for id := range g.world.objects {
+		p.behind[id] = true
 	}
-	p.send(message{Kind: welcome, Meta: g.world.Meta, Objects: objects, Words: g.world.keys, Settings: g.syncedSettings()})
+	p.send(message{Kind: welcome, Meta: g.world.Meta, Objects: g.catchUp(p), Words: g.world.keys, Settings: g.syncedSettings(), Admins: g.adminEntries()})
 	g.fire(PeerJoin, p.name)
 }
 
@@ -121,7 +125,7 @@ func (g *game) objection(m message) (status string) {
 	if f, ok := g.faults.Holds("refuse-join"); ok {
 		return cmp.Or(f.Value, "ErrorVersion")
 	}
-	if len(m.Words) != 3 || !slices.Contains(g.names, m.Words[0]) {
+	if len(m.Words) != 4 || !slices.Contains(g.names, m.Words[0]) {
 		return "ErrorConnectFailed" // it dialled a killed game that had this TCP port
 	}
 	if mine := g.networkVersion(); m.Network != mine {

@@ -38,13 +38,16 @@ type session struct {
 	loadError bool
 	saving    bool
 	leaving   bool
+	admins    adminList // on a client, what it was sent as it joined
+	caller    *peer     // whose RPC is being handled
 
 	// Of a server.
-	hosting  *hosting
-	listener net.Listener
-	ports    []func() error // each releases one
-	names    []string       // under which it is published
-	peers    []*peer
+	hosting     *hosting
+	listener    net.Listener
+	ports       []func() error // each releases one
+	names       []string       // under which it is published
+	peers       []*peer
+	handingOver bool
 
 	// Of a joined client.
 	server *link

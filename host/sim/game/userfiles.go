@@ -55,4 +55,5 @@ func (g *game) openPlayerLists() {
 			g.writeFile(path, []string{"// List " + name + " players ID  ONE per line\n"})
 		}
 	}
+	g.openAdminList(folder)
 }

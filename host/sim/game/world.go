@@ -165,6 +165,7 @@ func (g *game) stream() {
 	if len(grown) > 0 {
 		g.share(message{Kind: change, Objects: grown})
 	}
+	g.soonHandOver()
 	fresh := map[terrain.Zone]bool{}
 	for zone := range own {
 		fresh[zone], g.loaded[zone] = !g.loaded[zone], true

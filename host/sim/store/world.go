@@ -40,9 +40,11 @@ type Object struct {
 	Yaw        float64
 	Persistent bool
 	Owner      int64
-	Location   string // the location that a LocationProxy stands for
-	Items      []Item
-	Data       map[string]string
+	// OwnerRevision counts the changes of owner, of which the later one wins.
+	OwnerRevision int
+	Location      string // the location that a LocationProxy stands for
+	Items         []Item
+	Data          map[string]string
 }
 
 // Contents is what a save holds beside the objects.
