@@ -21,6 +21,7 @@ local project = {}
 ---@field optional_references? string[] assemblies that the mod runs without
 ---@field patches? vt.RequiredPatches
 ---@field timeout? number seconds for each test; 300
+---@field lua_path? string|string[] further folders in which `require` looks
 ---@field sim? string a Lua file that says what the mod does under `--sim`
 
 ---The Harmony patches that `vtlua smoke` requires.
