@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+
 	"vtlua/app"
 	"vtlua/app/suite"
 	"vtlua/bindings"
@@ -24,20 +25,22 @@ import (
 // Order is what the command line says.
 type Order struct {
 	suite.Selection
-	Parent, Candidate   string
-	Inputs, Environment string
-	ExpectFix           []string
-	Repeatability       bool
+	Parent, ParentRev, Candidate string
+	Inputs, Environment          string
+	ExpectFix                    []string
+	Repeatability                bool
 }
 
 func (c Order) checkFlags(j app.Job) error {
-	const fix = "pass --parent A.dll --candidate B.dll, or --inputs regression.json"
+	const fix = "pass --parent-rev REV, --parent A.dll, or --inputs regression.json"
 	switch {
-	case c.Inputs != "" && (c.Parent != "" || c.Candidate != ""):
+	case c.Inputs != "" && c.Parent+c.ParentRev+c.Candidate != "":
 		return fault.New(fault.Usage, "--inputs names the builds itself").WithFix(fix)
 	case c.Inputs != "":
 		return nil
-	case c.Parent == "" || c.Candidate == "":
+	case c.Parent != "" && c.ParentRev != "":
+		return fault.New(fault.Usage, "--parent and --parent-rev both name the parent").WithFix(fix)
+	case c.Parent == "" && c.ParentRev == "":
 		return fault.New(fault.Usage, "a regression needs two builds").WithFix(fix)
 	case c.Environment != "":
 		return fault.New(fault.Usage, "--environment goes with --inputs").WithFix("leave it out, or pass --game DIR")
@@ -111,8 +114,12 @@ func (c Order) arms(ctx context.Context, a *app.App, e *bindings.Env, selected *
 	if inputs != nil {
 		return compare.OfInputs(ctx, e.Games, inputs, e.Project), nil
 	}
-	return compare.OfProject(e.Games, e.Project,
-		compare.Builds{Name: name, Parent: c.Parent, Candidate: c.Candidate, Repeatability: c.Repeatability, Sessions: sessions})
+	builds, err := c.builds(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	builds.Name, builds.Sessions = name, sessions
+	return compare.OfProject(e.Games, e.Project, builds)
 }
 
 // readInputs also narrows the suite to the session that the inputs stand in for.

@@ -3,7 +3,6 @@ package scaffold
 import (
 	"cmp"
 	"context"
-	"encoding/xml"
 	"io/fs"
 	"os"
 	"path"
@@ -12,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/build"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine/install"
 )
@@ -58,6 +57,8 @@ type repository struct {
 	dlls      []dll
 	projects  []string // the assemblies that its .csproj files build
 	manifests []manifest
+
+	projectFiles, solutions []string
 }
 
 func (r *repository) search(ctx context.Context, root string) error {
@@ -74,7 +75,9 @@ func (r *repository) search(ctx context.Context, root string) error {
 		case entry.IsDir() && file != start && (name[0] == '.' || slices.Contains(skipped, name)):
 			return fs.SkipDir
 		case path.Ext(name) == ".csproj":
-			r.projects = append(r.projects, assemblyName(file))
+			r.projects, r.projectFiles = append(r.projects, build.AssemblyName(file)), append(r.projectFiles, file)
+		case path.Ext(name) == ".sln" || path.Ext(name) == ".slnx":
+			r.solutions = append(r.solutions, file)
 		case name == "manifest.json":
 			if m, ok := readManifest(file); ok {
 				r.manifests = append(r.manifests, m)
@@ -107,20 +110,6 @@ func (r *repository) read(file string) (d dll, err error) {
 	}
 	d.path = filepath.ToSlash(d.path)
 	return d, nil
-}
-
-// assemblyName is a .csproj's AssemblyName, which by default is the file's own.
-func assemblyName(file string) string {
-	var project struct {
-		Names []string `xml:"PropertyGroup>AssemblyName"`
-	}
-	text, _ := decode.TextFile(file) // whatever cannot be read has the default
-	_, body, _ := strings.Cut(string(text), "<Project")
-	_ = xml.Unmarshal([]byte("<Project"+body), &project) // without the declaration, whose encoding no longer holds
-	if n := len(project.Names); n > 0 && !strings.Contains(project.Names[n-1], "$(") {
-		return strings.TrimSpace(project.Names[n-1])
-	}
-	return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
 }
 
 func keep(dlls []dll, wanted func(dll) bool) []dll {

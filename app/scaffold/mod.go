@@ -18,6 +18,7 @@ import (
 type Mod struct {
 	Path       string // its DLL, or its folder
 	Name       string
+	Build      []string // the command that builds it
 	Plugins    []string // the DLLs that it needs
 	Assets     []string // what lies beside the DLL, if Path could not be its folder
 	Packages   []string // its manifest.json's dependencies, of which the repository has no DLL
@@ -53,6 +54,7 @@ func FindMod(ctx context.Context, dir, hint string) (*Mod, error) {
 			mod.Newer = other.path
 		}
 	}
+	mod.Build = whole.buildCommand(best)
 	whole.addNeeds(mod, best)
 	whole.addPackages(mod, best)
 	whole.addAssets(mod)

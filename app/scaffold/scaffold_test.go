@@ -54,7 +54,7 @@ func TestFindingTheMod(t *testing.T) {
 			want:  Mod{Path: "Dependant.dll", Name: "Dependant", Missing: []string{"test.library 2.20.0 or newer"}}},
 		"the .csproj's name": {
 			files: files{"src/ServerOnly.csproj": "", "bin/ServerOnly.dll": "ServerOnly.dll", "bin/Plain.dll": "Plain.dll"},
-			want:  Mod{Path: "bin/ServerOnly.dll", Name: "ServerOnly", ServerOnly: true}},
+			want:  Mod{Build: []string{"dotnet", "build", "src/ServerOnly.csproj", "-c", "Release"}, Path: "bin/ServerOnly.dll", Name: "ServerOnly", ServerOnly: true}},
 		"a named DLL": {
 			files: files{"bin/Plain.dll": "Plain.dll", "bin/Rival.dll": "Rival.dll"}, hint: "bin/Rival.dll",
 			want: Mod{Path: "bin/Rival.dll", Name: "Rival"}},
@@ -72,7 +72,7 @@ func TestFindingTheMod(t *testing.T) {
 			want:  Mod{Path: "bin/Plain.dll", Name: "Plain"}},
 		"nor are sources": {
 			files: files{"Plain.dll": "Plain.dll", "Plain.csproj": "", "art/horn.blend": ""},
-			want:  Mod{Path: "Plain.dll", Name: "Plain"}},
+			want:  Mod{Build: []string{"dotnet", "build", "Plain.csproj", "-c", "Release"}, Path: "Plain.dll", Name: "Plain"}},
 		"the manifest's dependencies": {
 			files: files{"bin/Dependant.dll": "Dependant.dll", "web/manifest.json": `{"name": "Dependant"}`,
 				"package/manifest.json": "\ufeff" + manifestOf("denikson-BepInExPack_Valheim-5.4.2360", "A-Library-2.20.0")},

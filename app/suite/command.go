@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+
 	"vtlua/app"
 	"vtlua/bindings"
 	"vtlua/host/base/secret"
@@ -19,6 +20,11 @@ func (s Selection) Once(a *app.App, suite Suite, j app.Job, failed *FailedFiles,
 	outcome := a.Perform(j, func(ctx context.Context, e *bindings.Env) error {
 		if err := s.Check(suite, e.Project); err != nil {
 			return err
+		}
+		if suite.Build {
+			if err := a.Build(ctx); err != nil {
+				return err
+			}
 		}
 		failed.Record(runner.Unfinished(suite.Files))
 		if hold {

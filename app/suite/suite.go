@@ -24,6 +24,8 @@ type Suite struct {
 	Options runner.Options
 	// KeepUp leaves a session booted when its tests are done.
 	KeepUp bool
+	// Build asks the command to build the mod before it runs the suite.
+	Build bool
 }
 
 // open gives the suite an interpreter, whose session.use asks the runner.

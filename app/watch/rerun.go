@@ -32,6 +32,10 @@ type rerun struct {
 // rerun runs the files and shows what their tests gave. With fresh, it stops the games first.
 func (w *watch) rerun(ctx context.Context, paths []string, why string, fresh bool) {
 	began := time.Now()
+	if w.builder.failed() {
+		w.say("no test runs until the mod builds")
+		return
+	}
 	if len(paths) == 0 && !fresh {
 		w.say("no test file to run")
 		return

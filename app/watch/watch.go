@@ -41,10 +41,11 @@ type watch struct {
 	failed    *suite.FailedFiles // hears of files as they are about to run, and again with their outcome
 	keys      *Keys
 
-	env    *bindings.Env
-	idle   session.Idle
-	tests  *tests
-	inputs *inputs
+	env     *bindings.Env
+	idle    session.Idle
+	tests   *tests
+	inputs  *inputs
+	builder *builder // nil without --build
 
 	runs       int
 	pending    []*rerun
@@ -70,7 +71,10 @@ func Run(a *app.App, selection suite.Selection, tests suite.Suite, j app.Job, fa
 func (w *watch) loop(ctx context.Context) error {
 	output := run.In(ctx).Report.Dir()
 	w.tests, w.inputs = newTests(w.selection.Roots(), w.job.ProjectFile, output), newInputs(w.job.ProjectFile, output)
-	if w.load() {
+	if w.suite.Build {
+		w.builder = w.watchSources()
+	}
+	if w.load(ctx) {
 		w.rerun(ctx, absolute(w.suite.Files...), "", false)
 	}
 	ticker := time.NewTicker(tick)
@@ -90,11 +94,12 @@ func (w *watch) loop(ctx context.Context) error {
 	w.resume(ctx)
 	w.markOutdated()
 	w.conclude(run.In(ctx).Report)
-	return cmp.Or(w.broken, w.problem(ctx))
+	return cmp.Or(w.broken, w.builder.unbuilt(), w.problem(ctx))
 }
 
 // follow acts on the files that have come to rest.
 func (w *watch) follow(ctx context.Context) {
+	w.buildIfSaved(ctx)
 	if saved, built := w.tests.files.Poll(), w.inputs.files.Poll(); !saved || !built {
 		return
 	}
@@ -122,7 +127,7 @@ func (w *watch) restage(ctx context.Context, changed []string) {
 	}
 	w.forgetInputs()
 	describesProject := func(path string) bool { return slices.Contains(w.inputs.roots[path], everySession) }
-	if reload := w.broken != nil || slices.ContainsFunc(changed, describesProject); !reload || w.load() {
+	if reload := w.broken != nil || slices.ContainsFunc(changed, describesProject); !reload || w.load(ctx) {
 		w.rerun(ctx, w.tests.takeAll(), describe(changed), false)
 	}
 }
@@ -142,7 +147,7 @@ func (w *watch) press(ctx context.Context, key key) bool {
 		if w.inputs.files.Refresh(); len(w.inputs.take()) > 0 {
 			w.dismiss(ctx)
 		}
-		if w.load() {
+		if w.load(ctx) {
 			w.rerun(ctx, w.tests.takeAll(), "a fresh world", true)
 		}
 	case prompt:
@@ -166,7 +171,7 @@ func (w *watch) press(ctx context.Context, key key) bool {
 }
 
 // load reads the project, and starts to follow its inputs as they are now.
-func (w *watch) load() bool {
+func (w *watch) load(ctx context.Context) bool {
 	// The project's file is taken before it is read, so that no save falls between.
 	w.inputs.files.Refresh()
 	w.inputs.files.Take()
@@ -180,6 +185,7 @@ func (w *watch) load() bool {
 	}
 	w.env.Run.Machine = sync.OnceValues(a.Machine) // it depends on the project
 	w.env.SetProject(a.Project)
+	w.buildIfRedefined(ctx)
 	if p := a.Project; p != nil {
 		further := append(projectfile.Required(a.Work, w.job.ProjectFile), filepath.Join(p.Dir, "environments.json"))
 		if sim := p.Sim.In(p.Dir); a.Sim && p.Sim != "" {
@@ -272,6 +278,8 @@ func (w *watch) summary(ctx context.Context) string {
 	switch failing := len(w.tests.failing()); {
 	case w.broken != nil:
 		return "watching, until the project is corrected"
+	case w.builder.failed():
+		return "watching, until the mod builds"
 	case failing > 0:
 		return fmt.Sprintf("watching, %d of %d files failing", failing, len(w.tests.outcomes))
 	}

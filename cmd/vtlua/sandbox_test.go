@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 	// These tests spend about half their time waiting for other processes.
 	testing.Init()
 	_ = flag.Set("test.parallel", fmt.Sprint(2*runtime.GOMAXPROCS(0))) // the command line still overrides it
-	testscript.Main(m, map[string]func(){"vtlua": main})
+	testscript.Main(m, map[string]func(){"vtlua": main, "fakebuild": fakeBuild})
 }
 
 var binary = sync.OnceValue(func() string {

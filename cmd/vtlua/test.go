@@ -13,6 +13,7 @@ type testCommand struct {
 	Watch  bool `xor:"mode" help:"Keep the game up, and rerun the tests that each save affects."`
 	Hold   bool `xor:"mode" help:"At the first failure, open a prompt in the game before any teardown."`
 	Failed bool `help:"Only the files that failed, or did not finish, when they last ran."`
+	Build  bool `help:"Run the project's build first; with --watch, also when a source file is saved."`
 	Bail   bool `help:"Stop at the first failure."`
 }
 
@@ -21,6 +22,7 @@ func (c testCommand) Run(a *app.App) error {
 	if err != nil {
 		return err
 	}
+	tests.Build = c.Build
 	tests.Options.Bail, tests.Options.SomeFiles = c.Bail, c.Failed
 	failed := suite.NewFailedFiles(j.ProjectFile, tests.Options)
 	if c.Failed {

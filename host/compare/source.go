@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
@@ -86,6 +87,7 @@ func HostedSession(p *project.Project, wanted string) (string, error) {
 type Builds struct {
 	Name              string
 	Parent, Candidate string
+	ParentCommit      string // if Parent was built from one
 	Repeatability     bool
 	// Sessions are checked before the first arm runs; any other when it boots.
 	Sessions []string
@@ -101,6 +103,9 @@ func OfProject(games *session.Games, p *project.Project, given Builds) (*Arms, e
 		}
 		in := spec.Input{Role: spec.RoleMod, File: bepinex.File{Label: "--" + arm[0], Shown: arm[1], Path: path, Plugin: true}}
 		builds = append(builds, buildsOf(spec.Build{Arm: arm[0], Input: in})...)
+	}
+	if given.ParentCommit != "" {
+		builds[0].Commit, builds[0].Label, builds[0].Shown = &given.ParentCommit, "--parent-rev", filepath.Base(given.Parent)
 	}
 	// Other plugins and the mod's own code may look for it by name, so that must not differ.
 	names := []string{decode.Path(*p.Mod).In(p.Dir), builds[1].Path, builds[0].Path}
@@ -152,7 +157,7 @@ func (s swapped) check(ctx context.Context, m *machine.Machine, builds []*build)
 		return found.Err()
 	}
 	found.Add("", identifyAll(ctx, builds))
-	found.Refuse(builds[0].hashes == builds[1].hashes && !s.given.Repeatability, "--candidate", "is the same build as --parent, so there is no change to judge",
+	found.Refuse(builds[0].hashes == builds[1].hashes && !s.given.Repeatability, "--candidate", "is the same build as "+builds[0].Label+", so there is no change to judge",
 		"rebuild one of them, or pass --repeatability to run one build twice")
 	for _, b := range builds {
 		for _, name := range s.needed() {

@@ -26,7 +26,8 @@ type intent interface {
 
 // blankIntents has one intent of every kind, to decode into.
 func blankIntents() []intent {
-	return []intent{new(launched), new(madeProfile), new(placedWorld), new(addedCharacter), new(backedUp), new(userFolders), new(savedPreferences)}
+	return []intent{new(launched), new(madeProfile), new(placedWorld), new(addedCharacter), new(backedUp), new(userFolders), new(savedPreferences),
+		new(madeFolder), new(protectedMod)}
 }
 
 // site is what an undo needs to know of the run that made the effect, which is this run

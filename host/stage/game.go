@@ -58,6 +58,11 @@ func (es *Effects) Start(ctx context.Context, start Start) (*Game, error) {
 	if err := es.guardUserFiles(ctx); err != nil {
 		return nil, err
 	}
+	return es.Launch(ctx, start)
+}
+
+// Launch is Start for a program that leaves the game's user folder alone.
+func (es *Effects) Launch(ctx context.Context, start Start) (*Game, error) {
 	mark := rand.Text()
 	output, err := es.Private(mark)
 	if err != nil {

@@ -38,6 +38,7 @@ type Project struct {
 	Mod                      *Mod
 	Plugins, Patchers, Probe Paths
 	Configs                  Paths
+	Build                    []string // a program and its arguments, which only the command line can have run
 	World                    struct {
 		Seed    string
 		Fixture decode.Path

@@ -67,6 +67,7 @@ func (p *Project) validate() (found fault.Problems) {
 	if p.World.Seed != "" {
 		found.Add("world.seed", saves.CheckSeedName(p.World.Seed))
 	}
+	found.Refuse(p.Build != nil && (len(p.Build) == 0 || p.Build[0] == ""), "build", "names no program", `write it as { "dotnet", "build", "-c", "Release" }`)
 	found.Refuse(p.Timeout <= 0, "timeout", "must be more than 0 seconds", "leave it out for 300")
 	found.Refuse(len(p.Sessions) == 0, "sessions", "is empty", "leave it out for one client that hosts the world")
 	for _, name := range p.SessionNames() {
