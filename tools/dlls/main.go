@@ -22,6 +22,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"vtlua/bridge"
 )
 
 //go:embed dlls.txt
@@ -41,6 +43,14 @@ func buildAll(only string) error {
 	}
 	defer os.RemoveAll(scratch)
 	if err := os.WriteFile(filepath.Join(scratch, "Large.cs"), largeSource(), 0o644); err != nil {
+		return err
+	}
+	// A test finds the hash in the DLL, and so knows that it is built from this source.
+	hash, err := bridge.SourceHash(os.DirFS("bridge/src"))
+	if err == nil {
+		err = os.WriteFile(filepath.Join(scratch, "BridgeSourceHash.cs"), fmt.Appendf(nil, `[assembly: System.Reflection.AssemblyDescription("source %s")]`, hash), 0o644)
+	}
+	if err != nil {
 		return err
 	}
 	var stubs []string

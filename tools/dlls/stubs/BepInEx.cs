@@ -10,6 +10,12 @@ namespace BepInEx
         public Configuration.ConfigFile Config => null;
     }
 
+    public static class Paths
+    {
+        public static string BepInExRootPath => null;
+        public static string PluginPath => null;
+    }
+
     [AttributeUsage(AttributeTargets.Class)]
     public class BepInPlugin : Attribute
     {

@@ -7,6 +7,10 @@ namespace UnityEngine
         public string name { get; set; }
         public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation) where T : Object => null;
         public static T Instantiate<T>(T original, Transform parent) where T : Object => null;
+        public static bool operator ==(Object x, Object y) => false;
+        public static bool operator !=(Object x, Object y) => false;
+        public override bool Equals(object other) => false;
+        public override int GetHashCode() => 0;
         public static void Destroy(Object obj) { }
         public static void DontDestroyOnLoad(Object target) { }
     }

@@ -70,6 +70,7 @@ public class ZoneSystem : MonoBehaviour
 {
     public static ZoneSystem instance => null;
     public float GetGroundHeight(Vector3 p) => 0;
+    public void SetGlobalKey(string name) { }
 }
 
 public class ZRpc
