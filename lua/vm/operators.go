@@ -80,6 +80,10 @@ func lengthOperator(L *lua.LState) int {
 		return push(L, lua.LNumber(len(value)))
 	case *lua.LTable:
 		return push(L, lua.LNumber(listLength(L, value)))
+	case *lua.LUserData:
+		if method := metafield(value, "__len"); method != lua.LNil {
+			return push(L, call1(L, method, value))
+		}
 	}
 	L.RaiseError("attempt to get length of a %s value", L.Get(1).Type())
 	return 0

@@ -16,6 +16,9 @@ import (
 // errors get the field's path.
 type Decoder interface{ Decode(value any) error }
 
+// Plainer is an opaque value that can also stand for a plain one.
+type Plainer interface{ Plain() any }
+
 // Into fills *target from a plain value and returns every problem, joined.
 //
 // A time.Duration is read from seconds. An `any` field takes the plain value,
@@ -57,6 +60,9 @@ func (w *walker) fill(path string, value any, target reflect.Value) {
 	if _, plain := value.([]any); !plain && reflect.TypeOf(value).AssignableTo(target.Type()) {
 		target.Set(reflect.ValueOf(value))
 		return
+	}
+	if opaque, ok := value.(Plainer); ok {
+		value = opaque.Plain()
 	}
 	if d, ok := target.Addr().Interface().(Decoder); ok {
 		for _, err := range fault.Split(d.Decode(value)) {
