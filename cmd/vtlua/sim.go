@@ -17,6 +17,7 @@ type simCommand struct {
 	Port     int      `placeholder:"N" help:"ValheimCLI's port (default: a free one)."`
 	GamePort int      `placeholder:"N" help:"The port at which a server is joined (default: a free one)."`
 	Plugin   []string `placeholder:"DLL" sep:"none" help:"A plugin to load (default: those of this folder's project)."`
+	Bridge   bool     `help:"Load the bridge too, as after setup --bridge."`
 }
 
 func (c simCommand) Run(a *app.App) error {
@@ -28,7 +29,7 @@ func (c simCommand) Run(a *app.App) error {
 	if err != nil {
 		return err
 	}
-	operator := sim.Operator{Server: c.Server, World: c.World, Port: c.Port, GamePort: c.GamePort, Plugins: c.Plugin}
+	operator := sim.Operator{Server: c.Server, World: c.World, Port: c.Port, GamePort: c.GamePort, Plugins: c.Plugin, Bridge: c.Bridge}
 	if len(c.Plugin) == 0 && a.Project != nil {
 		if operator.Plugins, operator.Configs, err = projectFiles(m, a.Project); err != nil {
 			return err

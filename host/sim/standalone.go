@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"vtlua/bridge"
 	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/logs"
@@ -31,6 +32,7 @@ type Operator struct {
 	Password         string // a server's
 	Port, GamePort   int    // 0: the machine's first free one
 	Plugins, Configs []string
+	Bridge           bool
 }
 
 // Running is what a plan needs to attach to that game.
@@ -116,6 +118,11 @@ func (o Operator) prepare(m *machine.Machine, h home.Home, dir string) (r Runnin
 	if err := cmp.Or(write(dir, files), placeProgram(filepath.Join(h.Install(layout.Role), layout.Executable), spec.Executable, true),
 		copyInto(filepath.Join(dir, "BepInEx", "plugins"), o.Plugins), copyInto(filepath.Join(dir, "BepInEx", "config"), o.Configs)); err != nil {
 		return r, launch, err
+	}
+	if o.Bridge {
+		if _, err := bridge.Install(dir); err != nil {
+			return r, launch, err
+		}
 	}
 	r.Pins = map[string]string{}
 	for _, p := range loader.Find(filepath.Join(dir, "BepInEx", "plugins"), &loader.Log{Unity: io.Discard}) {

@@ -10,7 +10,7 @@ import (
 )
 
 // declarations are what a mod does as it loads.
-func declarations(m *game.Mod) map[string]lua.LGFunction {
+func declarations(m *game.Mod, objects *tables) map[string]lua.LGFunction {
 	functions := map[string]lua.LGFunction{
 		"command": func(L *lua.LState) int {
 			var name string
@@ -51,18 +51,16 @@ func declarations(m *game.Mod) map[string]lua.LGFunction {
 			var path string
 			var value lua.LValue
 			vm.Args(L, "static(path, value)", &path, &value)
-			m.Static(path, func(args []any) (any, error) {
-				method, callable := value.(*lua.LFunction)
-				if !callable {
-					return native(value)
-				}
-				results, err := call(L, method, args...)
-				if len(results) == 0 {
-					return game.Void{}, err
-				}
-				return native(results[0])
-			})
+			m.Static(path, func(args []any) (any, error) { return callStatic(L, value, args) })
+			objects.declareStatic(path, value)
 			return 0
+		},
+		"class": func(L *lua.LState) int {
+			var name string
+			var members *lua.LTable
+			vm.Args(L, "class(name, members)", &name, &members)
+			objects.declareClass(m, name, members)
+			return vm.Return(L, members)
 		},
 		"patch": func(L *lua.LState) int {
 			var patch game.Patch

@@ -37,7 +37,7 @@ func Load(path string) (map[string]game.Behaviour, error) {
 	behaviours := map[string]game.Behaviour{}
 	for guid, function := range functions {
 		behaviours[guid] = func(m *game.Mod) error {
-			_, err := load(v.L, function, module(m))
+			_, err := load(v.L, function, module(m, newTables(v.L, m.Classes())))
 			return err
 		}
 	}
@@ -45,8 +45,8 @@ func Load(path string) (map[string]game.Behaviour, error) {
 }
 
 // module is the `mod` of one plugin.
-func module(m *game.Mod) *vm.Module {
-	mod := &vm.Module{Name: "mod", Funcs: declarations(m), Fields: map[string]any{
+func module(m *game.Mod, objects *tables) *vm.Module {
+	mod := &vm.Module{Name: "mod", Funcs: declarations(m, objects), Fields: map[string]any{
 		"guid": m.GUID, "name": m.Name, "version": m.Version.String(), "md5": m.MD5(),
 		"role": string(m.Role()),
 	}}

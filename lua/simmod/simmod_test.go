@@ -18,7 +18,7 @@ func TestTheDefinitionsListEveryFunction(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^function mod\.(\w+)`).FindAllSubmatch(text, -1) {
 		defined = append(defined, string(match[1]))
 	}
-	bound := slices.AppendSeq(slices.Collect(maps.Keys(declarations(nil))), maps.Keys(actions(nil)))
+	bound := slices.AppendSeq(slices.Collect(maps.Keys(declarations(nil, nil))), maps.Keys(actions(nil)))
 	slices.Sort(defined)
 	slices.Sort(bound)
 	if !slices.Equal(defined, bound) {

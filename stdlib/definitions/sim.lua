@@ -52,7 +52,16 @@ function mod.command(name, run, options) end
 ---@param options? {read_only?: boolean, needs_world?: boolean, role?: "server"|"client", help?: string}
 function mod.extension(path, run, options) end
 
----Adds a static member for `vt.world.call`: a method if `value` is a function, else a field.
+---Adds a class for `vt.clr` and `vt.world.call`, and returns `members`. Its values are the static fields and its functions the
+---methods, which can be spied on when they are called through the table. A table among them is an object, a list or a dictionary;
+---one whose metatable is a class, or has it as `__index`, has the methods whose first parameter is `self`.
+---@generic T : table
+---@param name string `Namespace.Type`
+---@param members T
+---@return T
+function mod.class(name, members) end
+
+---Adds a static member for `vt.world.call` and `vt.clr`: a method if `value` is a function, else a field.
 ---@param path string `Namespace.Type.Member`
 ---@param value any
 function mod.static(path, value) end

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"vtlua/host/sim/bridge"
 	"vtlua/host/sim/faults"
 	"vtlua/host/sim/home"
 	"vtlua/host/sim/loader"
@@ -37,6 +38,7 @@ type game struct {
 	faults     *faults.Set
 	record     *os.File
 	cli        *socket.Server
+	bridge     *bridge.Server
 	unregister func()
 
 	// Shared with other goroutines.
@@ -148,7 +150,8 @@ func (g *game) frame() (busy bool) {
 	}
 	open := len(g.open)
 	g.open = slices.DeleteFunc(g.open, (*call).advance)
-	return len(posted)+len(queued) > 0 || len(g.open) < open
+	busy = g.bridge != nil && g.bridge.Frame()
+	return busy || len(posted)+len(queued) > 0 || len(g.open) < open
 }
 
 // watch is what the plugin notes at the start of each frame.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/sim/bridge"
 	"vtlua/host/sim/faults"
 )
 
@@ -71,13 +72,13 @@ func (g *game) age() {
 	}
 }
 
-// subject is the plugin that a fault names, by default the last loaded one other than ValheimCLI.
+// subject is the plugin that a fault names, by default the last loaded one other than ValheimCLI and the bridge.
 func (g *game) subject(guid string) *Mod {
 	if guid != "" {
 		return g.plugin(guid)
 	}
 	for i := len(g.plugins) - 1; i >= 0; i-- {
-		if g.plugins[i].GUID != cliGUID {
+		if g.plugins[i].GUID != cliGUID && g.plugins[i].GUID != bridge.GUID {
 			return g.plugins[i]
 		}
 	}

@@ -17,6 +17,7 @@ type player struct {
 	falling, flying          bool
 	god, ghost, noCost       bool
 	rested                   time.Time // the spawn, or the end of the last teleport
+	maxCarryWeight           float32
 	equipped                 string
 
 	// Of the teleport under way.
@@ -37,7 +38,7 @@ func (g *game) spawn() {
 		if g.leaving {
 			return
 		}
-		g.player = &player{position: at, intro: g.selected.FirstSpawn, rested: time.Now()}
+		g.player = &player{position: at, maxCarryWeight: 300, intro: g.selected.FirstSpawn, rested: time.Now()}
 		g.stream()
 		g.say("Spawned after %d", int(g.takes(4).Seconds()))
 		g.fire(Spawn)

@@ -12,6 +12,7 @@ import (
 
 	"vtlua/host/base/digest"
 	"vtlua/host/formats/bepinex"
+	"vtlua/host/sim/bridge"
 	"vtlua/host/sim/home"
 	"vtlua/host/sim/loader"
 	"vtlua/host/sim/socket"
@@ -32,6 +33,7 @@ type registry struct {
 	prefabs  map[string]Content
 	patches  []Patch
 	statics  map[string]Static
+	classes  *bridge.Classes
 	rpcs     map[string]func(args []string) error
 	hooks    map[Event][]Hook
 	standing standing
@@ -40,7 +42,7 @@ type registry struct {
 func newRegistry() registry {
 	r := registry{
 		commands: vanillaCommands(), owners: map[string]*owner{}, prefabs: map[string]Content{},
-		statics: map[string]Static{}, rpcs: map[string]func([]string) error{}, hooks: map[Event][]Hook{},
+		statics: map[string]Static{}, classes: bridge.NewClasses(), rpcs: map[string]func([]string) error{}, hooks: map[Event][]Hook{},
 	}
 	for _, c := range vanillaContent() {
 		r.addContent(c)
@@ -66,6 +68,7 @@ func (g *game) networkVersion() uint32 {
 }
 
 func (g *game) loadPlugins(load ModLoader) {
+	g.addGameClasses()
 	var behaviours map[string]Behaviour
 	if path := os.Getenv(home.ScriptVariable); path != "" {
 		var err error
@@ -75,7 +78,7 @@ func (g *game) loadPlugins(load ModLoader) {
 	}
 	var start func(p loader.Plugin) error
 	start = func(p loader.Plugin) error {
-		if f, ok := g.faults.Holds("plugin-exception"); ok && (f.Value == p.GUID || f.Value == "" && p.GUID != cliGUID) {
+		if f, ok := g.faults.Holds("plugin-exception"); ok && (f.Value == p.GUID || f.Value == "" && p.GUID != cliGUID && p.GUID != bridge.GUID) {
 			return errors.New("System.TypeLoadException: Could not resolve type with token 0100002a from typeref")
 		}
 		m := &Mod{Plugin: p, g: g, config: loader.OpenConfig(filepath.Join(g.root, "config", p.GUID+".cfg")), synced: map[loader.Key]bool{}}
@@ -89,6 +92,8 @@ func (g *game) loadPlugins(load ModLoader) {
 		switch p.GUID {
 		case cliGUID:
 			g.startCLI(m)
+		case bridge.GUID:
+			g.startBridge(m)
 		case scriptEngineGUID:
 			g.startScriptEngine(m, start)
 		}
