@@ -68,6 +68,7 @@ func (a *App) Machine() (m *machine.Machine, err error) {
 	if err != nil {
 		return nil, err
 	}
+	overrides.Caller = machine.Caller{Command: a.Name, Version: a.Version, Simulated: a.Sim, SimScript: script}
 	m.Overrides = overrides
 	return m, nil
 }

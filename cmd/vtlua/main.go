@@ -36,6 +36,7 @@ type commandLine struct {
 	Inspect inspectCommand `cmd:"" help:"Say what a DLL, a world, a log or an install holds."`
 	Setup   setupCommand   `cmd:"" help:"Store ValheimCLI and the BepInEx pack for this machine."`
 	Recover recoverCommand `cmd:"" help:"Undo what an interrupted run left."`
+	Agent   agentCommand   `cmd:"" help:"Serve a run on another machine, which starts this through ssh."`
 	SimGame simCommand     `cmd:"" name:"sim" help:"Start a simulated game to attach to."`
 }
 

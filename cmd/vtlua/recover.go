@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"vtlua/app"
+	"vtlua/host/config/project"
 	"vtlua/host/run/report"
+	"vtlua/host/session/remote"
 	"vtlua/host/stage"
 )
 
@@ -14,6 +18,7 @@ type recoverCommand struct {
 }
 
 func (c recoverCommand) Run(a *app.App) error {
+	a.Dir = filepath.Dir(cmp.Or(project.Find("."), project.FileName)) // for its environments.json
 	m, err := a.Machine()
 	if err != nil {
 		return err
@@ -30,7 +35,11 @@ func (c recoverCommand) Run(a *app.App) error {
 	for _, recovery := range found {
 		fmt.Println(report.Sanitize(recovery.String()))
 	}
-	if len(found) == 0 && err == nil {
+	elsewhere, failed := remote.Recover(a.Work, m, c.DryRun)
+	for _, line := range elsewhere {
+		fmt.Println(report.Sanitize(line))
+	}
+	if err = errors.Join(err, failed); len(found)+len(elsewhere) == 0 && err == nil {
 		fmt.Println("nothing to recover")
 	}
 	return err

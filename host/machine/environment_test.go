@@ -118,7 +118,7 @@ func TestEnvironmentsFile(t *testing.T) {
 	fixture.Problems(t, err, "lists no client environment named third")
 
 	_, err = m.Environment(t.Context(), Server)
-	fixture.Problems(t, err, "far: is on the ssh host box, and vtlua runs games only on this machine")
+	fixture.Problems(t, err, "far: is on the ssh host box, where only a project's sessions can run")
 	m.Overrides.ServerInstall = m.path("server")
 	if got := environment(t, m, Server); got.Install != m.path("server") {
 		t.Errorf("%+v", got)

@@ -22,7 +22,7 @@ import (
 const environmentsFile = "environments.json"
 
 // inventory is an environments.json. vtlua reads ValheimTesting's files as they
-// are, so it accepts the fields that only matter between several computers.
+// are, so it accepts fields that it has no use for.
 type inventory struct {
 	Hosts          map[string]inventoryHost
 	Environments   []entry
@@ -35,6 +35,7 @@ type inventoryHost struct {
 	Platform OS
 	Shell    string
 	Lock     decode.Path
+	Address  string
 	Remote   decode.Object `decode:"*"`
 }
 
@@ -55,22 +56,21 @@ type entry struct {
 // The file describes the author's own computer. Any other Machine passes over
 // the entries that it cannot run, and then detects what is missing.
 func (m *Machine) listed(ctx context.Context, role Role, install string) (Environment, error) {
-	path := filepath.Join(m.Overrides.EnvironmentsDir, environmentsFile)
-	name := m.Overrides.Environment
-	var inv inventory
-	if m.Overrides.EnvironmentsDir != "" {
-		var err error
-		if inv, err = readInventory(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return Environment{}, err
-		}
+	if r := m.Overrides.Remote; r != nil {
+		return m.given(ctx, r)
 	}
+	inv, path, err := m.inventory()
+	if err != nil {
+		return Environment{}, err
+	}
+	name := m.Overrides.Environment
 	ours := inv.Environments
 	if !m.local {
 		ours = slices.DeleteFunc(slices.Clone(ours), func(e entry) bool { return m.foreign(ctx, inv.Hosts[e.Host], e) })
 	}
 	describesUs := len(ours) == len(inv.Environments)
 	ours = slices.DeleteFunc(ours, func(e entry) bool {
-		return e.Roles[0] != role || role == Client && name != "" && e.Name != name || install != "" && inv.Hosts[e.Host].remote()
+		return e.Roles[0] != role || name != "" && e.Name != name || install != "" && inv.Hosts[e.Host].remote()
 	})
 	switch {
 	case len(ours) > 0:
@@ -83,13 +83,24 @@ func (m *Machine) listed(ctx context.Context, role Role, install string) (Enviro
 		}
 		env, err := m.resolve(e, inv.Hosts[e.Host], filepath.Dir(path))
 		return env, fault.At(path, fault.At(e.Name, err))
-	case describesUs && role == Client && name != "":
-		return Environment{}, fault.At(path, fault.New(fault.Refused, "lists no client environment named %s", name).WithFix("add it, or name one that is listed"))
+	case describesUs && name != "":
+		return Environment{}, fault.At(path, fault.New(fault.Refused, "lists no %s environment named %s", role, name).WithFix("add it, or name one that is listed"))
 	case describesUs && len(inv.Environments) > 0 && install == "":
 		return Environment{}, fault.At(path, fault.New(fault.Refused, "lists no %s environment", role).
 			WithFix(`add {"name": "%[1]s", "roles": ["%[1]s"]}, or name the install with %s DIR`, role, role.Flag()))
 	}
 	return Environment{}, nil
+}
+
+// inventory is empty without a file.
+func (m *Machine) inventory() (inv inventory, path string, err error) {
+	path = filepath.Join(m.Overrides.EnvironmentsDir, environmentsFile)
+	if m.Overrides.EnvironmentsDir != "" {
+		if inv, err = readInventory(path); errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		}
+	}
+	return inv, path, err
 }
 
 func (h inventoryHost) remote() bool { return h.Kind != "" && h.Kind != "local" }
@@ -112,7 +123,7 @@ func (m *Machine) misfit(e entry, host inventoryHost) error {
 
 func (m *Machine) resolve(e entry, host inventoryHost, dir string) (Environment, error) {
 	if host.remote() {
-		return Environment{}, fault.New(fault.Refused, "is on the %s host %s, and vtlua runs games only on this machine", host.Kind, e.Host).
+		return Environment{}, fault.New(fault.Refused, "is on the %s host %s, where only a project's sessions can run", host.Kind, e.Host).
 			WithFix("run vtlua on that host, or list a local environment first")
 	}
 	env := Environment{Name: e.Name, Install: e.Install.In(dir), Runtime: e.Runtime.In(dir), CLIPort: e.CLIPort, GamePort: e.GamePort, Architecture: e.Architecture}
@@ -197,8 +208,9 @@ func (h inventoryHost) validate() error {
 	} {
 		found.Refuse(!slices.Contains(choice.among, choice.value), choice.field, fmt.Sprintf("%q is not known", choice.value), "give one of "+strings.Join(choice.among, ", "))
 	}
+	found.Refuse(h.Address != "" && !isName(h.Address), "address", fmt.Sprintf("%q is no IPv4 address or host name", h.Address), "give it without a port")
 	for _, unknown := range h.Remote {
-		found.Refuse(!h.remote(), unknown.Key, "unknown field", "a local host has kind, platform, shell and lock")
+		found.Refuse(!h.remote(), unknown.Key, "unknown field", "a local host has kind, platform, shell, lock and address")
 	}
 	return found.Err()
 }

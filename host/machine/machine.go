@@ -42,7 +42,8 @@ type Machine struct {
 
 	Host      Host
 	Overrides Overrides
-	Spares    Spares // nil on a real machine
+	Spares    Spares  // nil on a real machine
+	Network   Network // likewise
 
 	local bool // the computer that an environments.json was written for
 }
@@ -58,8 +59,10 @@ type Spares interface {
 // Overrides is what the command line says about the machine.
 type Overrides struct {
 	Game, ServerInstall string
-	EnvironmentsDir     string // the folder whose environments.json applies, if it has one
-	Environment         string // the client environment to take from it; "": the first
+	EnvironmentsDir     string  // the folder whose environments.json applies, if it has one
+	Environment         string  // the environment to take from it; "": the first
+	Remote              *Remote // on an agent, the environment that its caller's file lists
+	Caller              Caller
 }
 
 // Host answers what only the running system can tell. Each error is a refusal

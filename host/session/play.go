@@ -95,7 +95,11 @@ func (g *Game) Screenshot(ctx context.Context, name string) (string, error) {
 	ctx, cancel := console.Within(ctx, 30*time.Second, "the client wrote no screenshot")
 	defer cancel()
 	path := report.Reserve(evidence.Name(name) + ".png")
-	if err := world.Screenshot(ctx, c.Actor, path); err != nil {
+	there, fetch := path, func(context.Context) error { return nil }
+	if b, closed := g.running(); closed == nil && b.process != nil {
+		there, fetch = b.process.Output(path)
+	}
+	if err := world.Screenshot(ctx, c.Actor, path, there, fetch); err != nil {
 		return "", err
 	}
 	return path, report.Attach(evidence.Attachment{Kind: evidence.Screenshot, Site: name, WorldUID: c.Actor.World(), File: path})

@@ -57,14 +57,21 @@ func (g *Game) start(ctx, waits context.Context) error {
 
 func (g *Game) connect(ctx, life context.Context, b *boot) error {
 	s := g.Spec
-	c, err := console.Connect(ctx, console.Options{
+	options := console.Options{
 		Name: g.Title(), Address: net.JoinHostPort(s.Host, strconv.Itoa(s.Port)), Owned: s.Owned(), Dedicated: s.IsServer(),
 		Timeout: spec.Seconds(s.CommandSeconds), Life: life, Secrets: run.In(ctx).Run.Secrets,
-		Plugins: g.Facts.Pins.Plugins().Words(), Described: s.Pins.Described(), Standing: g.Facts.Standing,
+		Plugins: g.Facts.Pins.Plugins().Words(), Described: s.Pins.Described(),
 		Character: s.Character, Hosts: g.Facts.World.Name, Password: s.WorldPassword, AllowCheats: s.AllowCheats,
 		Trace:   func(ctx context.Context, t console.Trip) { g.record(ctx, b, t) },
 		OnWorld: func(uid string) { g.publish(b, uid) },
-	})
+	}
+	if s.Owned() {
+		options.Connect = g.staged.Console
+	}
+	if g.Facts.Standing != "" {
+		options.Standing = g.staged.IsStanding
+	}
+	c, err := console.Connect(ctx, options)
 	if err != nil {
 		return err
 	}

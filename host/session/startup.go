@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"vtlua/host/base/fault"
-	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
 	"vtlua/host/game/console"
@@ -31,7 +30,9 @@ func (g *Game) startOwned(ctx, waits context.Context, b *boot) error {
 	if err != nil {
 		return err
 	}
-	if !files.Inside(location, g.Facts.Loader) {
+	if ours, err := g.staged.Holds(location); err != nil {
+		return err
+	} else if !ours {
 		return fault.New(fault.Refused, "the game on port %d runs %s, and is not the one that this run started", g.Spec.Port, location).WithFix("quit that game")
 	}
 	return g.ready(ctx, b.console)

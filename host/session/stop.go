@@ -102,6 +102,7 @@ func (g *Game) stopOwned(ctx context.Context, b *boot) error {
 	if b.ready.Load() { // else its start has failed with whatever struck it
 		lost, untold = b.console.Err(), b.untold(ctx)
 	}
+	b.process.Info().CatchUp()
 	asked, kept := b.logs.Unity.End(), &b.logs.Kept
 	stopped, err := b.process.Stop(ctx, b.frozen)
 	if b.stopped = stopped.String(); g.Spec.IsServer() {

@@ -76,7 +76,7 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 			Data: dataDir(h), UserData: h.UserData(), Steam: h.Steam(), ModManagers: filepath.Join(string(h), "mod-managers"),
 			Preferences:  machine.Preferences{Files: []string{h.Preferences(false), h.Preferences(true)}, PlayerLog: filepath.Join(h.UserData(), "Player.log")},
 			FirstCLIPort: port, FirstGamePort: port + 5, // game ports go in steps of ten, so two fit
-			Env: env, Host: host{h, injected},
+			Env: env, Host: host{h, injected}, Network: network{h},
 		}, nil
 	}
 	m, err := open(home.Home(root))

@@ -67,5 +67,12 @@ func Inside(path, dir string) bool {
 	return ok
 }
 
+// Same reports whether both paths lead to one file or folder, which exists.
+func Same(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
+
 // Fold is equal for names that Windows or macOS takes for one file.
 func Fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }

@@ -51,7 +51,7 @@ type Game struct {
 	Architecture string // "x64" or "arm64"; "": the machine's
 	CLIManifest  decode.Path
 	Profile      string // the profile's path in the runtime folder; "": vtlua's choice
-	// EnvironmentsDir and EnvironmentName choose from another environments.json than the run's.
+	// EnvironmentName chooses from environments.json: the one in EnvironmentsDir, or else the run's.
 	EnvironmentsDir, EnvironmentName string
 
 	// The world that it serves or hosts, or the way in which it joins one.
@@ -78,6 +78,7 @@ type Game struct {
 	Extra decode.Object
 
 	// Filled in for a boot.
+	Remote        *machine.Remote // nil on this machine
 	Environment   machine.Environment
 	World         World  // that is placed for it; zero with a SaveFolder
 	ExpectedWorld string // the UID of the one world that it may join
@@ -141,7 +142,15 @@ func (g *Game) Title() string {
 }
 
 // PlaysHere reports whether it is a client that takes this machine's Steam account.
-func (g *Game) PlaysHere() bool { return !g.IsServer() && isLocal(g.Host) }
+func (g *Game) PlaysHere() bool { return !g.IsServer() && isLocal(g.Host) && g.Remote == nil }
+
+// SSHHost names the machine that it runs on, and is "" for this one.
+func (g *Game) SSHHost() string {
+	if g.Remote == nil {
+		return ""
+	}
+	return g.Remote.Host.Name
+}
 
 // IsServer reports whether it is a dedicated server.
 func (g *Game) IsServer() bool { return g.Role == machine.Server }
@@ -166,6 +175,7 @@ func (g *Game) On(m *machine.Machine) *machine.Machine {
 	own := *m
 	own.Overrides.EnvironmentsDir = cmp.Or(g.EnvironmentsDir, m.Overrides.EnvironmentsDir)
 	own.Overrides.Environment = cmp.Or(g.EnvironmentName, m.Overrides.Environment)
+	own.Overrides.Remote = g.Remote
 	return &own
 }
 

@@ -6,6 +6,7 @@ import (
 	"net"
 	"slices"
 	"strconv"
+	"strings"
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/saves"
 )
@@ -63,14 +64,14 @@ func (s *Session) Complete(g *Game) error {
 	if g.IsServer() {
 		found.Add("", s.completeServer(g))
 	} else {
-		s.completeClient(g)
+		found.Add("", s.completeClient(g))
 	}
 	found.Add("", g.Validate())
 	first := s.Games[0]
 	found.Refuse(g.Admin && !(first.Owned() && first.HoldsWorld()), "admin", "vtlua writes the admin list only of a server or a host that it starts",
 		"leave out admin, and put the client on that server's list yourself")
 	for _, other := range s.Games[:slices.Index(s.Games, g)] {
-		found.Refuse(g.Port == other.Port && (g.Host == other.Host || isLocal(g.Host) && isLocal(other.Host)),
+		found.Refuse(g.Port == other.Port && g.SSHHost() == other.SSHHost() && (g.Host == other.Host || isLocal(g.Host) && isLocal(other.Host)),
 			"port", fmt.Sprintf("%d is also the %s's ValheimCLI port", g.Port, other.Title()), "give the "+g.Title()+" a port of its own")
 	}
 	return found.Err()
@@ -108,13 +109,13 @@ func (s *Session) completeServer(g *Game) (err error) {
 // joinPasswordVariable carries a password that vtlua knows to its own client.
 const joinPasswordVariable = "VTLUA_JOIN_PASSWORD"
 
-func (s *Session) completeClient(g *Game) {
+func (s *Session) completeClient(g *Game) (err error) {
 	if g.NewCharacter = g.Owned() && g.Character == ""; g.NewCharacter {
 		g.Character = saves.UniqueName("vtlua")
 	}
 	switch first := s.Games[0]; {
 	case first.IsServer():
-		g.aimAt(first)
+		err = g.aimAt(first)
 	case g.HostWorld != nil || g.Joins():
 	case g != first:
 		g.follow(first)
@@ -131,6 +132,7 @@ func (s *Session) completeClient(g *Game) {
 		g.World = s.World
 	}
 	g.keepStrangersOut()
+	return err
 }
 
 // follow sends a client to the world that its session's first client hosts or joins.
@@ -144,15 +146,37 @@ func (g *Game) follow(first *Game) {
 }
 
 // aimAt points a client that names no way into a world at its session's server.
-func (g *Game) aimAt(server *Game) {
+func (g *Game) aimAt(server *Game) error {
 	if !server.Owned() || g.HostWorld != nil || g.JoinsHost {
-		return
+		return nil
 	}
 	if g.Crossplay = g.Crossplay || server.Crossplay && g.Join == ""; g.Crossplay {
-		return
+		return nil
 	}
-	g.Join = cmp.Or(g.Join, net.JoinHostPort(Loopback, strconv.Itoa(server.GamePort())))
+	address, err := g.addressOf(server)
+	if g.Join != "" {
+		err = nil
+	}
+	g.Join = cmp.Or(g.Join, net.JoinHostPort(address, strconv.Itoa(server.GamePort())))
 	if password := server.Argument("-password"); g.Owned() && g.PasswordVariable == "" && password != "" {
 		g.PasswordVariable, g.JoinPassword = joinPasswordVariable, password
 	}
+	return err
+}
+
+// addressOf is where the client's machine finds the server's.
+func (g *Game) addressOf(server *Game) (address string, _ error) {
+	switch {
+	case g.SSHHost() == server.SSHHost():
+		return Loopback, nil
+	case server.Remote != nil:
+		address = server.Remote.Host.Address
+	default:
+		address = g.Remote.Back
+	}
+	if strings.Contains(address, ":") {
+		return Loopback, fault.New(fault.Refused, "ssh knows the server's machine as %s, and vtlua joins only by IPv4", address).
+			WithFix(`give that machine's host an "address" in environments.json, or add "AddressFamily=inet" to sshOptions`)
+	}
+	return cmp.Or(address, Loopback), nil // without one the dial has failed, and said so
 }

@@ -62,7 +62,7 @@ func (g *Game) checkAttached(found *fault.Problems) {
 		given{g.Spelled("install", "runtime"), isSet(g.Install)}, given{g.Spelled("install_pins", "runtime_pins"), g.InstallPins != nil},
 		given{"world", isSet(g.SaveFolder)}, given{"executable", g.Executable != ""},
 		given{g.Spelled("launch_arguments", "arguments"), len(g.Arguments) > 0}, given{"architecture", g.Architecture != ""},
-		given{"in_place", g.InPlace}, given{"environment", len(g.Variables) > 0}, given{"cli_manifest", g.CLIManifest != ""})
+		given{"in_place", g.InPlace}, given{"environment", len(g.Variables) > 0 || g.EnvironmentName != ""}, given{"cli_manifest", g.CLIManifest != ""})
 	found.Refuse(g.IsServer() && g.Pins.Get(WorldUIDKey) == "", "pins", "an attached server must pin its world", "add worlduid, which cli_world prints as uid")
 }
 

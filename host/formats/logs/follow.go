@@ -28,6 +28,8 @@ const (
 // Follower follows one boot's log. It keeps no lines: whoever asks for some
 // reads them from the file. Goroutines may share it.
 type Follower struct {
+	followed string
+
 	mu      sync.Mutex
 	files   []*file // the one in use, then those that may yet take its place
 	epoch   int     // counts rewrites
@@ -43,7 +45,7 @@ func Follow(path string) *Follower { return follow(path, rereadInterval) }
 
 func follow(path string, interval time.Duration) *Follower {
 	ctx, stop := context.WithCancel(context.Background())
-	f := &Follower{epoch: 1, changed: make(chan struct{}), stop: stop, stopped: make(chan struct{})}
+	f := &Follower{followed: path, epoch: 1, changed: make(chan struct{}), stop: stop, stopped: make(chan struct{})}
 	for i := range 1 + lockedAlternatives {
 		old := &file{path: path}
 		if i > 0 {

@@ -29,10 +29,15 @@ type modIndex struct {
 // ModsIn finds the DLLs under the plugins and patchers of a BepInEx folder. What
 // cannot be read takes no blame; the checks before a launch report it.
 func ModsIn(dir string) *Mods {
+	return ModsAt(filepath.Join(dir, "plugins"), filepath.Join(dir, "scripts"), filepath.Join(dir, "patchers"))
+}
+
+// ModsAt is ModsIn for these files and folders.
+func ModsAt(places ...string) *Mods {
 	return &Mods{sync.OnceValue(func() *modIndex {
 		index := &modIndex{map[string]*modDLL{}, map[string][]*modDLL{}, map[string]*modDLL{}}
-		for _, folder := range []string{"plugins", "scripts", "patchers"} {
-			_ = filepath.WalkDir(filepath.Join(dir, folder), func(path string, _ fs.DirEntry, _ error) error {
+		for _, place := range places {
+			_ = filepath.WalkDir(place, func(path string, _ fs.DirEntry, _ error) error {
 				if strings.EqualFold(filepath.Ext(path), ".dll") {
 					index.add(path)
 				}

@@ -9,6 +9,7 @@ package console
 import (
 	"cmp"
 	"context"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,13 +23,15 @@ import (
 type Options struct {
 	Name      string // "client" or "server", for messages
 	Address   string
-	Owned     bool // this run started the process
+	Connect   func(context.Context) (net.Conn, error) // to Address, on the game's machine; nil: from this one
+	Owned     bool                                    // this run started the process
 	Dedicated bool
 	Timeout   time.Duration // of a command that names none; 0 is 30 s
 
 	Plugins   string // the plugin pins, as key=value words
 	Described string // pins of the world besides its UID, likewise
-	Standing  string // the path of our own standing expectations file, if one was staged
+	// Standing, if a standing expectations file was staged, reports whether path is that one.
+	Standing func(path string) bool
 
 	Character string // the only character that may be played
 	Hosts     string // the only world that may be hosted
@@ -89,7 +92,7 @@ func Connect(ctx context.Context, opts Options) (*Actor, error) {
 	if opts.Timeout == 0 {
 		opts.Timeout = 30 * time.Second
 	}
-	a := &Actor{opts: opts, pool: &wire.Pool{Address: opts.Address}}
+	a := &Actor{opts: opts, pool: &wire.Pool{Address: opts.Address, Connect: opts.Connect}}
 	a.life, a.end = context.WithCancelCause(opts.Life)
 	ctx, release := a.Bind(ctx)
 	defer release()

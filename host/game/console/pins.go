@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -209,7 +208,7 @@ func (a *Actor) settle() {
 // turn it off.
 func (a *Actor) askStanding(ctx context.Context) error {
 	p := &a.pins
-	if p.asked || a.opts.Standing == "" {
+	if p.asked || a.opts.Standing == nil {
 		p.asked = true
 		return nil
 	}
@@ -219,9 +218,7 @@ func (a *Actor) askStanding(ctx context.Context) error {
 	}
 	p.asked = true
 	line, _ := reply.Line("OK: EXPECT holds strict=true ")
-	named, err := os.Stat(wire.Path(line, " file="))
-	ours, oursErr := os.Stat(a.opts.Standing)
-	p.standing = reply.Accepted && err == nil && oursErr == nil && os.SameFile(named, ours)
+	p.standing = reply.Accepted && a.opts.Standing(wire.Path(line, " file="))
 	return nil
 }
 

@@ -34,17 +34,20 @@ var ErrGarbled = errors.New("garbled reply")
 
 // Conn is one greeted connection. After any error it is broken for good.
 type Conn struct {
-	tcp    *net.TCPConn
+	tcp    net.Conn
 	reader *bufio.Reader
 	budget int // bytes that the current reply may still hold
 	broken bool
 }
 
-// quickReader acknowledges at once after each read. The plugin writes a reply
+// quickConn acknowledges at once after each read. The plugin writes a reply
 // line by line with Nagle's algorithm on, so a delayed ACK stalls the rest.
-type quickReader struct{ tcp *net.TCPConn }
+type quickConn struct {
+	net.Conn // and not the *TCPConn, whose WriteTo would pass Read by
+	tcp      *net.TCPConn
+}
 
-func (r quickReader) Read(p []byte) (int, error) {
+func (r quickConn) Read(p []byte) (int, error) {
 	n, err := r.tcp.Read(p)
 	if quickAckFades {
 		quickAck(r.tcp)

@@ -15,9 +15,8 @@ import (
 // PluginFix says how to get the ValheimCLI build that vtlua needs.
 const PluginFix = "use a current build of the fork, from https://github.com/tvongaza/valheimCLI/releases (vtlua setup --cli FILE stores it)"
 
-// dial connects and reads the greeting. With probe it tells the original
-// ValheimCLI from the fork without a timer, which costs one more trip.
-func dial(ctx context.Context, address string, probe bool) (*Conn, error) {
+// Connect opens a socket to ValheimCLI, and reads nothing from it.
+func Connect(ctx context.Context, address string) (net.Conn, error) {
 	raw, err := (&net.Dialer{Timeout: answerTime}).DialContext(ctx, "tcp4", address)
 	if ctx.Err() != nil && err != nil {
 		return nil, fault.Ended(ctx)
@@ -26,11 +25,26 @@ func dial(ctx context.Context, address string, probe bool) (*Conn, error) {
 			WithFix("start the game with ValheimCLI, and use the Port of BepInEx/config/valheimCLI.valheimCLI.cfg")
 	}
 	tcp := raw.(*net.TCPConn)
-	c := &Conn{tcp: tcp, reader: bufio.NewReaderSize(quickReader{tcp}, 32<<10)}
 	quickAck(tcp)
+	return quickConn{tcp, tcp}, nil
+}
+
+// dial connects and reads the greeting. With probe it tells the original
+// ValheimCLI from the fork without a timer, which costs one more trip.
+func (p *Pool) dial(ctx context.Context, probe bool) (_ *Conn, err error) {
+	c := new(Conn)
+	if p.Connect != nil {
+		c.tcp, err = p.Connect(ctx)
+	} else {
+		c.tcp, err = Connect(ctx, p.Address)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.reader = bufio.NewReaderSize(c.tcp, 32<<10)
 	// Hanging up before the greeting makes the plugin log an error, which would
 	// fail the log scan, so a cancelled dial still reads it.
-	if err = c.greet(context.WithoutCancel(ctx), address, probe); err != nil {
+	if err = c.greet(context.WithoutCancel(ctx), p.Address, probe); err != nil {
 		c.broken = true
 		c.Close()
 		return nil, err

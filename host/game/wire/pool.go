@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"net"
 	"sync"
 
 	"vtlua/host/base/fault"
@@ -16,6 +17,8 @@ const poolSize = 6
 // connection is needed.
 type Pool struct {
 	Address string
+	// Connect, if set, reaches the address on the game's own machine.
+	Connect func(context.Context) (net.Conn, error)
 
 	mu      sync.Mutex
 	idle    []*Conn
@@ -33,7 +36,7 @@ func (p *Pool) Dial(ctx context.Context) (*Conn, error) {
 	if closed {
 		return nil, fault.New(fault.Refused, "the connection to %s is closed", p.Address)
 	}
-	c, err := dial(ctx, p.Address, probe)
+	c, err := p.dial(ctx, probe)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.probed = p.probed || err == nil

@@ -50,7 +50,9 @@ type Install struct {
 	Role       machine.Role
 	OS         machine.OS
 	Executable string
-	Managed    string
+	Managed    string // "" on another machine
+	// Network is the network version of one on another machine, or 0.
+	Network uint32
 }
 
 // Open recognises the install in dir by its executable.
@@ -110,6 +112,23 @@ func (i *Install) Process() string {
 	return strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))
 }
 
+// Described is i for another machine, which cannot read its files.
+func (i *Install) Described() *Install {
+	network, _ := i.networkVersion() // the join judges it then
+	return &Install{Dir: i.Dir, Role: i.Role, OS: i.OS, Executable: i.Executable, Network: network}
+}
+
+func (i *Install) networkVersion() (uint32, error) {
+	if i.Managed == "" {
+		return i.Network, nil
+	}
+	code, err := bepinex.Read(filepath.Join(i.Managed, gameAssembly))
+	if err != nil {
+		return 0, err
+	}
+	return code.NetworkVersion, nil
+}
+
 // CheckNetworkVersions refuses installs that could not join each other. An
 // assembly that does not tell its version is left to the join to judge.
 func CheckNetworkVersions(games ...*Install) error {
@@ -117,14 +136,14 @@ func CheckNetworkVersions(games ...*Install) error {
 	var want uint32
 	var problems []error
 	for _, game := range games {
-		switch code, err := bepinex.Read(filepath.Join(game.Managed, gameAssembly)); {
+		switch version, err := game.networkVersion(); {
 		case err != nil:
 			problems = append(problems, fault.Refuse(game.Dir, "its network version cannot be read: %s", fault.From(err).Message).WithFix("verify the game's files in Steam"))
-		case code.NetworkVersion == 0:
+		case version == 0:
 		case first == nil:
-			first, want = game, code.NetworkVersion
-		case code.NetworkVersion != want:
-			problems = append(problems, fault.Refuse(game.Dir, "has network version %d, and the %s in %s has %d, so the join would fail", code.NetworkVersion, first.Role.Title(), first.Dir, want).
+			first, want = game, version
+		case version != want:
+			problems = append(problems, fault.Refuse(game.Dir, "has network version %d, and the %s in %s has %d, so the join would fail", version, first.Role.Title(), first.Dir, want).
 				WithFix("update both in Steam, on the same branch"))
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // game. Only Windows needs a helper.
 func RunHelper() {}
 
-func detach(cmd *exec.Cmd) {
+// Detach puts the program out of the terminal's reach.
+func Detach(cmd *exec.Cmd) {
 	// A shell's background job starts with SIGINT ignored, and a server that
 	// inherits that cannot save and quit. A handler is not inherited.
 	if signal.Ignored(os.Interrupt) {

@@ -57,9 +57,9 @@ func sendConsoleEvent(pid int, event uint32) error {
 	return windows.GenerateConsoleCtrlEvent(event, 0)
 }
 
-// detach gives the game a hidden console of its own. A new process group would
+// Detach gives the program a hidden console of its own. A new process group would
 // also keep the terminal's Ctrl+C away, but would disable ours with it.
-func detach(cmd *exec.Cmd) {
+func Detach(cmd *exec.Cmd) {
 	_, _, _ = setCtrlHandler.Call(0, 0) // children inherit "Ctrl+C disabled"
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }

@@ -48,7 +48,7 @@ func Start(launch Launch, stdout, stderr string) (*Process, error) {
 		files[i] = file
 	}
 	cmd.Stdout, cmd.Stderr = files[0], files[1]
-	detach(cmd)
+	Detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, fault.New(fault.Refused, "cannot start the %s: %w", launch.Role, err).
 			WithFix("verify the game's files in Steam, and check that no antivirus blocks it")
@@ -105,11 +105,12 @@ func (p *Process) ended() bool {
 // Outcome is how a process came to stop.
 type Outcome string
 
-// The three outcomes.
+// The outcomes.
 const (
 	Clean         Outcome = "Clean"
 	Killed        Outcome = "Killed"
 	AlreadyExited Outcome = "AlreadyExited"
+	Unknown       Outcome = "Unknown" // of a process on another machine, which did not answer
 )
 
 // Stopped is the proof that a process has ended.
@@ -121,6 +122,9 @@ type Stopped struct {
 
 // String reads "clean after 9.4 s (Ctrl+C, exit 0)".
 func (s Stopped) String() string {
+	if s.Outcome == Unknown {
+		return "not seen to stop"
+	}
 	text := "already exited"
 	if word := map[Outcome]string{Clean: "clean", Killed: "killed"}[s.Outcome]; word != "" {
 		text = fmt.Sprintf("%s after %.1f s", word, s.After.Seconds())

@@ -5,6 +5,7 @@ package computer
 
 import (
 	"context"
+	"net"
 	"slices"
 	"time"
 
@@ -42,6 +43,12 @@ type Staged interface {
 	// Verify refuses any change to the staged files.
 	Verify() error
 	Start(ctx context.Context, kept Kept) (Process, error)
+	// Console opens a socket to the running game's ValheimCLI.
+	Console(ctx context.Context) (net.Conn, error)
+	// Holds reports whether a path that the game names lies in its loader's folder.
+	Holds(path string) (bool, error)
+	// IsStanding reports whether a path that the game names is its standing file.
+	IsStanding(path string) bool
 	// SetAdmins writes these lines into the admin list that the started game reads.
 	SetAdmins(entries []string) error
 	// Remove lists the parts of the undoing, in their order. stillHosted leaves a
@@ -79,6 +86,8 @@ type Process interface {
 	Exit() *Exit
 	// PreloaderLog is the file that BepInEx's preloader wrote if it crashed in this launch, or "".
 	PreloaderLog() string
+	// Output is where it can write a file that is meant for path in the evidence. fetch brings that file to path.
+	Output(path string) (there string, fetch func(context.Context) error)
 	// Stop asks it to quit, kills it if it will not, and keeps its logs. frozen is
 	// for how long it has drawn no frame.
 	Stop(ctx context.Context, frozen time.Duration) (process.Stopped, error)
@@ -90,12 +99,17 @@ type Info struct {
 	Started        time.Time
 	Stdout, Stderr string
 	BepInEx, Unity *logs.Follower // for the caller to close
+	Mods           *logs.Mods     // that its logs may name
+	// CatchUp returns once these files hold what the game has written until now.
+	CatchUp func()
 }
 
 // Exit is how a process ended.
 type Exit struct {
 	Code        int
 	Explanation string // of Steam's or the system's, if there is one
+	// Unknown says why a process on another machine is given up, although it may still run.
+	Unknown error `json:"-"`
 }
 
 // Part is a thing that staging did.

@@ -56,7 +56,8 @@ func (s *staged) Start(ctx context.Context, kept Kept) (Process, error) {
 	s.local.mu.Lock()
 	defer s.local.mu.Unlock()
 	s.pid = launched.Process.Identity.PID
-	return &started{s, launched, Info{s.pid, launched.Process.Started, launched.Stdout, launched.Stderr, bepinex, unity}}, nil
+	return &started{s, launched, Info{s.pid, launched.Process.Started, launched.Stdout, launched.Stderr, bepinex, unity,
+		logs.ModsIn(filepath.Join(s.facts.Loader, "BepInEx")), func() {}}}, nil
 }
 
 func (s *staged) describeLaunch(kept Kept) (launch process.Spec, start stage.Start, err error) {

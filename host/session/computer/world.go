@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
@@ -42,11 +42,7 @@ func (g game) checkWorld(ctx context.Context) (world install.WorldIdentity, err 
 	return world, err
 }
 
-func sameFolder(a, b string) bool {
-	x, errA := os.Stat(a)
-	y, errB := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(x, y)
-}
+func sameFolder(a, b string) bool { return filepath.Clean(a) == filepath.Clean(b) || files.Same(a, b) }
 
 func checkFixture(ctx context.Context, h *spec.HostWorld) (install.WorldIdentity, error) {
 	identity := install.WorldIdentity{UID: h.WorldUID}

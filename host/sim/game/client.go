@@ -3,7 +3,6 @@ package game
 import (
 	"cmp"
 	"maps"
-	"net"
 	"slices"
 )
 
@@ -26,11 +25,7 @@ func (g *game) dial(name, password string) {
 		g.leave(cmp.Or(f.Value, "ErrorVersion"))
 		return
 	}
-	var conn net.Conn
-	address, err := g.install.Home.Lookup(name)
-	if err == nil {
-		conn, err = net.Dial("tcp4", address)
-	}
+	conn, err := g.install.Home.Dial(name)
 	if err != nil {
 		g.later(10, func() { g.leave("ErrorConnectFailed") })
 		return
