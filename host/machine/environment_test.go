@@ -116,7 +116,10 @@ func TestEnvironmentsFile(t *testing.T) {
 	m.Overrides.Environment = "third"
 	_, err := m.Environment(t.Context(), Client)
 	fixture.Problems(t, err, "lists no client environment named third")
+	_, err = m.Environment(t.Context(), Server)
+	fixture.Problems(t, err, "lists no server environment named third")
 
+	m.Overrides.Environment = ""
 	_, err = m.Environment(t.Context(), Server)
 	fixture.Problems(t, err, "far: is on the ssh host box, where only a project's sessions can run")
 	m.Overrides.ServerInstall = m.path("server")
