@@ -102,7 +102,7 @@ func (a *App) Perform(j Job, body func(context.Context, *bindings.Env) error) er
 	}
 	return ExitCode(r.Finish(r.Supervise(ctx, func() error {
 		if j.ProjectFile != "" {
-			if err := run.In(ctx).Step(evidence.Preflight, "read "+project.FileName, evidence.StepOptions{}, func() error { return a.LoadProject(j.ProjectFile) }); err != nil {
+			if err := run.In(ctx).Step(evidence.Preflight, "read "+project.FileName, evidence.StepOptions{Title: "Reading " + project.FileName}, func() error { return a.LoadProject(j.ProjectFile) }); err != nil {
 				return err
 			}
 		}

@@ -80,7 +80,7 @@ type actorMethod = func(*lua.LState, *Handle) int
 func sender(name string, send func(*console.Actor, context.Context, string, ...any) (*console.Reply, error)) actorMethod {
 	return func(L *lua.LState, h *Handle) int {
 		command, args := commandArgs(L, name)
-		reply, err := send(h.Actor(L), vm.Context(L), command, args...)
+		reply, err := send(h.Actor(L), session.Verbatim(vm.Context(L)), command, args...)
 		vm.Check(L, err)
 		return vm.Return(L, replyClass.New(L, h.Actor(L).ForScript(reply)))
 	}
@@ -151,11 +151,11 @@ var actorClass = &vm.Class[*Handle]{
 		"try":  sender("try", (*console.Actor).Try),
 		"invoke": func(L *lua.LState, h *Handle) int {
 			capability, args := commandArgs(L, "invoke")
-			return vm.Masked(L, vm.Result(L)(h.Actor(L).Invoke(vm.Context(L), capability, args...)))
+			return vm.Masked(L, vm.Result(L)(h.Actor(L).Invoke(session.Verbatim(vm.Context(L)), capability, args...)))
 		},
 		"observe": func(L *lua.LState, h *Handle) int {
 			capability, args := commandArgs(L, "observe")
-			return vm.Masked(L, vm.Result(L)(h.Actor(L).Observe(vm.Context(L), capability, args...)))
+			return vm.Masked(L, vm.Result(L)(h.Actor(L).Observe(session.Verbatim(vm.Context(L)), capability, args...)))
 		},
 		"state":        reader("state", (*console.Actor).State),
 		"plugins":      reader("plugins", (*console.Actor).Plugins),

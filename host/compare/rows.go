@@ -31,9 +31,9 @@ func rows(parent, candidate *evidence.Result, isRow func(evidence.StepResult) bo
 				places[k], all = len(all), append(all, report.Row{Test: step.Name, Parent: evidence.NotRun, Candidate: evidence.NotRun})
 			}
 			if result == parent {
-				all[places[k]].Parent = step.Outcome()
+				all[places[k]].Parent, all[places[k]].ParentStep = step.Outcome(), step.ID
 			} else {
-				all[places[k]].Candidate = step.Outcome()
+				all[places[k]].Candidate, all[places[k]].CandidateStep = step.Outcome(), step.ID
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +61,7 @@ func (g *Game) exited(b *boot) error {
 			logs.Kept{Live: b.logs.Unity.Path(), Kept: b.logs.Kept.Unity}, logs.Kept{Live: b.process.Info().Stdout, Kept: b.logs.Kept.Stdout})
 	}
 	return fault.New(fault.Exited, "the %s %s; its log ends:%s", g.Title(), how, indent(last[max(0, len(last)-5):])).
-		WithFix("read %s and %s", b.logs.Kept.BepInEx, filepath.Base(b.logs.Kept.Unity))
+		WithFix("read its BepInEx log %s and its Unity log %s", b.logs.Kept.BepInEx, b.logs.Kept.Unity)
 }
 
 func (g *Game) preloaderCrashed(kind fault.Kind, b *boot, log string) error {

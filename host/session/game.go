@@ -172,12 +172,19 @@ func (g *Game) Process() Process {
 	return p
 }
 
+type verbatimKey struct{}
+
+// Verbatim is ctx for a command that the author wrote, whose reply the reports show unfolded.
+func Verbatim(ctx context.Context) context.Context {
+	return context.WithValue(ctx, verbatimKey{}, true)
+}
+
 // record writes a command into the report of the scope that sent it.
 func (g *Game) record(ctx context.Context, b *boot, t console.Trip) {
 	if report := run.In(ctx).Report; b.traced != report {
 		b.trace, b.traced = report.Trace(g.Name(), b.traceName), report
 	}
-	c := evidence.Command{Text: t.Command, Err: t.Err, Duration: t.Took, Read: t.Read}
+	c := evidence.Command{Text: t.Command, Err: t.Err, Duration: t.Took, Read: t.Read, Own: ctx.Value(verbatimKey{}) == nil}
 	if t.Err == nil {
 		c.Reply = &evidence.Reply{Ok: t.Class == "", ErrorCode: t.Class, Message: strings.Join(t.Lines[:min(1, len(t.Lines))], ""), Output: t.Lines}
 		c.Routine = c.Reply.Ok && (strings.HasPrefix(t.Command, "cli_expect") || strings.HasPrefix(t.Command, "cli_screenshot") || t.Command == "cli_extensions")

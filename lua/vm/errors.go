@@ -12,10 +12,6 @@ import (
 	"vtlua/host/base/fault"
 )
 
-// Traceback is the key in an error's Data of the author's frames: a string
-// with one "file:line" a line, innermost first.
-const Traceback = "traceback"
-
 // Raise throws err into Lua as an error object, placed at the calling line
 // unless it came from Call and so has its place. It does not return; its result
 // is for `return vm.Raise(L, err)`.
@@ -46,14 +42,14 @@ func (s *scope) errorValue(err error) lua.LValue {
 
 func (s *scope) locate(err error) *fault.Error {
 	e := fault.From(err)
-	if _, located := e.Data[Traceback]; located {
+	if _, located := e.Data[fault.Traceback]; located {
 		return e
 	}
 	trace := s.trace(0)
 	if len(trace) > 0 {
 		e = fault.From(fault.At(trace[0], e))
 	}
-	return e.WithData(Traceback, strings.Join(trace, "\n"))
+	return e.WithData(fault.Traceback, strings.Join(trace, "\n"))
 }
 
 var positioned = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^([^\n]*?(?:\.lua|"\]|^[^\s:]+):\d+): (.*)$`) })
@@ -88,7 +84,7 @@ func (s *scope) fault(raised lua.LValue) *fault.Error {
 
 // Message is an error's text without the script's position and the fix.
 func Message(e *fault.Error) string {
-	trace, _ := e.Data[Traceback].(string)
+	trace, _ := e.Data[fault.Traceback].(string)
 	first, _, _ := strings.Cut(trace, "\n")
 	if inner, ok := strings.CutPrefix(e.Where, first+": "); ok {
 		return inner + ": " + e.Message

@@ -29,8 +29,8 @@ func (v *VM) Locals() Locals { return Locals{VM: v, Values: v.failed.values} }
 // noteLocals reads the variables of s, which e has stopped. An error that a
 // binding only passes on keeps those of the place that it came from.
 func (s *scope) noteLocals(e *fault.Error) {
-	if last := s.vm.failed; s.depth >= last.depth || last.traceback != e.Data[Traceback] {
-		s.vm.failed = failure{s.variables(), e.Data[Traceback], s.depth}
+	if last := s.vm.failed; s.depth >= last.depth || last.traceback != e.Data[fault.Traceback] {
+		s.vm.failed = failure{s.variables(), e.Data[fault.Traceback], s.depth}
 	}
 }
 

@@ -122,7 +122,7 @@ func TestErrorsNameTheAuthorsLine(t *testing.T) {
 		fails(t, v, c.source, c.kind, c.text)
 	}
 	_, err := eval(t.Context(), v, "local function f()\nerror('x') end\nlocal function g() f() end\ng()")
-	if e := fault.From(err); e.Where != "a.lua:2" || e.Message != "x" || e.Data[vm.Traceback] != "a.lua:2\na.lua:3\na.lua:4" {
+	if e := fault.From(err); e.Where != "a.lua:2" || e.Message != "x" || e.Data[fault.Traceback] != "a.lua:2\na.lua:3\na.lua:4" {
 		t.Errorf("%#v", e)
 	}
 	if _, err := v.LoadString("prompt", "for i = 1, 2 do"); !errors.Is(err, vm.ErrUnfinished) {

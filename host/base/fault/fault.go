@@ -45,6 +45,10 @@ type Error struct {
 	origins []Origin
 }
 
+// Traceback is the key in an error's Data of the author's frames: a string
+// with one "file:line" a line, innermost first.
+const Traceback = "traceback"
+
 // New formats an error. A %w in format keeps that error as the cause, and
 // with it its Origin.
 func New(kind Kind, format string, args ...any) *Error {

@@ -19,6 +19,7 @@ type Finding struct {
 	Source   string   `json:"source,omitempty"`  // who logged it; of an exception that Unity logged, the frame to blame
 	Echo     int      `json:"echo,omitempty"`    // the id of the last command before it
 	Test     string   `json:"test,omitempty"`
+	Step     int      `json:"-"` // of Test
 
 	Mod       string  `json:"mod,omitempty"`       // the mod to blame, by its plugin's name where that is known
 	GUID      string  `json:"guid,omitempty"`      // of Mod, where Options.Mods has it
@@ -48,7 +49,7 @@ func knownText(line []byte) string { return string(firstRunes(message(line), max
 func (t *tally) examine(at *place, h header, first []byte) Finding {
 	line := string(at.text[:min(len(at.text), traceBytes)])
 	f := Finding{
-		Role: t.options.Role, Line: at.number, Offset: at.offset, Text: quote(at.text), Echo: t.lineEcho, Test: t.test,
+		Role: t.options.Role, Line: at.number, Offset: at.offset, Text: quote(at.text), Echo: t.lineEcho, Test: t.test.Name, Step: t.test.Step,
 		Exception: exceptionIn(string(message([]byte(line)))), Missing: missingIn(line), first: at.number,
 	}
 	var head string
@@ -162,7 +163,7 @@ type Incident struct {
 func Incidents(results ...*Result) []*Incident {
 	type key struct {
 		Known
-		test string
+		test Test
 	}
 	var all []*Incident
 	same := map[key]*Incident{}
@@ -174,7 +175,7 @@ func Incidents(results ...*Result) []*Incident {
 			if f.Severity != Failure || f.PartOf != 0 {
 				continue
 			}
-			k := key{f.known, f.Test}
+			k := key{f.known, Test{f.Test, f.Step}}
 			incident := cmp.Or(same[k], inOtherLog[k])
 			if incident == nil {
 				incident = &Incident{Finding: f}
@@ -190,8 +191,8 @@ func Incidents(results ...*Result) []*Incident {
 		}
 		for _, incident := range all {
 			for _, f := range incident.All {
-				inOtherLog[key{f.known, f.Test}] = incident
-				inOtherLog[key{Known{Text: f.known.Text, Frame: f.known.Frame}, f.Test}] = incident
+				inOtherLog[key{f.known, Test{f.Test, f.Step}}] = incident
+				inOtherLog[key{Known{Text: f.known.Text, Frame: f.known.Frame}, Test{f.Test, f.Step}}] = incident
 			}
 		}
 	}

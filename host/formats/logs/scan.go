@@ -15,6 +15,12 @@ import (
 	"vtlua/host/base/fault"
 )
 
+// Test is one that was running. Step tells it from others of its name.
+type Test struct {
+	Name string
+	Step int
+}
+
 // Options say what a log is and what the run knows about it. The zero value
 // scans a whole file that may be absent.
 type Options struct {
@@ -30,7 +36,7 @@ type Options struct {
 	Crossplay bool
 
 	Expected []Expectation
-	TestAt   func(echo int) string // the test that sent this command, or ""
+	TestAt   func(echo int) Test // the test that sent this command; zero for none
 
 	// These two say which test wrote a line of Unity's log. That log repeats the commands
 	// only if BepInEx copies its lines there, which on a dedicated server it does not.

@@ -49,7 +49,7 @@ func echo(id int, command string) string {
 	return fmt.Sprintf("[Info   :valheimCLI] Queued CLI command #%d (timeout 30s): %s", id, command)
 }
 
-func testAt(echo int) string { return []string{"", "opens", "opens", "closes"}[min(echo, 3)] }
+func testAt(echo int) Test { return Test{Name: []string{"", "opens", "opens", "closes"}[min(echo, 3)]} }
 
 func wantFindings(t *testing.T, r *Result, want ...string) {
 	t.Helper()
@@ -155,7 +155,7 @@ func TestFindingsAreBoundedAndCountsAreNot(t *testing.T) {
 	for i := range 3000 {
 		lines = append(lines, echo(1+i/30, "x"), "[Warning:a] creak")
 	}
-	result := scan(t, compile(t, nil), Options{TestAt: func(echo int) string { return fmt.Sprint(echo) }}, append(lines, "[Error  :a] no hinge")...)
+	result := scan(t, compile(t, nil), Options{TestAt: func(echo int) Test { return Test{Name: fmt.Sprint(echo)} }}, append(lines, "[Error  :a] no hinge")...)
 	if n := len(result.Findings); n != maxPerPattern+1 || result.Findings[maxPerTest].Test != "2" || result.Findings[n-1].Pattern != unknownError {
 		t.Errorf("%d findings, the last %+v", n, result.Findings[n-1])
 	}

@@ -32,7 +32,7 @@ type tally struct {
 
 	// Of the last counted line.
 	line, lineEcho int
-	test           string
+	test           Test
 
 	remembered, noted int
 	causes            map[string]Known // by a line and its frames, since an excused exception may repeat in every frame
@@ -42,7 +42,7 @@ type tally struct {
 // listed counts a pattern's findings.
 type listed struct {
 	all, inTest int
-	test        string
+	test        Test
 
 	// An exception in every frame must not hide the one that another mod throws once.
 	examined map[uint64]bool // hashes of a message and its frames

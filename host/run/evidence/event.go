@@ -53,7 +53,15 @@ func (r *Report) publish(event Event) {
 
 // Print publishes a script's output, line ends included.
 func (r *Report) Print(text string) {
-	r.publish(Event{Kind: Printed, Text: r.secrets.Redact(text)})
+	text = r.secrets.Redact(text)
+	r.mu.Lock()
+	for _, step := range r.running {
+		if step.result.Phase == Scenario {
+			step.print(text)
+		}
+	}
+	r.mu.Unlock()
+	r.publish(Event{Kind: Printed, Text: text})
 }
 
 // Progress says what the running step of actor ("" for any) is waiting for,

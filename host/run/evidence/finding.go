@@ -11,6 +11,8 @@ type Finding struct {
 	Text    string
 	Plugin  string `json:",omitempty"` // who logged it
 	Test    string `json:",omitempty"` // the step during which it was written
+	Step    int    `json:",omitempty"` // its ID
+	File    string `json:",omitempty"` // the log, from the evidence folder
 	Fix     string `json:",omitempty"`
 
 	Mod       string   `json:",omitempty"` // the mod to blame
@@ -23,7 +25,7 @@ type Finding struct {
 	Folded    bool     `json:",omitempty"` // another finding stands for the same incident
 }
 
-func findingsOf(rules *logs.Rules, scans []*logs.Result) (all []Finding) {
+func (r *Report) findingsOf(rules *logs.Rules, scans []*logs.Result) (all []Finding) {
 	fixes, leads := map[*logs.Finding]string{}, map[*logs.Finding]bool{}
 	for _, incident := range logs.Incidents(scans...) {
 		fix := rules.Fix(incident.All...)
@@ -37,7 +39,7 @@ func findingsOf(rules *logs.Rules, scans []*logs.Result) (all []Finding) {
 			f := &scan.Findings[i]
 			finding := Finding{
 				Role: scan.Role, Pattern: f.Pattern, Failed: f.Severity == logs.Failure, Line: f.Line, Text: f.Text,
-				Plugin: f.Source, Test: f.Test, Fix: fixes[f], Folded: f.Severity == logs.Failure && !leads[f],
+				Plugin: f.Source, Test: f.Test, Step: f.Step, File: r.relative(scan.Path), Fix: fixes[f], Folded: f.Severity == logs.Failure && !leads[f],
 				Mod: f.Mod, GUID: f.GUID, Frame: f.Frame, Cause: f.Cause, Exception: f.Exception, Stack: f.Shown(),
 			}
 			if f.Missing != nil {

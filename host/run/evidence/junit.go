@@ -38,7 +38,7 @@ func writeCase(to *bytes.Buffer, step *StepResult) {
 	case !step.Passed:
 		headline, _, _ := strings.Cut(step.Error, "\n")
 		fmt.Fprintf(to, "><failure type=\"%s\" message=\"%s\">%s</failure></testcase>\n",
-			escape(string(step.Kind)), escape(headline), strings.ReplaceAll(escape(step.Error), "&#xA;", "\n"))
+			escape(string(step.Kind)), escape(headline), strings.ReplaceAll(escape(step.Explanation()), "&#xA;", "\n"))
 	default:
 		to.WriteString("/>\n")
 	}

@@ -132,7 +132,7 @@ func (r *Report) Scanned(rules *logs.Rules, scans ...*logs.Result) {
 		r.Warn(fault.At(scans[i].Role, fault.New(fault.Failed, "BepInEx's log lacks Unity's lines, so a Debug.LogError without an exception can pass unseen").
 			WithFix("in BepInEx.cfg, set UnityLogListening and WriteUnityLog to true")))
 	}
-	for _, finding := range findingsOf(rules, scans) {
+	for _, finding := range r.findingsOf(rules, scans) {
 		finding = redacted(r.secrets, finding)
 		r.update(func(result *Result) { result.Findings = append(result.Findings, finding) })
 		r.publish(Event{Kind: Found, Finding: &finding})

@@ -21,7 +21,7 @@ import (
 func scan(t *testing.T, r *Report, text string) (*logs.Rules, *logs.Result) {
 	rules, _ := logs.Compile(nil)
 	result := rules.Scan(t.Context(), written(t, filepath.Join(t.TempDir(), "LogOutput.log"), text),
-		logs.Options{Role: "client BepInEx log", TestAt: func(int) string { return "opens" }})
+		logs.Options{Role: "client BepInEx log", TestAt: func(int) logs.Test { return logs.Test{Name: "opens"} }})
 	r.Scanned(rules, result)
 	return rules, result
 }
@@ -254,7 +254,7 @@ func TestNoSinkHoldsThePassword(t *testing.T) {
 	r.Note(password, password)
 	r.Provenance("arguments", "-password "+password)
 	r.Trace("server", "connection-1.jsonl").Record(Command{Text: password, Reply: &Reply{Output: []string{strings.Repeat("x", tailBytes-7) + password}}})
-	step.Log("server", password)
+	step.Log("server", "game-0.log", []string{password})
 	_, _ = r.WriteJSON(password, map[string]any{password: `{"p":"hunter\"<2"}`})
 	file, _ := r.Create("split.log")
 	_, _ = io.WriteString(file, password[:3])
@@ -264,7 +264,7 @@ func TestNoSinkHoldsThePassword(t *testing.T) {
 	_ = step.End(fault.At(password, errors.New(password)))
 	result := r.Finish(nil)
 
-	if strings.Contains(fmt.Sprint(events.String(), result.Steps[0].LogLines), "hunter") || r.Err() != nil {
+	if strings.Contains(fmt.Sprint(events.String(), result.Steps[0].Logs), "hunter") || r.Err() != nil {
 		t.Error(events.String(), r.Err())
 	}
 	_ = filepath.WalkDir(r.Dir(), func(path string, entry fs.DirEntry, _ error) error {

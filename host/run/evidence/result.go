@@ -112,12 +112,14 @@ type StepResult struct {
 	SkipReason   string     `json:",omitempty"`
 	Kind         fault.Kind `json:",omitempty"`
 	Where        string     `json:",omitempty"` // the error's place, with which Error begins
+	CalledFrom   []string   `json:",omitempty"` // the lines of Lua that led to Where, innermost first
 	CausedBy     int        `json:",omitempty"` // the ID of the step that failed with this error first
 	CommandCount int        `json:",omitempty"`
 
 	// The ends of what the trace and the logs hold in full; Read leaves them out.
-	Commands []*Exchange `json:"-"`
-	LogLines []LogLine   `json:"-"`
+	Commands []*Exchange  `json:"-"`
+	Logs     []LogExcerpt `json:"-"`
+	Printed  string       `json:"-"`
 
 	err      error
 	exitCode int
@@ -126,8 +128,17 @@ type StepResult struct {
 // Heading is what people are shown for the step.
 func (s StepResult) Heading() string { return cmp.Or(s.Title, s.Name) }
 
-// LogLine is a line that an actor logged during a step.
-type LogLine struct{ Actor, Text string }
+// Explanation is the step's error, and the calls that led to it.
+func (s StepResult) Explanation() string {
+	return strings.Join(append([]string{s.Error}, s.CalledFrom...), "\n  called from ")
+}
+
+// LogExcerpt is the end of what one boot of a game logged during a step.
+type LogExcerpt struct {
+	Actor, File string // the file is named from the evidence folder
+	Lines       []string
+	Earlier     int // how many lines are left out
+}
 
 // Screenshot is the Kind of an Attachment that the page shows as an image.
 const Screenshot = "screenshot"

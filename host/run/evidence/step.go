@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,15 +13,20 @@ import (
 // A step keeps only the end of its commands and log lines in memory.
 const (
 	tailCommands = 20
-	tailLogLines = 40
-	tailBytes    = 500 // of one command, reply or line
+	tailLogLines = 40 // of one boot
+	tailLogs     = 12
+	tailPrinted  = 4 << 10 // bytes
+	tailBytes    = 500     // of one command, reply or line
 )
 
 // Step is a part of a run that passes or fails. Steps may nest and overlap.
 type Step struct {
 	report *Report
+	id     int
 	began  time.Time
-	result StepResult // guarded by report.mu
+	// Guarded by report.mu.
+	result  StepResult
+	printed []byte
 }
 
 // Begin starts a step, which End or Skip must end.
@@ -28,6 +34,12 @@ func (r *Report) Begin(phase Phase, name string, options StepOptions) *Step {
 	step := &Step{report: r, began: time.Now()}
 	r.mu.Lock()
 	r.begun++
+	// On a machine that is not the real one, a passed boot or check must not read as the mod's.
+	inTest := options.Test || slices.ContainsFunc(r.running, func(s *Step) bool { return s.result.Test })
+	if r.result.Machine != "" && (options.Boot || phase == Scenario && options.File != "" && !inTest) {
+		options.Title = cmp.Or(options.Title, name) + " (" + r.result.Machine + ")"
+	}
+	step.id = r.begun
 	step.result = StepResult{
 		Name: r.secrets.Redact(name), Phase: phase, StepOptions: redacted(r.secrets, options),
 		ID: r.begun, StartSeconds: seconds(step.began.Sub(r.started)),
@@ -78,20 +90,43 @@ func (s *Step) end(judge func(*StepResult)) {
 	r.running = slices.Delete(r.running, at, at+1)
 	r.ended = append(r.ended, s)
 	s.result.Seconds = seconds(time.Since(s.began))
+	if s.result.Printed = string(s.printed); len(s.printed) > tailPrinted {
+		s.result.Printed = "[truncated] " + strings.ToValidUTF8(string(s.printed[len(s.printed)-tailPrinted:]), "")
+	}
+	s.printed = nil
 	judge(&s.result)
 	ended := s.result
 	r.mu.Unlock()
 	r.publish(Event{Kind: StepEnded, Step: &ended})
 }
 
-// Log adds lines that an actor logged during the step. It may follow End,
-// because the game writes its log late.
-func (s *Step) Log(actor string, lines ...string) {
+// ID is the step's in its report. s may be nil.
+func (s *Step) ID() int {
+	if s == nil {
+		return 0
+	}
+	return s.id
+}
+
+// Log adds the lines that one boot of an actor logged during the step, in the log
+// that is kept at path. It may follow End, because the game writes its log late.
+func (s *Step) Log(actor, path string, lines []string) {
 	r := s.report
+	excerpt := LogExcerpt{Actor: actor, File: r.relative(path), Earlier: max(0, len(lines)-tailLogLines)}
+	for _, line := range lines[excerpt.Earlier:] {
+		excerpt.Lines = append(excerpt.Lines, r.excerpt(line))
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, line := range lines[max(0, len(lines)-tailLogLines):] {
-		s.result.LogLines = appendTail(s.result.LogLines, LogLine{actor, r.excerpt(line)}, tailLogLines)
+	if len(lines) > 0 {
+		s.result.Logs = appendTail(s.result.Logs, excerpt, tailLogs)
+	}
+}
+
+// print keeps the end of what the step's script prints.
+func (s *Step) print(text string) {
+	if s.printed = append(s.printed, text[max(0, len(text)-2*tailPrinted):]...); len(s.printed) > 2*tailPrinted {
+		s.printed = append(s.printed[:0], s.printed[len(s.printed)-tailPrinted-1:]...)
 	}
 }
 

@@ -21,6 +21,8 @@ type Command struct {
 	Routine bool
 	// Read marks a command that changes nothing, and so may be one of many polls.
 	Read bool
+	// Own marks a command that vtlua composed, whose JSON is of less interest than what vtlua made of it.
+	Own bool
 }
 
 // Reply is the game's answer as the trace holds it.
@@ -39,7 +41,9 @@ type Exchange struct {
 	Answer  string // the reply's lines, or the error
 	Ok      bool
 	Seconds float64
-	Times   int // how many polls it stands for, of which it is the last; else 1
+	Times   int    // how many polls it stands for, of which it is the last; else 1
+	Trace   string // the file that has it in full, from the evidence folder
+	Folded  bool   // Answer is JSON that vtlua asked for and accepted
 	read    bool
 }
 
@@ -60,13 +64,15 @@ func appendExchange(tail []*Exchange, e Exchange) []*Exchange {
 type Trace struct {
 	report *Report
 	actor  string
+	name   string
 	file   *File // nil if it could not be created, which has failed the run
 }
 
 // Trace starts a file such as "client-commands.jsonl". Finish closes it.
 func (r *Report) Trace(actor, name string) *Trace {
-	file, _ := r.Create(name)
-	return &Trace{report: r, actor: actor, file: file}
+	path := r.Reserve(name)
+	file, _ := r.createAt(path)
+	return &Trace{report: r, actor: actor, name: r.relative(path), file: file}
 }
 
 // Close may be called more than once.
@@ -92,7 +98,7 @@ func (t *Trace) Record(command Command) {
 		UTC:     time.Now().UTC().Format("2006-01-02T15:04:05.0000000Z"),
 		Command: command.Text, Seconds: seconds(command.Duration),
 	}
-	exchange := &Exchange{Actor: t.actor, Command: r.excerpt(command.Text), Seconds: line.Seconds, Times: 1, read: command.Read}
+	exchange := &Exchange{Actor: t.actor, Command: r.excerpt(command.Text), Seconds: line.Seconds, Times: 1, Trace: t.name, read: command.Read}
 	if command.Reply != nil {
 		line.Reply = withoutAddress(command.Text, *command.Reply)
 		exchange.Ok, exchange.Answer = line.Reply.Ok, line.Reply.Message
@@ -105,6 +111,7 @@ func (t *Trace) Record(command Command) {
 		exchange.Ok, exchange.Answer = false, line.Error
 	}
 	exchange.Answer = r.excerpt(exchange.Answer)
+	exchange.Folded = command.Own && exchange.Ok && strings.Contains(exchange.Answer, `{"`)
 
 	r.mu.Lock()
 	for _, step := range r.running {

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/logs"
 )
@@ -136,18 +137,13 @@ func (r *Result) Failures() (all []Failure) {
 func (r *Result) FailsFile() func(file string) bool {
 	all := r.has(func(s StepResult) bool { return !s.Passed && s.Phase == Cleanup && s.Purpose != LogScan }) ||
 		slices.ContainsFunc(r.Logs, func(log logs.Result) bool { return log.Problem != nil })
-	files, blamed := map[string][]string{}, map[string]bool{}
+	files, blamed := map[int]string{}, map[string]bool{}
 	for _, step := range r.Steps {
-		if step.File != "" {
-			files[step.Name] = append(files[step.Name], step.File)
-		}
+		files[step.ID] = step.File
 	}
 	for _, finding := range r.Findings {
 		if finding.Failed {
-			all = all || files[finding.Test] == nil
-			for _, file := range files[finding.Test] {
-				blamed[file] = true
-			}
+			all, blamed[files[finding.Step]] = all || files[finding.Step] == "", true
 		}
 	}
 	return func(file string) bool { return all || blamed[file] }
@@ -185,6 +181,9 @@ func (r *Report) judge(step *StepResult, err error) {
 	}
 	step.err, step.Error, step.Kind = err, r.secrets.Redact(err.Error()), fault.KindOf(err)
 	step.Where = r.secrets.Redact(fault.From(err).Where)
+	if frames, _ := fault.From(fault.Split(err)[0]).Data[fault.Traceback].(string); frames != "" {
+		step.CalledFrom = strings.Split(r.secrets.Redact(frames), "\n")[1:]
+	}
 	step.exitCode = exitCode(step.Phase, err)
 }
 

@@ -41,6 +41,9 @@ type Row struct {
 	Parent    evidence.Outcome `json:"parent"`
 	Candidate evidence.Outcome `json:"candidate"`
 	Change    Change           `json:"change"`
+	// The test's step in each arm's result; 0 where it did not run.
+	ParentStep    int `json:"parentStep,omitempty"`
+	CandidateStep int `json:"candidateStep,omitempty"`
 }
 
 // Change is what the candidate did to a test.
@@ -120,6 +123,7 @@ func (t *Terminal) PrintComparison(c *Comparison, page string) {
 
 type comparisonPage struct {
 	heading
+	Reason   string
 	Arms     []armView
 	Rows     []Row
 	Findings []findingView
@@ -153,8 +157,12 @@ func writeComparison(folder *evidence.Folder, c *Comparison, jsonName, pageName 
 	}
 	word, _ := passOrFail(c.Passed)
 	view := comparisonPage{
-		heading: heading{Name: oneLine(c.Name), Verdict: word, Passed: c.Passed, Totals: c.totals(), Notes: notes(c.Reason, c.Notice)},
+		heading: heading{Name: oneLine(c.Name), Verdict: word, Passed: c.Passed, Totals: c.totals(), Notes: notes(c.Notice)},
+		Reason:  errorText(c.Reason),
 		Rows:    c.sortedRows(), Findings: findingViews(c.NewFindings),
+	}
+	for i := range view.Findings { // their files and steps are the candidate's
+		view.Findings[i].Step, view.Findings[i].File.Link = 0, link(c.Candidate.Folder)+strings.TrimPrefix(view.Findings[i].File.Link, ".")
 	}
 	for i := range view.Rows {
 		view.Rows[i].Test = oneLine(view.Rows[i].Test)

@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"vtlua/host/run/evidence"
@@ -25,18 +27,18 @@ type rendered = template.HTML
 type details struct {
 	dir          string
 	attached     map[int][]evidence.Attachment
-	findings     map[string][]evidence.Finding
+	findings     map[int][]evidence.Finding
 	text, images int // bytes so far
 }
 
 func newDetails(result *evidence.Result) *details {
-	d := &details{dir: result.Dir, attached: map[int][]evidence.Attachment{}, findings: map[string][]evidence.Finding{}}
+	d := &details{dir: result.Dir, attached: map[int][]evidence.Attachment{}, findings: map[int][]evidence.Finding{}}
 	for _, attachment := range result.Evidence {
 		d.attached[attachment.Step] = append(d.attached[attachment.Step], attachment)
 	}
 	for _, finding := range result.Findings {
 		if !finding.Folded {
-			d.findings[finding.Test] = append(d.findings[finding.Test], finding)
+			d.findings[finding.Step] = append(d.findings[finding.Step], finding)
 		}
 	}
 	return d
@@ -45,7 +47,9 @@ func newDetails(result *evidence.Result) *details {
 type detailView struct {
 	Commands []commandView
 	Earlier  int
-	Log      []evidence.LogLine
+	Traces   []fileView
+	Printed  string
+	Logs     []logView
 	Findings []findingView
 	Files    []fileView
 }
@@ -55,35 +59,45 @@ type commandView struct {
 	Time string
 }
 
+type logView struct {
+	Actor, Text string
+	File        fileView
+	Shown, All  int
+}
+
 type fileView struct {
 	Name, Link string
 	Image      template.URL
 }
 
-// of renders the commands of the first step, and what all of them left.
-func (d *details) of(steps evidence.Failure) rendered {
+func fileOf(relative string) fileView { return fileView{Name: oneLine(relative), Link: link(relative)} }
+
+// of renders what happened during a failure's subject, and what its steps left.
+func (d *details) of(f failure) rendered {
 	var attached []evidence.Attachment
 	var findings []evidence.Finding
-	for _, step := range steps {
+	for _, step := range slices.Compact(append([]*evidence.StepResult{f.cause, f.subject}, f.others...)) {
 		attached = append(attached, d.attached[step.ID]...)
-		findings = append(findings, last(d.findings[step.Name], recapFindings)...)
+		findings = append(findings, last(d.findings[step.ID], recapFindings)...)
 	}
-	commands, lines := steps[0].Commands, logLines(steps)
-	if len(commands)+len(lines)+len(attached)+len(findings) == 0 {
+	subject, logs := f.subject, f.logs()
+	if len(subject.Commands)+len(subject.Printed)+len(logs)+len(attached)+len(findings) == 0 {
 		return ""
 	}
 	if d.text > detailBudget {
 		return `<p class="more">See the command traces and logs.</p>`
 	}
-	view := detailView{Earlier: steps[0].CommandCount, Findings: findingViews(findings)}
-	for _, command := range commands {
+	view := detailView{Earlier: subject.CommandCount, Printed: Sanitize(subject.Printed), Findings: findingViews(findings)}
+	for _, command := range subject.Commands {
 		view.Earlier -= command.Times
 		shown := commandView{*command, duration(command.Seconds) + times(command)}
 		shown.Actor, shown.Command, shown.Answer = oneLine(shown.Actor), oneLine(shown.Command), Sanitize(shown.Answer)
-		view.Commands = append(view.Commands, shown)
+		if view.Commands = append(view.Commands, shown); !slices.Contains(view.Traces, fileOf(command.Trace)) {
+			view.Traces = append(view.Traces, fileOf(command.Trace))
+		}
 	}
-	for _, line := range lines {
-		view.Log = append(view.Log, evidence.LogLine{Actor: oneLine(line.Actor), Text: oneLine(line.Text)})
+	for _, log := range logs {
+		view.Logs = append(view.Logs, logView{oneLine(log.Actor), Sanitize(strings.Join(log.Lines, "\n")), fileOf(log.File), len(log.Lines), log.Earlier + len(log.Lines)})
 	}
 	imagesBefore := d.images
 	for _, attachment := range last(attached, stepFiles) {
@@ -113,3 +127,16 @@ func (d *details) image(attachment evidence.Attachment) template.URL {
 	d.images += len(address) + 4*strings.Count(address, "+")
 	return template.URL(address)
 }
+
+// linked is text in which each file of the evidence is named from its folder, as a link.
+func (d *details) linked(text string) (parts []fileView) {
+	for i, piece := range strings.Split(errorText(text), Sanitize(d.dir+string(filepath.Separator))) {
+		if name := evidenceFile.FindString(piece); i > 0 && name != "" {
+			parts, piece = append(parts, fileOf(filepath.ToSlash(name))), piece[len(name):]
+		}
+		parts = append(parts, fileView{Name: piece})
+	}
+	return parts
+}
+
+var evidenceFile = regexp.MustCompile(`^[\w./\\-]*\w`)

@@ -25,11 +25,11 @@ type runPage struct {
 	*page
 	result  *evidence.Result
 	details *details
-	causeOf map[int]int // a failed step's ID → that of the failure which shows its error
+	hasCard map[int]bool // by the ID of a failure's cause
 }
 
 func newRunPage(p *page, result *evidence.Result) *runPage {
-	return &runPage{page: p, result: result, details: newDetails(result), causeOf: map[int]int{}}
+	return &runPage{page: p, result: result, details: newDetails(result), hasCard: map[int]bool{}}
 }
 
 func (p *runPage) write() {
@@ -47,38 +47,36 @@ func (p *runPage) write() {
 }
 
 type failureView struct {
-	ID                 int
-	Name, Place, Error string
-	Phase              evidence.Phase
-	Kind               string
-	Shared             []string
-	MoreShared         int
-	Detail             rendered
+	ID                    int
+	Name, Place, Headline string
+	Phase                 evidence.Phase
+	Kind                  string
+	Error                 []fileView
+	Shared                []string
+	MoreShared            int
+	Detail                rendered
 }
 
 func (p *runPage) failures() {
-	all := p.result.Failures()
+	all := failuresOf(p.result)
 	if len(all) == 0 {
 		return
 	}
 	var views []failureView
 	for _, f := range all[:min(len(all), pageFailures)] {
-		cause := f[0]
+		cause := f.cause
+		headline := strings.Join(strings.Fields(clip(strings.TrimPrefix(cause.Error, cause.Where+": "), 300)), " ")
 		view := failureView{
-			ID: cause.ID, Name: oneLine(cause.Heading()), Place: place(cause), Error: errorText(cause.Error),
-			Phase: cause.Phase, Kind: string(cause.Kind), Detail: p.details.of(f),
+			ID: cause.ID, Name: oneLine(f.title), Place: place(f.subject), Headline: oneLine(headline),
+			Phase: cause.Phase, Kind: string(cause.Kind), Error: p.details.linked(cause.Explanation()), Detail: p.details.of(f),
+			MoreShared: max(0, len(f.others)-pageShared),
 		}
-		for i, step := range f {
-			p.causeOf[step.ID] = cause.ID
-			if i > pageShared {
-				view.MoreShared++
-			} else if i > 0 {
-				view.Shared = append(view.Shared, oneLine(step.Heading()))
-			}
+		for _, step := range f.others[:len(f.others)-view.MoreShared] {
+			view.Shared = append(view.Shared, oneLine(step.Heading()))
 		}
-		views = append(views, view)
+		p.hasCard[cause.ID], views = true, append(views, view)
 	}
-	p.section("failures", map[string]any{"Shown": views, "More": len(all) - len(views)})
+	p.section("failures", map[string]any{"Shown": views, "More": len(all) - len(views), "All": len(all)})
 }
 
 type findingsView struct {
@@ -90,6 +88,8 @@ type findingsView struct {
 type findingView struct {
 	Failed            bool
 	Origin, Text, Fix string
+	File              fileView
+	Step              int
 }
 
 func (p *runPage) warnings() {
@@ -109,7 +109,11 @@ func findingViews(findings []evidence.Finding) []findingView {
 	for _, failed := range []bool{true, false} {
 		for _, f := range findings {
 			if f.Failed == failed && len(views) < pageFindings {
-				views = append(views, findingView{f.Failed, origin(f), logText(f), errorText(f.Fix)})
+				view := findingView{Failed: f.Failed, Origin: origin(f), Text: logText(f), Fix: errorText(f.Fix), Step: f.Step}
+				if f.File != "" {
+					view.File = fileOf(f.File)
+				}
+				views = append(views, view)
 			}
 		}
 	}
@@ -119,9 +123,14 @@ func findingViews(findings []evidence.Finding) []findingView {
 type rowView struct {
 	Outcome, Phase, Name, Aside, Time string
 	Left, Width                       string // of the bar, in percent of the run
-	Nested, Open                      bool
-	Failure                           int
+	Test, Nested, Open                bool
+	ID, Failure                       int
 	Detail                            rendered
+}
+
+type filterView struct {
+	Key, Label string
+	Count      int
 }
 
 func (p *runPage) timeline() {
@@ -134,26 +143,36 @@ func (p *runPage) timeline() {
 		return fmt.Sprintf("%.2f", min(100, 100*seconds/cmp.Or(p.result.Seconds, 1)))
 	}
 	var rows []rowView
+	counts := map[string]int{}
 	for _, step := range steps[:min(len(steps), pageRows)] {
 		row := rowView{
 			Outcome: "ok", Phase: strings.ToLower(string(step.Phase)), Name: oneLine(step.Heading()), Aside: place(step),
 			Time: duration(step.Seconds), Left: percent(step.StartSeconds), Width: percent(step.Seconds),
-			Nested: step.Parent != 0, Failure: p.causeOf[step.ID],
+			ID: step.ID, Test: step.Test, Nested: step.Parent != 0,
+		}
+		if cause := cmp.Or(step.CausedBy, step.ID); p.hasCard[cause] {
+			row.Failure = cause
 		}
 		switch {
 		case step.Skipped:
 			row.Outcome, row.Time, row.Aside = "skip", "", cmp.Or(oneLine(step.SkipReason), row.Aside)
 		case !step.Passed:
 			row.Outcome = "fail"
+		case slices.ContainsFunc(p.details.findings[step.ID], func(f evidence.Finding) bool { return f.Failed }):
+			row.Outcome, row.Aside = "log", "the game logged a failure during this"
 		}
 		if row.Failure == 0 {
 			images := p.details.images
-			row.Detail = p.details.of(evidence.Failure{step})
+			row.Detail = p.details.of(failure{cause: step, subject: step})
 			row.Open = p.details.images > images // a screenshot was taken to be seen
+		}
+		if counts[row.Outcome]++; row.Test {
+			counts["test"]++
 		}
 		rows = append(rows, row)
 	}
-	p.section("timeline", map[string]any{"Rows": rows, "More": len(steps) - len(rows)})
+	p.section("timeline", map[string]any{"Rows": rows, "More": len(steps) - len(rows), "Filters": []filterView{
+		{"all", "All", len(rows)}, {"test", "Tests", counts["test"]}, {"fail", "Failed", counts["fail"] + counts["log"]}, {"skip", "Skipped", counts["skip"]}}})
 }
 
 type factsView struct {

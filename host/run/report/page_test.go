@@ -57,7 +57,7 @@ func TestTheComparisonPageLinksToItsArms(t *testing.T) {
 	if err := WriteComparison(folder, comparison()); err != nil {
 		t.Fatal(err)
 	}
-	expectPage(t, folder.Dir(), `href="./parent/report.html"`, `href="./fix%20%232/report.html"`, ">regressed<", "New log findings", visible)
+	expectPage(t, folder.Dir(), `href="./parent/report.html"`, `href="./fix%20%232/report.html"`, `href="./fix%20%232/report.html#step-4"`, ">regressed<", "New log findings", visible)
 }
 
 func TestThePageOfALargeRunIsBoundedAndShowsItsFailure(t *testing.T) {

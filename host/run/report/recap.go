@@ -15,6 +15,7 @@ const (
 	recapAnswerLines = 4
 	recapAnswerBytes = 160 // of a line
 	recapLogLines    = 10
+	recapLogs        = 4
 	recapShared      = 5
 	recapFindings    = 10
 )
@@ -24,7 +25,7 @@ const (
 func (t *Terminal) Interim(label string, result *evidence.Result, outstanding string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	c, failed := green, result.Failures()
+	c, failed := green, failuresOf(result)
 	for i, f := range failed {
 		c = red
 		t.failure(i+1, f)
@@ -35,7 +36,7 @@ func (t *Terminal) Interim(label string, result *evidence.Result, outstanding st
 }
 
 func (t *Terminal) recap(result *evidence.Result) {
-	for i, f := range result.Failures() {
+	for i, f := range failuresOf(result) {
 		if i >= t.recapped[result.Dir] {
 			t.failure(i+1, f)
 		}
@@ -60,15 +61,15 @@ func (t *Terminal) notice(text string) {
 	}
 }
 
-func (t *Terminal) failure(number int, f evidence.Failure) {
-	cause := f[0]
-	title := t.paint(red, fmt.Sprintf("%d) %s", number, oneLine(cause.Heading())))
-	if cause.File != "" {
-		title += "  " + t.paint(dim, place(cause))
+func (t *Terminal) failure(number int, f failure) {
+	cause := f.cause
+	title := t.paint(red, fmt.Sprintf("%d) %s", number, oneLine(f.title)))
+	if f.subject.File != "" {
+		title += "  " + t.paint(dim, place(f.subject))
 	} else if cause.Phase != evidence.Scenario {
 		title += "  " + t.paint(dim, "("+strings.ToLower(string(cause.Phase))+")")
 	}
-	text := errorText(cause.Error)
+	text := errorText(cause.Explanation())
 	if cause.Purpose == evidence.OutsideSteps { // its name says nothing, so the error is the heading
 		title, text, _ = strings.Cut(text, "\n")
 		title = t.paint(red, fmt.Sprintf("%d) %s", number, title))
@@ -76,19 +77,26 @@ func (t *Terminal) failure(number int, f evidence.Failure) {
 	t.screen.line("\n" + title)
 	t.indented("   ", text)
 
-	if len(cause.Commands) > 0 {
+	if len(f.subject.Commands) > 0 {
 		t.screen.line(t.paint(dim, "   last commands:"))
-		for _, command := range last(cause.Commands, recapCommands) {
+		for _, command := range last(f.subject.Commands, recapCommands) {
 			t.exchange("     ", command)
 		}
 	}
-	if lines := logLines(f); len(lines) > 0 {
+	logs := last(f.logs(), recapLogs)
+	if len(logs) > 0 {
 		t.screen.line(t.paint(dim, "   log:"))
-		for _, line := range last(lines, recapLogLines) {
-			t.screen.line("     " + t.paint(dim, oneLine(line.Actor)+" |") + " " + oneLine(line.Text))
+	}
+	for _, log := range logs {
+		lines, label := last(log.Lines, max(recapLogLines/len(logs), 3)), "     "+t.paint(dim, oneLine(log.Actor)+" |")+" "
+		if earlier := log.Earlier + len(log.Lines) - len(lines); earlier > 0 {
+			t.screen.line(label + t.paint(dim, "("+count(earlier, "earlier line")+" in "+oneLine(log.File)+")"))
+		}
+		for _, line := range lines {
+			t.screen.line(label + oneLine(line))
 		}
 	}
-	if others := f[1:]; len(others) > 0 {
+	if others := f.others; len(others) > 0 {
 		t.screen.line(t.paint(dim, "   this also failed:"))
 		for _, step := range others[:min(len(others), recapShared)] {
 			t.screen.line(strings.TrimRight("     "+oneLine(step.Heading())+"  "+t.paint(dim, place(step)), " "))
@@ -111,7 +119,7 @@ func (t *Terminal) indented(indent, text string) {
 
 func (t *Terminal) exchange(indent string, e *evidence.Exchange) {
 	t.screen.line(indent + t.paint(dim, oneLine(e.Actor)+" >") + " " + oneLine(e.Command) + t.paint(dim, times(e)))
-	if e.Answer == "" {
+	if e.Answer == "" || e.Folded && !t.verbose {
 		return
 	}
 	c := dim

@@ -48,15 +48,4 @@ func totals(result *evidence.Result) string {
 	return text + " in " + duration(result.Seconds)
 }
 
-// logLines are the cause's or, as logs are kept by test, those of the first
-// step around it that has any.
-func logLines(f evidence.Failure) []evidence.LogLine {
-	for _, step := range f {
-		if len(step.LogLines) > 0 {
-			return step.LogLines
-		}
-	}
-	return nil
-}
-
 func last[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }

@@ -60,7 +60,7 @@ func doors(r *evidence.Report) {
 	r.Trace("server", "connection-1.jsonl").Record(evidence.Command{Text: "door_open", Reply: &evidence.Reply{Ok: true, Output: []string{"OK: opened"}}})
 	err := inner.End(fault.At("door_spec.lua:9", fault.New(fault.Assertion, "tables differ\n- true\n+ false").WithFix("oil it")))
 	_ = step.End(err)
-	step.Log("server", "[Warning:Doors] stuck")
+	step.Log("server", "boot-1/game-0.log", []string{"[Warning:Doors] stuck"})
 	r.WorldReused()
 }
 
@@ -76,7 +76,7 @@ door_spec.lua
   FAIL  push
   FAIL  opens
 
-1) push
+1) opens > push  door_spec.lua:7
    door_spec.lua:9: tables differ
    - true
    + false
@@ -86,8 +86,6 @@ door_spec.lua
        OK: opened
    log:
      server | [Warning:Doors] stuck
-   this also failed:
-     opens  door_spec.lua:7
 
 FAILED  1 test passed, 1 failed, 1 skipped
 ` + reusedNote + "\nSimulated.\n"
@@ -122,7 +120,7 @@ func everywhere(r *evidence.Report) {
 	r.Progress("", markup, evidence.NoFraction)
 	r.Note(markup, markup)
 	r.Trace(markup, markup).Record(evidence.Command{Text: markup, Reply: &evidence.Reply{Output: []string{markup}}})
-	step.Log(markup, markup)
+	step.Log(markup, markup, []string{markup})
 	_ = step.End(errors.New(markup))
 	test(r, markup, 1).Skip(markup)
 }
@@ -212,7 +210,7 @@ func comparison() *Comparison {
 		Parent:    Arm{Name: "parent", Version: "1.0.0", SHA256: strings.Repeat("1", 64), Folder: "parent", ExitCode: 1},
 		Candidate: Arm{Name: "candidate", Version: markup, SHA256: strings.Repeat("2", 64), Folder: "fix #2", ExitCode: 1},
 		Rows: []Row{
-			{markup, evidence.Passed, evidence.Passed, Unchanged}, {"opens", evidence.Failed, evidence.Passed, Fixed}, {"closes", evidence.Passed, evidence.Failed, Regressed},
+			{markup, evidence.Passed, evidence.Passed, Unchanged, 1, 1}, {"opens", evidence.Failed, evidence.Passed, Fixed, 2, 2}, {"closes", evidence.Passed, evidence.Failed, Regressed, 3, 4},
 		},
 		NewFindings: []evidence.Finding{{Role: "client BepInEx log", Pattern: "type-load", Failed: true, Line: 4, Text: markup}},
 	}

@@ -55,12 +55,12 @@ func withoutWaiting() context.Context {
 
 // scanOptions ties findings to their tests, and expectations to their spans.
 func scanOptions(spans []span, expected Expected) logs.Options {
-	o := logs.Options{TestAt: func(echo int) string {
+	o := logs.Options{TestAt: func(echo int) logs.Test {
 		i := sort.Search(len(spans), func(i int) bool { return spans[i].from.Echo > echo }) - 1
 		if i < 0 || spans[i].test == nil {
-			return ""
+			return logs.Test{}
 		}
-		return spans[i].test.Name
+		return logs.Test{Name: spans[i].test.Name, Step: spans[i].test.Step.ID()}
 	}}
 	for _, e := range expected {
 		joined := false
@@ -126,7 +126,7 @@ func (p *Part) scanTo(ctx context.Context, end logs.Position) {
 	for _, span := range spans {
 		if span.test != nil && span.test.Step != nil {
 			lines, _ := console.LogText(l.BepInEx, span.from, span.to) // only an excerpt for people; the scan reads the whole
-			span.test.Step.Log(game.Name, slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, connectionLine) })...)
+			span.test.Step.Log(game.Name, l.Kept.BepInEx, slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, connectionLine) }))
 		}
 	}
 	files := []struct{ role, live, kept string }{
