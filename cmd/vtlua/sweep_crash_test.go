@@ -149,7 +149,7 @@ func TestSweepOfInterrupts(t *testing.T) {
 			}})
 		}
 		// No game can hold up the staging, so the signal falls in a step or soon after it.
-		staging, _, _ := strings.Cut(clean.terminal, "launch the owned")
+		staging, _, _ := strings.Cut(clean.terminal, "...   Starting")
 		for i, step := range regexp.MustCompile(`(?m)^ +ok +(.+?)( \(.*)?$`).FindAllStringSubmatch(staging, -1) {
 			cases = append(cases, sweepCase{name: fmt.Sprint(session, "/staging/", i+1), run: func(t *testing.T) string {
 				r := newTrial(t, session)

@@ -23,6 +23,11 @@ func ensureAccess(ctx context.Context, a *console.Actor, protects bool) error {
 		return fault.New(fault.Refused, "the client's ValheimCLI runs no test command on a server, so the player cannot be protected").
 			WithFix("set [Server] AllowOnServerClients = true in the client's valheimCLI.valheimCLI.cfg")
 	}
+	if protects && !access.LocalPlayer { // it may have been kicked since its world became ready
+		if err := a.Check(ctx); err != nil {
+			return err
+		}
+	}
 	turnOn := func(what, command string, on func() bool) error {
 		if on() {
 			return nil

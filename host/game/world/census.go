@@ -98,7 +98,7 @@ func census(lines []string, prefix string, rowPrefixes []string, row func(line s
 		}
 	}
 	if summary == "" {
-		return "", partial("its summary is missing")
+		return "", partial("its summary is missing, and it ends with %.200q", strings.Join(lines[max(0, len(lines)-1):], ""))
 	}
 	return summary, nil
 }
