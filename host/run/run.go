@@ -92,8 +92,29 @@ func (r *Run) Stager(ctx context.Context) (*stage.Stager, error) {
 	return r.StagerOn(ctx, m)
 }
 
+// Lock opens the Stager. With serversOnly, it lets in other runs that say the same, until it is called without.
+func (r *Run) Lock(ctx context.Context, serversOnly bool) error {
+	m, err := r.Machine()
+	if err != nil {
+		return err
+	}
+	if serversOnly {
+		_, err = r.openStager(ctx, m, stage.OpenShared)
+		return err
+	}
+	stager, err := r.StagerOn(ctx, m)
+	if err != nil {
+		return err
+	}
+	return stager.Alone(ctx)
+}
+
 // StagerOn is Stager for the run's machine or one of its spares.
 func (r *Run) StagerOn(ctx context.Context, m *machine.Machine) (*stage.Stager, error) {
+	return r.openStager(ctx, m, stage.Open)
+}
+
+func (r *Run) openStager(ctx context.Context, m *machine.Machine, open func(context.Context, *machine.Machine, journal.Run, *secret.Set) (*stage.Stager, error)) (*stage.Stager, error) {
 	r.staging.Lock()
 	defer r.staging.Unlock()
 	if stager := r.stagers[m.UserData]; stager != nil {
@@ -103,7 +124,7 @@ func (r *Run) StagerOn(ctx context.Context, m *machine.Machine) (*stage.Stager, 
 		return nil, err
 	}
 	report := r.top.Report
-	stager, err := stage.Open(ctx, m, journal.Run{ID: report.RunID(), Name: r.opts.Command, Output: report.Dir()}, r.Secrets)
+	stager, err := open(ctx, m, journal.Run{ID: report.RunID(), Name: r.opts.Command, Output: report.Dir()}, r.Secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +136,18 @@ func (r *Run) StagerOn(ctx context.Context, m *machine.Machine) (*stage.Stager, 
 		r.private = stager.Effects(machine.Server, report.Dir())
 	}
 	return stager, nil
+}
+
+// Claim takes a port for this run, unless a run beside it has that.
+func (r *Run) Claim(what string) bool {
+	r.staging.Lock()
+	defer r.staging.Unlock()
+	for _, stager := range r.stagers {
+		if !stager.Claim(what) {
+			return false
+		}
+	}
+	return true
 }
 
 // Private is a path for a file of the run's own, outside the evidence. It goes with the run.

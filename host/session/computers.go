@@ -16,6 +16,7 @@ import (
 type computers struct {
 	machine func() (*machine.Machine, error)
 	stager  func(context.Context, *machine.Machine) (*stage.Stager, error) // nil where nothing is staged
+	claim   func(string) bool                                              // likewise
 	inPlace bool
 
 	local []*computer.Local // this one, then the simulator's spare ones
@@ -63,7 +64,7 @@ func (c *computers) numbered(n int) *computer.Local {
 			}
 			return m.Spares.Get(spare)
 		})
-		c.local = append(c.local, &computer.Local{Machine: find, InPlace: c.inPlace, Stager: func(ctx context.Context) (*stage.Stager, error) {
+		c.local = append(c.local, &computer.Local{Machine: find, InPlace: c.inPlace, Claim: c.claim, Stager: func(ctx context.Context) (*stage.Stager, error) {
 			m, err := find()
 			if err != nil {
 				return nil, err

@@ -41,7 +41,7 @@ type Given struct {
 
 // New makes sure that whatever is open closes when the run ends.
 func New(r *run.Run) *Games {
-	games := &Games{computers: computers{machine: func() (*machine.Machine, error) { return r.Machine() }, stager: r.StagerOn, inPlace: r.InPlace}}
+	games := &Games{computers: computers{machine: func() (*machine.Machine, error) { return r.Machine() }, stager: r.StagerOn, claim: r.Claim, inPlace: r.InPlace}}
 	r.Defer(func(ctx context.Context) { games.CloseAll(ctx, nil) })
 	return games
 }

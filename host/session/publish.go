@@ -55,10 +55,15 @@ func (g *Game) publish(b *boot, uid string) {
 // readPublished lists the games of the vtlua that is running, servers first.
 func readPublished(m *machine.Machine) (games []published, err error) {
 	const others = "`vtlua repl --session NAME` boots a game, and `vtlua repl --port 5555` attaches to one that you started"
-	holder, dir, live := journal.Live(m.UserData)
-	if !live {
+	live := journal.Live(m.UserData)
+	switch {
+	case len(live) == 0:
 		return nil, fault.New(fault.Refused, "no running vtlua has a game to attach to").WithFix(others)
+	case len(live) > 1:
+		return nil, fault.New(fault.Refused, "%d runs of vtlua have servers, and the prompt cannot tell which is meant", len(live)).
+			WithFix("name a server's ValheimCLI port: vtlua repl --port N")
 	}
+	holder, dir := live[0].Run, live[0].Dir
 	files, _ := fs.Glob(os.DirFS(dir), "*/"+fmt.Sprintf(publishedFile, "*")) // the pattern is valid
 	for _, file := range files {
 		var game published

@@ -39,6 +39,8 @@ type site struct {
 	// Recovery does not know the crashed run's passwords, and finds them in its logs by
 	// these.
 	fingerprints []fingerprint
+	// removeLater, in a run that lives, hands over a profile that cannot be removed yet.
+	removeLater func(context.Context, *madeProfile) bool
 }
 
 // undoing is one undo in progress.

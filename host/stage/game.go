@@ -55,7 +55,7 @@ func (es *Effects) Start(ctx context.Context, start Start) (*Game, error) {
 	if es.running() {
 		return nil, fault.Refuse("", "the %s was not stopped before its next start", es.role)
 	}
-	if err := es.guardUserFiles(ctx); err != nil {
+	if err := es.guardBeforeStart(ctx); err != nil {
 		return nil, err
 	}
 	return es.Launch(ctx, start)

@@ -168,6 +168,9 @@ func (es *Effects) release(ctx context.Context, key string) error {
 // reserveProfile picks the first of client, client-2, ... that is free in the runtime folder.
 func (s *Stager) reserveProfile(es *Effects, runtime string) string {
 	path := s.reserve(files.Abs(runtime), string(es.role))
+	for !s.Claim(path) {
+		path = s.reserve(files.Abs(runtime), string(es.role))
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	es.profile = path

@@ -65,7 +65,7 @@ func (es *Effects) Profile(ctx context.Context, spec ProfileSpec) (*Profile, err
 		Listings:       filepath.Join(es.stager.journal.Dir, "profile-"+rand.Text()),
 		RuntimeChanges: es.stager.reserve(es.evidence, "runtime-changes"), SourceChanges: es.stager.reserve(es.evidence, "source-changes"),
 	}
-	if err := in.checkPlace(spec); err != nil {
+	if err := in.checkPlace(es.stager, spec); err != nil {
 		return nil, err
 	}
 	source, err := in.listInstall(&es.stager.site)
@@ -82,8 +82,8 @@ func (es *Effects) Profile(ctx context.Context, spec ProfileSpec) (*Profile, err
 	return p, nil
 }
 
-func (m *madeProfile) checkPlace(spec ProfileSpec) error {
-	if !filepath.IsLocal(spec.Name) || files.Taken(m.Top) {
+func (m *madeProfile) checkPlace(s *Stager, spec ProfileSpec) error {
+	if !filepath.IsLocal(spec.Name) || files.Taken(m.Top) || !s.Claim(m.Top) {
 		return fault.Refuse(m.Top, "exists already, and a profile is never staged over anything").WithFix("remove it if it is not needed")
 	}
 	for _, other := range []string{spec.Install.Dir, spec.Loader} {

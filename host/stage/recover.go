@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -42,21 +43,31 @@ func (r Recovery) String() string {
 // installs, whichever data folder they used; a dry run only lists it. On an
 // error something is left, and the items say what.
 func Recover(ctx context.Context, m *machine.Machine, dryRun bool) ([]Recovery, error) {
-	lock, err := journal.Acquire(ctx, m.UserData, journal.Run{ID: "recovery", Name: "vtlua recover"})
+	take := journal.Acquire // which needs no new file, as the disk may be full
+	if len(journal.Live(m.UserData)) > 0 {
+		take = journal.Share
+	}
+	lock, err := take(ctx, m.UserData, journal.Run{ID: fmt.Sprint("recovery-", os.Getpid()), Name: "vtlua recover"})
 	if err != nil {
 		return nil, err
 	}
-	recovered, err := recoverAll(ctx, m, lock, dryRun)
+	var recovered []Recovery
+	err = lock.Holding(ctx, func(beside bool) (err error) {
+		recovered, err = recoverAll(ctx, m, lock, beside, dryRun)
+		return err
+	})
 	return recovered, errors.Join(err, lock.Release())
 }
 
-func recoverAll(ctx context.Context, m *machine.Machine, lock *journal.Lock, dryRun bool) ([]Recovery, error) {
+// recoverAll is beside other runs only where all of them, living or dead, have only
+// dedicated servers, whose saves are not in the user folder.
+func recoverAll(ctx context.Context, m *machine.Machine, lock *journal.Lock, beside, dryRun bool) ([]Recovery, error) {
 	journals, err := lock.Unfinished()
 	var all []Recovery
 	for _, j := range journals {
 		if err == nil {
 			var items []Item
-			if items, err = recoverRun(ctx, &site{machine: m, journal: j}, dryRun); len(items) > 0 {
+			if items, err = recoverRun(ctx, &site{machine: m, journal: j}, lock, beside, dryRun); len(items) > 0 {
 				all = append(all, Recovery{j.Run, items})
 			}
 		}
@@ -65,7 +76,7 @@ func recoverAll(ctx context.Context, m *machine.Machine, lock *journal.Lock, dry
 	return all, err
 }
 
-func recoverRun(ctx context.Context, s *site, dryRun bool) ([]Item, error) {
+func recoverRun(ctx context.Context, s *site, lock *journal.Lock, beside, dryRun bool) ([]Item, error) {
 	effects, err := s.pendingEffects()
 	if err != nil {
 		return nil, err
@@ -81,10 +92,13 @@ func recoverRun(ctx context.Context, s *site, dryRun bool) ([]Item, error) {
 	idle := false
 	for i, e := range effects {
 		if !e.isProcess() && !idle {
-			if err := errors.Join(errors.Join(problems...), s.requireNoGame(ctx)); err != nil {
+			if !beside {
+				problems = append(problems, s.requireNoGame(ctx))
+			}
+			if err := errors.Join(problems...); err != nil {
 				return items, err
 			}
-			idle = true
+			idle, problems = true, nil
 		}
 		if _, folders := e.intent.(*userFolders); folders && len(problems) > 0 {
 			continue // they still hold what could not be moved
@@ -103,6 +117,11 @@ func recoverRun(ctx context.Context, s *site, dryRun bool) ([]Item, error) {
 	}
 	if len(problems) > 0 {
 		return items, fault.At("recovering run "+s.journal.Run.ID, errors.Join(problems...))
+	}
+	if !s.journal.IsCommon() {
+		if err := s.passOnEnd(lock); err != nil {
+			return items, err
+		}
 	}
 	return items, s.journal.Finish()
 }

@@ -48,21 +48,36 @@ type Stager struct {
 // Open locks the machine's user folder for run, and undoes what interrupted
 // runs left. Logs are copied with secrets masked.
 func Open(ctx context.Context, m *machine.Machine, run journal.Run, secrets *secret.Set) (*Stager, error) {
-	lock, err := journal.Acquire(ctx, m.UserData, run)
+	return open(ctx, journal.Acquire, m, run, secrets)
+}
+
+// OpenShared is Open for a run that starts only dedicated servers, beside others that do.
+func OpenShared(ctx context.Context, m *machine.Machine, run journal.Run, secrets *secret.Set) (*Stager, error) {
+	return open(ctx, journal.Share, m, run, secrets)
+}
+
+func open(ctx context.Context, take func(context.Context, string, journal.Run) (*journal.Lock, error), m *machine.Machine, run journal.Run, secrets *secret.Set) (*Stager, error) {
+	lock, err := take(ctx, m.UserData, run)
 	if err != nil {
 		return nil, err
 	}
-	s := &Stager{
-		site: site{machine: m, secrets: secrets}, lock: lock,
-		reserved: map[string]bool{}, claims: map[string]*Effect{}, shared: map[string]*sharedEffect{},
-	}
-	if s.Recovered, err = recoverAll(ctx, m, lock, false); err == nil {
-		s.journal, err = lock.Begin(files.Abs(m.Data), run)
-	}
+	s := newStager(m, lock, secrets)
+	err = lock.Holding(ctx, func(beside bool) (err error) {
+		if s.Recovered, err = recoverAll(ctx, m, lock, beside, false); err == nil {
+			s.journal, err = lock.Begin(files.Abs(m.Data), run)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, errors.Join(err, lock.Release())
 	}
 	return s, nil
+}
+
+func newStager(m *machine.Machine, lock *journal.Lock, secrets *secret.Set) *Stager {
+	s := &Stager{site: site{machine: m, secrets: secrets}, lock: lock, reserved: map[string]bool{}, claims: map[string]*Effect{}, shared: map[string]*sharedEffect{}}
+	s.removeLater = s.leaveToLast
+	return s
 }
 
 // Effects gathers the changes for one game, from its staging through its restarts
@@ -101,11 +116,10 @@ func (s *Stager) Close(ctx context.Context) error {
 	for _, es := range slices.Backward(games) {
 		problems = append(problems, es.Undo(ctx))
 	}
-	if slices.ContainsFunc(games, (*Effects).pending) || len(s.shared) > 0 {
-		s.journal.Close()
-	} else {
-		problems = append(problems, s.journal.Finish())
+	if !slices.ContainsFunc(games, (*Effects).pending) && len(s.shared) == 0 {
+		problems = append(problems, s.finish(ctx))
 	}
+	s.journal.Close()
 	return errors.Join(append(problems, s.lock.Release())...)
 }
 

@@ -54,7 +54,7 @@ func (es *Effects) guardUserFiles(ctx context.Context) error {
 	}
 	for _, b := range backups {
 		if err == nil {
-			err = es.share(ctx, filepath.Join(b.Folder, b.Names[0]), func(ctx context.Context) (*Effect, error) { return es.guard(ctx, b) })
+			err = es.share(ctx, guardKey(b), func(ctx context.Context) (*Effect, error) { return es.guard(ctx, b) })
 		}
 	}
 	return err

@@ -3,7 +3,9 @@ package computer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"vtlua/host/base/decode"
@@ -19,7 +21,9 @@ import (
 type Local struct {
 	Machine func() (*machine.Machine, error)
 	// Stager takes the lock when it is first called. Fill and Check do without it.
-	Stager  func(context.Context) (*stage.Stager, error)
+	Stager func(context.Context) (*stage.Stager, error)
+	// Claim keeps a port from the runs beside this one, which may not listen yet. It may be nil.
+	Claim   func(string) bool
 	InPlace bool // every owned client runs its install as it is
 
 	mu     sync.Mutex
@@ -32,12 +36,14 @@ type game struct {
 	*spec.Game
 	machine *machine.Machine
 	install *install.Install // nil when attached or not found
+	claim   func(string) bool
 }
 
 func (c *Local) open(described *spec.Game) (g game, err error) {
 	if g.machine, err = c.Machine(); err != nil {
 		return g, err
 	}
+	g.claim = c.Claim
 	if g.Game, g.machine = described, described.On(g.machine); g.Environment.Install != "" {
 		g.install, _ = install.Open(g.Environment.Install) // Fill has reported it
 	}
@@ -86,7 +92,7 @@ func (g *game) fillLaunch(ctx context.Context, taken []int) (err error) {
 		g.InstallPins = &pins
 	}
 	if g.IsServer() && g.Environment.GamePort == 0 {
-		if g.Environment.GamePort, err = install.FreeGamePort(g.machine.FirstGamePort); err != nil {
+		if g.Environment.GamePort, err = g.freePort("UDP", install.FreeGamePort, g.machine.FirstGamePort, nil); err != nil {
 			return err
 		}
 	}
@@ -117,7 +123,25 @@ func (g game) choosePort(taken []int) (int, error) {
 	case g.Environment.CLIPort != 0:
 		return g.Environment.CLIPort, nil
 	}
-	return install.FreeCLIPort(g.machine.FirstCLIPort, taken...)
+	return g.freePort("TCP", install.FreeCLIPort, g.machine.FirstCLIPort, taken)
+}
+
+// freePort is the first that find gives and no run beside this one has chosen.
+func (g game) freePort(protocol string, find func(start int, taken ...int) (int, error), start int, taken []int) (int, error) {
+	for {
+		port, err := find(start, taken...)
+		if err != nil || g.claimPort(protocol, port) == nil {
+			return port, err
+		}
+		taken = append(slices.Clip(taken), port)
+	}
+}
+
+func (g game) claimPort(protocol string, port int) error {
+	if g.claim == nil || g.claim(fmt.Sprint(protocol, port)) {
+		return nil
+	}
+	return fault.Refuse("", "another run has the %s port %d", protocol, port).WithFix("let it finish, or leave the choice of ports to vtlua")
 }
 
 // checkBuild refuses an install that Steam has updated since the run first saw it.

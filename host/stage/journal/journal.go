@@ -1,5 +1,5 @@
-// Package journal lets one run at a time change a user's game folders, and
-// remembers what that run changed until it is undone.
+// Package journal keeps runs apart that change a user's game folders, and
+// remembers what each changed until it is undone.
 //
 // The lock lies beside the user-data folder, where runs with different data
 // folders all find it. So does a pointer to each unfinished journal. A journal
@@ -142,6 +142,7 @@ func (j *Journal) Close() { _ = j.file.Close() } // every intent is synced alrea
 // Finish removes the journal, once nothing is left to undo.
 func (j *Journal) Finish() error {
 	j.Close()
+	defer dropClaims(filepath.Dir(j.pointer), j.Run.ID)
 	// The journal's file is removed first, so that no intent outlives the backup that its
 	// undo needs.
 	for _, path := range []string{j.Path(), j.Dir, j.pointer} {
@@ -192,7 +193,7 @@ func (j *Journal) parse(text []byte) error {
 		err := json.Unmarshal(line, target)
 		switch {
 		case j.size == int64(len(text)) && (err != nil || line[len(line)-1] != '\n'):
-			// A torn last line: its effect never began.
+			j.size = entry.offset // a torn last line: its effect never began, and the next line overwrites it
 		case err != nil || number > 1 && !bytes.HasPrefix(line, []byte(`{"undone":`)):
 			return fault.New(fault.Refused, "line %d of the journal is damaged", number).
 				WithFix("put back by hand what it lists, from the backups beside it, then delete its folder")

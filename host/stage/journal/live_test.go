@@ -21,14 +21,14 @@ func TestOnlyARunningHolderIsLive(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer j.Close()
-	if found, dir, live := Live(userData); !live || found != run || dir != j.Dir {
-		t.Errorf("the holder is %v in %s, live: %v", found, dir, live)
+	if live := Live(userData); len(live) != 1 || live[0] != (LiveRun{run, j.Dir}) {
+		t.Errorf("the live runs are %v", live)
 	}
 	killed, _ := json.Marshal(holder{run, process.Identity{PID: os.Getpid()}}) // the PID, started at another time
 	if err := os.WriteFile(filepath.Join(lock.dir, holderFile), killed, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, _, live := Live(userData); live {
+	if len(Live(userData)) > 0 {
 		t.Error("a run that was killed counts as live")
 	}
 }

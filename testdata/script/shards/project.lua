@@ -1,0 +1,1 @@
+return { mod = os.getenv("DLL") .. "/Plain.dll", sessions = { headless = { server = {} }, solo = { client = {} } } }
