@@ -87,8 +87,9 @@ func (a *App) LoadProject(file string) (err error) {
 // Job describes a command that leaves evidence.
 type Job struct {
 	Name        string
-	ProjectFile string    // "" when there is none
-	Ours        io.Writer // for all but what scripts print; by default standard output
+	ProjectFile string          // "" when there is none
+	Ours        io.Writer       // for all but what scripts print; by default standard output
+	Shard       *evidence.Shard // nil for a whole run
 	// Observe, if set, shows each report in place of the terminal and the page.
 	Observe func(*evidence.Report)
 }
@@ -112,7 +113,7 @@ func (a *App) Perform(j Job, body func(context.Context, *bindings.Env) error) er
 
 // StartRun opens the evidence. The context is the run's, and ends with Ctrl-C.
 func (a *App) StartRun(j Job) (context.Context, *run.Run, error) {
-	options := evidence.Options{Name: j.Name, RunID: evidence.NewRunID(), Version: a.Version, Secrets: new(secret.Set)}
+	options := evidence.Options{Name: j.Name, RunID: evidence.NewRunID(), Version: a.Version, Secrets: new(secret.Set), Shard: j.Shard}
 	options.Dir = cmp.Or(a.Output, filepath.Join(filepath.Dir(j.ProjectFile), ".vtlua", "runs", options.RunID))
 	if j.ProjectFile != "" && a.Output == "" {
 		if err := scaffold.RefreshDefinitions(filepath.Dir(j.ProjectFile), stdlib.Definitions()); err != nil {

@@ -17,8 +17,11 @@ import (
 func (s Selection) Once(a *app.App, suite Suite, j app.Job, failed *FailedFiles, hold bool) error {
 	// A script that is stuck never gives its outcomes, and its files stay unfinished.
 	ran := make(chan func(), 1)
+	if suite.shard != nil {
+		j.Shard = &suite.shard.Shard
+	}
 	outcome := a.Perform(j, func(ctx context.Context, e *bindings.Env) error {
-		if err := s.Check(suite, e.Project); err != nil {
+		if err := s.Check(suite.whole(), e.Project); err != nil {
 			return err
 		}
 		if suite.Build {
@@ -31,6 +34,9 @@ func (s Selection) Once(a *app.App, suite Suite, j app.Job, failed *FailedFiles,
 			suite.Options.Failed = holdAtFailure(a, e)
 		}
 		files, err := suite.Run(ctx, e)
+		if suite.shard != nil && err == nil {
+			suite.concludeShard(ctx, a, files)
+		}
 		ran <- func() {
 			Blame(files, run.In(ctx).Report.Result())
 			failed.Record(files)
@@ -50,7 +56,7 @@ func (s Selection) Print(a *app.App, suite Suite, j app.Job) error {
 	if err := a.LoadProject(j.ProjectFile); err != nil {
 		return err
 	}
-	if err := s.Check(suite, a.Project); err != nil {
+	if err := s.Check(suite.whole(), a.Project); err != nil {
 		return err
 	}
 	tests, err := suite.List(a)

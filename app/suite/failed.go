@@ -36,17 +36,24 @@ type failedList map[string][]string
 func NewFailedFiles(projectFile string, o runner.Options) *FailedFiles {
 	f := new(FailedFiles)
 	f.dir = files.Abs(filepath.Dir(projectFile))
-	if len(o.Filters)+len(o.Tags)+len(o.ExcludeTags)+len(o.Session) > 0 {
-		f.selection = fmt.Sprintf("filter %q, tags %q, not %q, session %q", o.Filters, o.Tags, o.ExcludeTags, o.Session)
-	}
+	f.selection = selectionOf(o)
 	return f
+}
+
+// selectionOf is "" for whole files.
+func selectionOf(o runner.Options) string {
+	if len(o.Filters)+len(o.Tags)+len(o.ExcludeTags)+len(o.Session) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("filter %q, tags %q, not %q, session %q", o.Filters, o.Tags, o.ExcludeTags, o.Session)
 }
 
 func (f *FailedFiles) path() string { return filepath.Join(f.dir, ".vtlua", "failed.json") }
 
-func (f *FailedFiles) name(file string) string {
+// nameIn is a file's name from dir, the same on every system.
+func nameIn(dir, file string) string {
 	file = files.Abs(file)
-	if relative, err := filepath.Rel(f.dir, file); err == nil {
+	if relative, err := filepath.Rel(dir, file); err == nil {
 		file = relative
 	}
 	return filepath.ToSlash(file)
@@ -70,7 +77,7 @@ func (f *FailedFiles) read() (failedList, error) {
 // Among keeps the files that have failed.
 func (f *FailedFiles) Among(files []string) ([]string, error) {
 	list, err := f.read()
-	return slices.DeleteFunc(files, func(file string) bool { return len(list[f.name(file)]) == 0 }), err
+	return slices.DeleteFunc(files, func(file string) bool { return len(list[nameIn(f.dir, file)]) == 0 }), err
 }
 
 // Record notes outcomes. Files are recorded as unfinished before they run, so
@@ -78,7 +85,7 @@ func (f *FailedFiles) Among(files []string) ([]string, error) {
 func (f *FailedFiles) Record(files []runner.File) {
 	list, _ := f.read() // a damaged list starts anew
 	for _, file := range files {
-		name := f.name(file.Path)
+		name := nameIn(f.dir, file.Path)
 		list[name] = slices.DeleteFunc(list[name], func(s string) bool { return s == f.selection })
 		if file.Failed || !file.Finished {
 			list[name] = append(list[name], f.selection)

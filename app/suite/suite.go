@@ -18,6 +18,9 @@ import (
 	"vtlua/scripts"
 )
 
+// SelectStep is the name of the step that fails for a tag or a filter that selects no test.
+const SelectStep = "select the tests"
+
 // Suite is one pass over test files, in an interpreter of its own.
 type Suite struct {
 	Files   []string
@@ -26,6 +29,8 @@ type Suite struct {
 	KeepUp bool
 	// Build asks the command to build the mod before it runs the suite.
 	Build bool
+
+	shard *shard // nil when it has all its files
 }
 
 // open gives the suite an interpreter, whose session.use asks the runner.
@@ -44,7 +49,7 @@ func (s Suite) Run(ctx context.Context, e *bindings.Env) ([]runner.File, error) 
 	v, tests := s.open(*e, host{e, report, s.KeepUp})
 	files, err := tests.Run(ctx, s.Files)
 	if unmatched := s.Options.CheckSelection(ctx, files); unmatched != nil {
-		_ = report.Begin(evidence.Scenario, "select the tests", evidence.StepOptions{}).End(unmatched)
+		_ = report.Begin(evidence.Scenario, SelectStep, evidence.StepOptions{}).End(unmatched)
 	}
 	return files, errors.Join(err, v.Close())
 }

@@ -26,6 +26,7 @@ type commandLine struct {
 	Version versionFlag `help:"Print the version."`
 
 	Test    testCommand    `cmd:"" help:"Run the project's *_spec.lua and *_test.lua files."`
+	Merge   mergeCommand   `cmd:"" help:"Make one result of the shards of a test run."`
 	Run     runCommand     `cmd:"" help:"Run one script."`
 	Regress regressCommand `cmd:"" help:"Run the same tests on two builds, and say what changed."`
 	Smoke   smokeCommand   `cmd:"" help:"See whether a mod loads, patches and runs with clean logs."`

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -66,11 +67,24 @@ func (o Options) CheckSelection(ctx context.Context, files []File) error {
 		}
 		names = append(names, file.Tests...)
 	}
+	return SelectsNothing(o.Unmatched(ctx, names))
+}
+
+// SelectsNothing is the failure of what Unmatched gave, and nil if that is nothing.
+func SelectsNothing(unmatched []string) error {
 	var problems []error
+	for _, one := range unmatched {
+		problems = append(problems, fault.New(fault.Failed, "%s selects no test", one).
+			WithFix("correct it, or leave it out; vtlua test --list shows the names and their #tags"))
+	}
+	return errors.Join(problems...)
+}
+
+// Unmatched lists the tags and filters that select none of the tests of these names, as they are typed.
+func (o Options) Unmatched(ctx context.Context, names []string) (unmatched []string) {
 	check := func(flag, value string, selects func(name string) bool) {
 		if !slices.ContainsFunc(names, selects) {
-			problems = append(problems, fault.New(fault.Failed, "%s %q selects no test", flag, value).
-				WithFix("correct it, or leave it out; vtlua test --list shows the names and their #tags"))
+			unmatched = append(unmatched, fmt.Sprintf("%s %q", flag, value))
 		}
 	}
 	for _, tag := range splitTags(o.Tags) {
@@ -79,5 +93,5 @@ func (o Options) CheckSelection(ctx context.Context, files []File) error {
 	for _, filter := range o.Filters {
 		check("--filter", filter, func(name string) bool { return matchesFilter(ctx, name, filter) })
 	}
-	return errors.Join(problems...)
+	return unmatched
 }

@@ -35,6 +35,7 @@ type Options struct {
 	// Machine labels a machine that is not the usual one, and Notice says what
 	// that means for the verdict. The notice is the terminal's last line.
 	Machine, Notice string
+	Shard           *Shard // nil for a whole run
 }
 
 // Report is the record of one run.
@@ -66,7 +67,7 @@ func Open(options Options) (*Report, error) {
 	r := &Report{Folder: folder, runID: cmp.Or(options.RunID, NewRunID()), started: time.Now(), causes: map[string]int{}}
 	r.result = Result{
 		Schema: schema, Format: format, Name: cmp.Or(options.Name, "vtlua"), RunID: r.runID, StartedUTC: r.started.UTC(),
-		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice,
+		Toolkit: toolkit(options.Version), Pinning: "strict", Machine: options.Machine, Notice: options.Notice, Shard: options.Shard,
 		Provenance: map[string]string{}, PinOrigins: map[string]string{}, Notes: map[string]string{},
 		Plugins: map[string]map[string]string{}, Logs: []logs.Result{}, Evidence: []Attachment{}, Findings: []Finding{}, Warnings: []Warning{},
 	}

@@ -59,6 +59,7 @@ type Result struct {
 	Notes       map[string]string
 	Findings    []Finding
 	Warnings    []Warning
+	Shard       *Shard `json:",omitempty"`
 
 	Dir string `json:"-"`
 }

@@ -169,7 +169,9 @@ func (r *Report) addOtherFailures(result *Result, id int, scanFailure error) {
 		fail(Scenario, "finish the run", Unfinished, fault.New(fault.Interrupted, "the run did not finish: vtlua is still running, or was killed").
 			WithFix("after a kill, `vtlua recover` undoes what the run left"))
 	}
-	if !result.has(func(s StepResult) bool { return !s.Passed || s.Phase == Scenario && !s.Skipped }) {
+	// One shard of several may have nothing to do. Their merged result is held to this rule.
+	partial := result.Shard != nil && result.Shard.Of > 1
+	if !partial && !result.has(func(s StepResult) bool { return !s.Passed || s.Phase == Scenario && !s.Skipped }) {
 		fail(Scenario, "execute a test or step", "", fault.New(fault.Failed, "no test or step was executed, and that is no pass").
 			WithFix("check the paths and filters, and that not every test is pending"))
 	}
