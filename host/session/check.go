@@ -7,14 +7,16 @@ import (
 	"vtlua/host/config/spec"
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
+	"vtlua/host/session/remote"
 )
 
 // Check finds every problem of a spec that shows without staging or starting
 // anything, on m. Staging makes the same checks.
 func Check(ctx context.Context, m *machine.Machine, described *spec.Session, inPlace bool) (problems, warnings error) {
 	described = described.Copy()
-	all := computers{machine: func() (*machine.Machine, error) { return m, nil }, inPlace: inPlace}
-	on, err := all.place(described)
+	all := computers{machine: func() (*machine.Machine, error) { return m, nil }, inPlace: inPlace, hosts: remote.Hosts{InPlace: inPlace}}
+	defer all.hosts.Close(ctx)
+	on, err := all.place(ctx, described)
 	if err != nil {
 		return err, nil
 	}

@@ -25,7 +25,8 @@ func (g *Game) diagnose(ctx context.Context, b *boot) {
 		ExitCode *int        `json:"exitCode"`
 		Status   wire.Fields `json:"status"`
 	}{UTC: time.Now().UTC(), PID: b.process.Info().PID, Running: true}
-	if exit := b.process.Exit(); exit != nil {
+	b.process.Info().CatchUp()
+	if exit := b.process.Exit(); exit != nil && exit.Unknown == nil {
 		state.Running, state.ExitCode = false, &exit.Code
 	} else if b.console != nil {
 		state.Status, _ = b.console.Status(ctx) // null says that it did not answer
@@ -49,6 +50,9 @@ func (g *Game) diagnose(ctx context.Context, b *boot) {
 // exited says how a process ended that nobody asked to, and what it last said.
 func (g *Game) exited(b *boot) error {
 	exit := b.process.Exit()
+	if exit.Unknown != nil {
+		return exit.Unknown
+	}
 	how := strings.TrimSuffix(fmt.Sprintf("exited with code %d: %s", exit.Code, exit.Explanation), ": ")
 	last := slices.DeleteFunc(b.log.Tail(40), func(line string) bool {
 		_, _, echo := logs.Echo(line)

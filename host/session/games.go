@@ -15,6 +15,7 @@ import (
 	"vtlua/host/run/evidence"
 	"vtlua/host/session/computer"
 	"vtlua/host/session/gamelog"
+	"vtlua/host/session/remote"
 )
 
 // Games holds the open games of one run. Its methods are for the script's
@@ -41,7 +42,9 @@ type Given struct {
 
 // New makes sure that whatever is open closes when the run ends.
 func New(r *run.Run) *Games {
-	games := &Games{computers: computers{machine: func() (*machine.Machine, error) { return r.Machine() }, stager: r.StagerOn, claim: r.Claim, inPlace: r.InPlace}}
+	games := &Games{computers: computers{machine: func() (*machine.Machine, error) { return r.Machine() }, stager: r.StagerOn, claim: r.Claim, inPlace: r.InPlace,
+		hosts: remote.Hosts{Staging: true, InPlace: r.InPlace}}}
+	r.Defer(games.computers.hosts.Close)
 	r.Defer(func(ctx context.Context) { games.CloseAll(ctx, nil) })
 	return games
 }

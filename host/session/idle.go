@@ -100,6 +100,7 @@ func (idle Idle) ForgetInputs() error {
 	for _, local := range idle.Games.computers.local {
 		local.ForgetBuilds()
 	}
+	idle.Games.computers.hosts.ForgetBuilds()
 	idle.Games.given = nil
 	return idle.Games.Inputs.forget()
 }

@@ -24,9 +24,11 @@ func (g *Game) launch(ctx context.Context, b *boot) (context.Context, error) {
 	}
 	life, end := context.WithCancelCause(context.Background())
 	g.life.Lock()
-	b.process, b.endLife, b.logs = process, end, gamelog.New(g.Spec, g.Facts.Loader, process.Info(), kept)
+	b.process, b.endLife, b.logs = process, end, gamelog.New(g.Spec, process.Info(), kept)
 	b.log = b.logs.BepInEx
-	b.published, _ = scope.Run.Private(ctx, fmt.Sprintf(publishedFile, g.Spec.Port)) // it serves only a prompt
+	if g.Spec.Remote == nil {
+		b.published, _ = scope.Run.Private(ctx, fmt.Sprintf(publishedFile, g.Spec.Port)) // it serves only a prompt on this machine
+	}
 	g.life.Unlock()
 	b.logs.Begin(scope.Test, nil)
 	go func() {
@@ -48,6 +50,7 @@ func (g *Game) recordProcess(report *evidence.Report, b *boot) {
 		Pinning      string    `json:"pinning"`
 		Profile      string    `json:"profile,omitempty"`
 		LeftOut      []string  `json:"leftOut,omitempty"`
-	}{info.PID, info.Started, g.Spec.Environment.Install, architecture, "strict", g.Facts.Profile, g.Facts.LeftOut}
+		Host         string    `json:"host,omitempty"`
+	}{info.PID, info.Started, g.Spec.Environment.Install, architecture, "strict", g.Facts.Profile, g.Facts.LeftOut, g.Spec.SSHHost()}
 	_, _ = report.WriteJSON(g.Spec.Spelled(g.Name()+"-", b.prefix)+"process.json", record) // the report remembers a failed write
 }

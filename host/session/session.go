@@ -58,7 +58,7 @@ func (games *Games) Stage(ctx context.Context, described *spec.Session) (*Sessio
 	options := evidence.StepOptions{Title: "Checking " + subject, Session: described.Name}
 	var on placed
 	err := Step(ctx, evidence.Preflight, "preflight "+subject+", before anything is copied or started", options, func() (err error) {
-		if on, err = games.computers.place(described); err != nil {
+		if on, err = games.computers.place(ctx, described); err != nil {
 			return err
 		}
 		return games.preflight(ctx, described, on)

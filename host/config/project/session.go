@@ -70,11 +70,23 @@ func NewServer() *Game { return &Game{Game: spec.NewServer()} }
 
 // Fields are a plan's, and those that only a project has.
 func (g *Game) Fields() decode.Fields {
-	own := decode.Fields{"mod": &g.Own.Mod, "plugins": &g.Own.Plugins, "configs": &g.Own.Configs, "vanilla": &g.Own.Vanilla}
+	own := decode.Fields{"mod": &g.Own.Mod, "plugins": &g.Own.Plugins, "configs": &g.Own.Configs, "vanilla": &g.Own.Vanilla,
+		"environment": &environment{g.Game}, "variables": &g.Variables}
 	if !g.IsServer() {
 		own["start"], own["name"], own["admin"] = (*startsInWorld)(&g.Enter), &g.Name, &g.Admin
 	}
 	return g.Game.Fields().With(own)
+}
+
+// environment is a name in environments.json or, as in a plan, a table of variables.
+type environment struct{ game *spec.Game }
+
+func (e *environment) Decode(value any) error {
+	if name, isName := value.(string); isName {
+		e.game.EnvironmentName = name
+		return nil
+	}
+	return decode.Into(value, &e.game.Variables)
 }
 
 type startsInWorld bool

@@ -20,7 +20,6 @@ type Log struct {
 	Required       bool // the start has succeeded, so a missing log is news
 
 	game    *spec.Game
-	loader  string
 	process computer.Info
 	outputs []*logs.Follower // the process's own
 	stopped bool
@@ -28,12 +27,11 @@ type Log struct {
 	sections []*section // since the last cut
 	waiting  []*Part    // cut, and not scanned yet
 	scanned  [4]logs.Position
-	mods     *logs.Mods
 }
 
-// New takes the logs of a game that has just been started from loader.
-func New(game *spec.Game, loader string, process computer.Info, kept computer.Kept) *Log {
-	return &Log{BepInEx: process.BepInEx, Unity: process.Unity, Kept: kept, game: game, loader: loader, process: process}
+// New takes the logs of a game that has just been started.
+func New(game *spec.Game, process computer.Info, kept computer.Kept) *Log {
+	return &Log{BepInEx: process.BepInEx, Unity: process.Unity, Kept: kept, game: game, process: process}
 }
 
 // section is what was logged during one test.
@@ -46,6 +44,7 @@ type section struct {
 // Begin says that a test starts at this mark. l and test may be nil.
 func (l *Log) Begin(test *run.Test, at *console.Mark) {
 	if l != nil && test != nil {
+		l.process.CatchUp()
 		l.sections = append(l.sections, &section{test: test, from: at, unity: [2]int{l.Unity.End().Line}})
 	}
 }
@@ -54,6 +53,7 @@ func (l *Log) Begin(test *run.Test, at *console.Mark) {
 func (l *Log) End(test *run.Test, at *console.Mark) {
 	if l != nil && len(l.sections) > 0 {
 		if last := l.sections[len(l.sections)-1]; last.test == test {
+			l.process.CatchUp()
 			last.to, last.unity[1] = at, l.Unity.End().Line
 		}
 	}
@@ -61,6 +61,7 @@ func (l *Log) End(test *run.Test, at *console.Mark) {
 
 // Cut ends a part at this mark, and at the present ends of the logs that are not buffered.
 func (l *Log) Cut(at *console.Mark, expected Expected) *Part {
+	l.process.CatchUp()
 	p := &Part{log: l, sections: l.sections, expected: slices.Clone(expected), mark: at, ends: []logs.Position{l.Unity.End()}}
 	if l.outputs == nil {
 		l.outputs = []*logs.Follower{logs.Follow(l.process.Stdout), logs.Follow(l.process.Stderr)}

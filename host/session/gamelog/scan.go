@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -137,10 +136,7 @@ func (p *Part) scanTo(ctx context.Context, end logs.Position) {
 		files = files[:2]
 	}
 	ends, options := append([]logs.Position{end}, p.ends...), scanOptions(spans, p.expected)
-	if l.mods == nil {
-		l.mods = logs.ModsIn(filepath.Join(l.loader, "BepInEx"))
-	}
-	options.Mods, options.Server, options.Crossplay = l.mods, game.IsServer(), game.IsServer() && game.Crossplay
+	options.Mods, options.Server, options.Crossplay = l.process.Mods, game.IsServer(), game.IsServer() && game.Crossplay
 	for i, file := range files {
 		o, path := options, file.live
 		// A start that failed has said already that the loader wrote nothing.

@@ -73,7 +73,7 @@ func Serve(ctx context.Context, from io.Reader, to io.Writer, machines Machines)
 	a.link = link.New(lines, to, false, a.Silence)
 	defer context.AfterFunc(ctx, a.link.Close)()
 	a.local = &computer.Local{Machine: a.currentMachine, Stager: a.lock, InPlace: a.InPlace}
-	unready := a.home.enter(a.Run)
+	unready := a.home.enter(a.Run, a.Host)
 	defer a.home.leave()
 	if unready == nil {
 		unready = a.useScript("")

@@ -40,27 +40,27 @@ func ordered[Out any](a *agent, answer func(context.Context, order) (Out, error)
 }
 
 func (a *agent) handleStaging(h link.Handlers) {
-	fillCall.Handle(h, ordered(a, func(ctx context.Context, o order) (*spec.Game, error) {
-		return o.Game, a.local.Fill(ctx, o.Game, o.Taken)
+	fillCall.Handle(h, ordered(a, func(ctx context.Context, o order) (described, error) {
+		return o.Spec, a.local.Fill(ctx, o.Spec.Game, o.Taken)
 	}))
 	checkCall.Handle(h, ordered(a, func(ctx context.Context, o order) (checked, error) {
-		c := a.local.Check(ctx, o.Game)
+		c := a.local.Check(ctx, o.Spec.Game)
 		if c.Install != nil {
 			c.Install = c.Install.Described()
 		}
-		return checked{o.Game, link.Pack(c.Problems), link.Pack(c.Warnings), c.Install}, nil
+		return checked{o.Spec, link.Pack(c.Problems), link.Pack(c.Warnings), c.Install}, nil
 	}))
 	readyCall.Handle(h, ordered(a, func(ctx context.Context, o order) (link.None, error) {
-		return link.None{}, a.local.Ready(ctx, o.Game, o.Launching, a.home.evidence())
+		return link.None{}, a.local.Ready(ctx, o.Spec.Game, o.Launching, a.home.evidence())
 	}))
 	stageCall.Handle(h, ordered(a, func(ctx context.Context, o order) (prepared, error) {
-		staged, err := a.local.Stage(ctx, o.Game, o.Evidence)
+		staged, err := a.local.Stage(ctx, o.Spec.Game, o.Evidence)
 		if staged == nil {
 			return prepared{}, err
 		}
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.games = append(a.games, &game{Staged: staged, spec: o.Game})
+		a.games = append(a.games, &game{Staged: staged, spec: o.Spec.Game})
 		return prepared{len(a.games), staged.Facts()}, err
 	}))
 	verifyCall.Handle(h, func(_ context.Context, id int) (link.None, error) { return link.None{}, a.game(id).Verify() })

@@ -32,20 +32,20 @@ type home struct {
 
 // presence tells an agent's successors of it.
 type presence struct {
-	Run     string
-	Process process.Identity
-	Ending  bool
+	Run, Host string
+	Process   process.Identity
+	Ending    bool
 }
 
 func (h *home) evidence() string        { return filepath.Join(h.dir, "evidence") }
 func (h *home) file(hash string) string { return filepath.Join(h.dir, "files", hash) }
 
-func (h *home) enter(run string) error {
+func (h *home) enter(run, host string) error {
 	data, err := machine.Home()
 	if err != nil {
 		return err
 	}
-	h.dir, h.presence = filepath.Join(data, "remote"), presence{Run: run, Process: process.Self()}
+	h.dir, h.presence = filepath.Join(data, "remote"), presence{Run: run, Host: host, Process: process.Self()}
 	h.work = filepath.Join(h.dir, "work", strings.ToLower(rand.Text()[:8]))
 	if err = os.MkdirAll(h.dir, 0o700); err == nil { // a config may hold a password
 		err = h.announce(h.presence)
@@ -66,7 +66,7 @@ func (h *home) announce(p presence) error {
 
 func (h *home) announceEnd() {
 	if h.work != "" {
-		_ = h.announce(presence{h.Run, h.Process, true}) // else a successor meets the lock, and says so
+		_ = h.announce(presence{h.Run, h.Host, h.Process, true}) // else a successor meets the lock, and says so
 	}
 }
 
@@ -114,6 +114,12 @@ func (h *home) others() (running []presence) {
 
 // awaitOthers waits for agents that have lost their link, and are stopping their games.
 func (h *home) awaitOthers(ctx context.Context) error {
+	for _, p := range h.others() {
+		if p.Run == h.Run && p.Host != h.Host {
+			return fault.New(fault.Refused, "this run has a game on that machine already, as %s", p.Host).
+				WithFix("list the machine as one host in environments.json; Steam runs one client on it")
+		}
+	}
 	for slices.ContainsFunc(h.others(), func(p presence) bool { return p.Ending || p.Run == h.Run }) {
 		select {
 		case <-ctx.Done():

@@ -29,10 +29,10 @@ const (
 	collectCall link.Call[[]string, link.None] = "collect" // opened for those folders of the evidence
 	readCall    link.Call[string, []byte]      = "read"
 
-	fillCall  link.Call[order, *spec.Game] = "fill"
-	checkCall link.Call[order, checked]    = "check"
-	readyCall link.Call[order, link.None]  = "ready"
-	stageCall link.Call[order, prepared]   = "stage"
+	fillCall  link.Call[order, described] = "fill"
+	checkCall link.Call[order, checked]   = "check"
+	readyCall link.Call[order, link.None] = "ready"
+	stageCall link.Call[order, prepared]  = "stage"
 
 	adminsCall link.Call[admins, link.None]  = "admins"
 	verifyCall link.Call[int, link.None]     = "verify"
@@ -61,6 +61,7 @@ type greeting struct {
 type hello struct {
 	machine.Caller
 	Run     string
+	Host    string // the caller's name for this machine
 	InPlace bool
 	Silence time.Duration
 }
@@ -76,9 +77,15 @@ type recovered struct {
 	Runs    []string // whose evidence was never collected
 }
 
+// described is a game without the fields that only this end reads, which these two hide from JSON.
+type described struct {
+	*spec.Game
+	Rules, Extra *struct{} `json:",omitempty"`
+}
+
 // order is a game, with what the methods of a computer take beside it.
 type order struct {
-	Game      *spec.Game
+	Spec      described
 	SimScript string
 	Taken     []int
 	Launching bool
@@ -86,7 +93,7 @@ type order struct {
 }
 
 type checked struct {
-	Game               *spec.Game
+	Spec               described
 	Problems, Warnings link.Errors
 	Install            *install.Install
 }

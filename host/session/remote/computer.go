@@ -32,7 +32,7 @@ type Computer struct {
 	host    machine.SSHHost
 
 	end     atomic.Pointer[agentEnd]
-	refusal error // of the latest Fill's dial, which the calls after it do not repeat
+	refusal error // why the latest Fill got no answer, which Check does not repeat
 	folders atomic.Int32
 	kept    []string // the folders of the evidence that its games were given
 }
@@ -81,16 +81,15 @@ func (c *Computer) dial(ctx context.Context) (err error) {
 // Unless fresh, an input that was sent before is not read again.
 func (c *Computer) order(ctx context.Context, g *spec.Game, fresh bool) (o order, err error) {
 	end := c.end.Load()
-	o.Game = g.Copy()
+	o.Spec.Game = g.Copy()
 	if g.HostWorld != nil {
-		o.Game.HostWorld = new(*g.HostWorld)
+		o.Spec.Game.HostWorld = new(*g.HostWorld)
 	}
-	o.Game.Rules, o.Game.Extra = nil, nil // the logs are judged here
 	if g.PasswordVariable != "" {
-		o.Game.JoinPassword = cmp.Or(g.JoinPassword, os.Getenv(g.PasswordVariable))
+		o.Spec.Game.JoinPassword = cmp.Or(g.JoinPassword, os.Getenv(g.PasswordVariable))
 	}
 	var found fault.Problems
-	for _, path := range inputsOf(o.Game) {
+	for _, path := range inputsOf(o.Spec.Game) {
 		if *path != "" {
 			*path, err = end.send(ctx, *path, false, fresh)
 			found.Add("", err)
@@ -139,7 +138,7 @@ func adopt(g, answered *spec.Game) {
 	for i, path := range inputsOf(answered) {
 		*path = *own[i]
 	}
-	answered.Rules, answered.Extra, answered.JoinPassword = g.Rules, g.Extra, g.JoinPassword
+	answered.Rules, answered.Extra, answered.JoinPassword = g.Rules, g.Extra, g.JoinPassword // the first two never travel
 	*g = *answered
 }
 
@@ -161,7 +160,9 @@ func (c *Computer) Fill(ctx context.Context, g *spec.Game, taken []int) error {
 	}
 	o.Taken = taken
 	filled, err := ask(ctx, end.connection, fillCall, o)
-	adopt(g, filled)
+	if adopt(g, filled.Game); filled.Game == nil {
+		c.refusal = err
+	}
 	return err
 }
 
@@ -176,7 +177,7 @@ func (c *Computer) Check(ctx context.Context, g *spec.Game) computer.Checked {
 		return computer.Checked{Problems: err}
 	}
 	found, err := ask(ctx, end.connection, checkCall, o)
-	adopt(g, found.Game)
+	adopt(g, found.Spec.Game)
 	if found.Install != nil {
 		found.Install.Dir += " on " + c.host.Name
 	}
@@ -238,13 +239,9 @@ func (end *agentEnd) collectClosed() error {
 
 // release has the agent undo whatever is left, and unlock.
 func (end *agentEnd) release(ctx context.Context) error {
-	_, err := releaseCall.Do(ctx, end.link, link.None{})
-	return end.teardownError(errors.Join(err, end.collectClosed()))
-}
-
-func (end *agentEnd) teardownError(err error) error {
-	if errors.Is(err, link.ErrLost) {
-		return end.lostOnce()
+	if end.told.Load() {
+		return nil // the run has that error already
 	}
-	return end.local(err)
+	_, err := releaseCall.Do(ctx, end.link, link.None{})
+	return end.local(errors.Join(err, end.collectClosed()))
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"vtlua/host/base/fault"
@@ -30,11 +31,11 @@ type connection struct {
 	run  string
 	ssh  *ssh.Session
 	link *link.Link
-	lost func() error
+	loss func() error
+	told atomic.Bool // a call has failed with the loss
 
 	mu    sync.Mutex
 	paths []string // pairs of a path there and what it stands for here
-	told  bool     // a step has failed with lost
 }
 
 func connect(ctx context.Context, host machine.SSHHost, h hello) (*connection, error) {
@@ -48,9 +49,9 @@ func connect(ctx context.Context, host machine.SSHHost, h hello) (*connection, e
 		session.End(0)
 		return nil, fault.At(host.Place, err)
 	}
-	h.Silence = spec.Seconds(host.SilenceSeconds)
+	h.Host, h.Silence = host.Name, spec.Seconds(host.SilenceSeconds)
 	_ = json.NewEncoder(session.Stdin).Encode(h) // the first call meets any error again
-	c.link, c.lost = link.New(lines, session.Stdin, true, h.Silence), sync.OnceValue(c.explainLoss)
+	c.link, c.loss = link.New(lines, session.Stdin, true, h.Silence), sync.OnceValue(c.explainLoss)
 	if c.folders, err = beginCall.Do(ctx, c.link, link.None{}); err != nil {
 		err = c.local(err)
 		c.close()
@@ -107,16 +108,10 @@ func (c *connection) explainLoss() error {
 		WithFix("once it can be reached, `vtlua recover` undoes what its agent could not, and fetches its evidence")
 }
 
-// lostOnce fails one step of a teardown for a lost link, and not each.
-func (c *connection) lostOnce() error {
-	c.mu.Lock()
-	told := c.told
-	c.told = true
-	c.mu.Unlock()
-	if told {
-		return nil
-	}
-	return c.lost()
+// lost is the error of every call once the link has ended.
+func (c *connection) lost() error {
+	c.told.Store(true)
+	return c.loss()
 }
 
 // join makes a path of the host.

@@ -66,7 +66,7 @@ func describe(ctx context.Context, path string, scripts bool) (entries []treeEnt
 			return err
 		case scripts && found.IsDir() && name != "." && strings.HasPrefix(found.Name(), "."):
 			return fs.SkipDir
-		case scripts && (!strings.EqualFold(filepath.Ext(name), ".lua") || !files.IsFile(source)), files.IsMacMetadata(name):
+		case scripts && (!isModule(found.Name()) || !files.IsFile(source)), files.IsMacMetadata(name):
 			return nil
 		case found.IsDir():
 		case !scripts && !found.Type().IsRegular():
@@ -82,6 +82,12 @@ func describe(ctx context.Context, path string, scripts bool) (entries []treeEnt
 		return err
 	})
 	return entries, err
+}
+
+// isModule leaves out the project's file and tests, which may hold passwords.
+func isModule(name string) bool {
+	name, isLua := strings.CutSuffix(strings.ToLower(name), ".lua")
+	return isLua && name != "vtlua" && !strings.HasSuffix(name, "_spec") && !strings.HasSuffix(name, "_test")
 }
 
 // send has the agent make the tree, and sends it the files that it lacks.

@@ -168,14 +168,11 @@ func (p *started) Stop(ctx context.Context, frozen time.Duration) (process.Stopp
 		<-p.exited
 		err = errors.Join(err, collect(p.link, p.logs), p.exit.Unknown)
 	}
-	if errors.Is(err, link.ErrLost) {
+	if p.givenUp = errors.Is(err, link.ErrLost); p.givenUp {
 		<-p.exited
-		_, err = p.lostOnce(), p.lost() // this step has it, and so no later one
-	} else {
-		err = p.local(err)
 	}
 	if err != nil {
-		err = fault.Join(err, p.keepCopies())
+		err = fault.Join(p.local(err), p.keepCopies())
 	}
 	return stopped, err
 }

@@ -19,6 +19,7 @@ type staged struct {
 	spec     *spec.Game
 	facts    computer.Facts
 	evidence move
+	givenUp  bool // its stop has failed with the lost link, after which the agent undoes the rest
 }
 
 func (s *staged) Facts() computer.Facts { return s.facts }
@@ -48,8 +49,11 @@ func (s *staged) Console(ctx context.Context) (net.Conn, error) {
 }
 
 func (s *staged) Remove(stillHosted bool) (undos []computer.Undo) {
-	parts, err := removeCall.Do(context.Background(), s.link, removal{s.id, stillHosted})
-	if err = s.teardownError(err); err != nil {
+	if s.givenUp {
+		return nil
+	}
+	parts, err := ask(context.Background(), s.connection, removeCall, removal{s.id, stillHosted})
+	if err != nil {
 		return []computer.Undo{{Part: computer.UserFiles, Game: s.spec, Do: func(context.Context) (stage.Outcome, error) { return stage.Outcome{}, err }}}
 	}
 	s.holding.Lock()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
+	"vtlua/host/sim/home"
 )
 
 // connect starts a join. name is what the server is published under.
@@ -35,7 +37,7 @@ func (g *game) dial(name, password string) {
 		versions[m.GUID] = m.Version.String()
 	}
 	g.server = newLink(conn)
-	g.server.send(message{Kind: hello, Words: []string{name, password, g.selected.Name, g.steamID()}, Session: g.id, Network: g.networkVersion(), Versions: versions})
+	g.server.send(message{Kind: hello, Words: []string{strings.TrimPrefix(name, home.Elsewhere), password, g.selected.Name, g.steamID()}, Session: g.id, Network: g.networkVersion(), Versions: versions})
 	go g.receive(g.server, g.epoch, g.fromServer, func() { g.lose("ErrorDisconnected") })
 }
 

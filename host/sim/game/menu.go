@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"vtlua/host/sim/home"
 
 	"vtlua/host/sim/store"
 )
@@ -183,13 +184,13 @@ func connectPlayFabUser(c *call) {
 	c.connect("playfab "+c.args[0], c.args[0], c.word(1), true)
 }
 
-// parseAddress gives the name that a server at host[:port] is published under. Only this machine has any.
+// parseAddress gives the name that a server at host[:port] is published under.
 func parseAddress(address string) (name string, ok bool) {
 	host, port, _ := strings.Cut(address, ":")
 	number, err := strconv.Atoi(cmp.Or(port, "2456"))
 	name = fmt.Sprint("port ", number)
 	if host != "127.0.0.1" && !strings.EqualFold(host, "localhost") {
-		name = "unreachable"
+		name = home.Elsewhere + name
 	}
 	return name, host != "" && err == nil && number >= 1 && number <= 65535
 }

@@ -3,11 +3,15 @@ package home
 import (
 	"fmt"
 	"net"
+	"strings"
 )
 
 // Gateway is published while a run links the machine to others. It is told a
 // name, and sends one byte if it has found that game, whose connection it then is.
 const Gateway = "gateway"
+
+// Elsewhere begins a name that is sought only beyond the gateway.
+const Elsewhere = "elsewhere "
 
 // Dial connects to the game that is published under name, here or beyond the gateway.
 func (h Home) Dial(name string) (net.Conn, error) {
@@ -18,7 +22,7 @@ func (h Home) Dial(name string) (net.Conn, error) {
 	if conn, err = h.DialHere(Gateway); err != nil {
 		return nil, err
 	}
-	_, _ = fmt.Fprintf(conn, "%q\n", name) // the read meets any error again
+	_, _ = fmt.Fprintf(conn, "%q\n", strings.TrimPrefix(name, Elsewhere)) // the read meets any error again
 	if _, err = conn.Read(make([]byte, 1)); err != nil {
 		conn.Close()
 	}

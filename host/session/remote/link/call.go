@@ -101,8 +101,11 @@ func (c Call[In, Out]) begin(ctx context.Context, l *Link, in In) (*stream, erro
 
 func (Call[In, Out]) await(l *Link, s *stream) (Out, error) {
 	var r reply[Out]
-	if s.receive(&r) != nil {
+	var text json.RawMessage
+	if s.receive(&text) != nil {
 		return r.Out, l.lose()
+	} else if err := json.Unmarshal(text, &r); err != nil {
+		return r.Out, fault.From(err)
 	}
 	return r.Out, r.Errors.Err()
 }
@@ -129,10 +132,12 @@ func (c Call[In, Out]) Handle(h Handlers, answer func(context.Context, In) (Out,
 			}
 		}()
 		var in In
-		if json.Unmarshal(text, &in) == nil {
-			out, err := answer(ctx, in)
-			_ = s.send(reply[Out]{out, Pack(err)}) // Serve notices a lost link
+		var out Out
+		err := json.Unmarshal(text, &in)
+		if err == nil {
+			out, err = answer(ctx, in)
 		}
+		_ = s.send(reply[Out]{out, Pack(err)}) // Serve notices a lost link
 	}
 }
 
