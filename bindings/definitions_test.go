@@ -13,6 +13,7 @@ func TestTheDefinitionsAreTheBindings(t *testing.T) {
 	// Every class of objects belongs here.
 	bound := map[string][]string{
 		actorClass.Name: actorClass.Names(), gameClass.Name: gameClass.Names(), replyClass.Name: replyClass.Names(),
+		spyClass.Name:  spyClass.Names(),
 		planClass.Name: planClass.Names(), pinnedFileClass.Name: pinnedFileClass.Names(), regressionClass.Name: regressionClass.Names(),
 	}
 	for _, module := range append(new(Env).Modules(), vm.JSON) {

@@ -31,6 +31,8 @@ type Env struct {
 	// Collecting, under `vtlua test`, hears of each session that is used, and says
 	// whether a test file is still being read, when nothing boots.
 	Collecting func(session string) (bool, error)
+	// Declaring, likewise, says only whether a test file is being read.
+	Declaring func() bool
 }
 
 // NewEnv readies a run for scripts. p may be nil.
@@ -60,7 +62,7 @@ func report(L *lua.LState) *evidence.Report { return run.In(vm.Context(L)).Repor
 
 // Modules are what `require` finds.
 func (e *Env) Modules() []*vm.Module {
-	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, maskedWorldModule}
+	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, maskedWorldModule, e.clrModule()}
 }
 
 // NewVM makes an interpreter with the modules and the assertions.

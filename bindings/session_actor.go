@@ -10,6 +10,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/game/clr"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
@@ -42,6 +43,13 @@ func (h *Handle) Player(L *lua.LState) *placement.Player {
 	p, err := h.Game(L).Player()
 	vm.Check(L, err)
 	return p
+}
+
+// Bridge reaches the running game's objects.
+func (h *Handle) Bridge(L *lua.LState) *clr.Client {
+	c, err := h.Game(L).Bridge()
+	vm.Check(L, err)
+	return c
 }
 
 // Client is the running game with its player and plan; it raises for a dedicated server.

@@ -109,7 +109,7 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 			args[i], err = vm.Plain(value)
 			vm.Check(L, fault.At("call", err))
 		}
-		results, err := world.Call(vm.Context(L), a.Actor(L), member, args)
+		results, err := world.Call(vm.Context(L), a.Actor(L), a.Bridge(L), member, args)
 		vm.Check(L, err)
 		return push(L, results)
 	},

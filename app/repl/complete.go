@@ -78,6 +78,9 @@ func lookUp(L *lua.LState, path string) lua.LValue {
 // members are the names that can follow path; after a colon, only functions.
 func members(L *lua.LState, path string) []string {
 	value := lookUp(L, path)
+	if names, ok := bindings.LiveMembers(L, value, strings.HasSuffix(path, ":")); ok {
+		return names
+	}
 	if value.Type() == lua.LTString {
 		value = L.GetGlobal("string")
 	}

@@ -280,7 +280,9 @@ func (p *prompt) show(ctx context.Context, values []lua.LValue) error {
 	return p.inLua(ctx, func(L *lua.LState) {
 		var texts []string
 		for _, value := range values {
-			if vm.HasText(value) {
+			if text, ok := bindings.ShowLive(L, value); ok {
+				texts = append(texts, text)
+			} else if vm.HasText(value) {
 				texts = append(texts, vm.ToString(L, value))
 			} else {
 				texts = append(texts, vm.Pretty(value))

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/bridge"
 	"vtlua/host/base/fault"
 	"vtlua/host/build"
 	"vtlua/host/formats/bepinex"
@@ -91,7 +92,7 @@ func (r *repository) search(ctx context.Context, root string) error {
 	})
 }
 
-func isDriver(p bepinex.Plugin) bool { return install.IsCLIGUID(p.GUID) }
+func isDriver(p bepinex.Plugin) bool { return install.IsCLIGUID(p.GUID) || p.GUID == bridge.GUID }
 
 func (r *repository) read(file string) (d dll, err error) {
 	if d.Assembly, err = bepinex.Read(file); err != nil {

@@ -37,6 +37,7 @@ type Suite struct {
 func (s Suite) open(e bindings.Env, host runner.Host) (*vm.VM, *runner.Runner) {
 	var r *runner.Runner
 	e.Collecting = func(session string) (bool, error) { return r.Use(session) }
+	e.Declaring = func() bool { return r.Declaring() }
 	v := e.NewVM()
 	r = runner.New(v, host, s.Options)
 	return v, r

@@ -44,6 +44,9 @@ var parentFailures = map[string]map[string]string{
 		"Packmule loads with its patches applied": `["Vagon::SetMass(System.Single)"]: expected "prefix", got nil`,
 		"Packmule adds its bonus to Ironback's":   "expected 550, got 450",
 	},
+	"trophies": {
+		"the tally counts each boss once": "bosses in the private list\nexpected 2, got 3",
+	},
 }
 
 func TestExamplesPassAndCatchTheirParents(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"golang.org/x/term"
 
 	"vtlua/app"
+	"vtlua/bridge"
+	"vtlua/host/base/fault"
 	"vtlua/host/machine/modmanager"
 	"vtlua/host/machine/setup"
 	"vtlua/host/run/report"
@@ -15,9 +17,19 @@ import (
 type setupCommand struct {
 	CLI    string `placeholder:"FILE|URL" help:"A valheimcli-bundle zip."`
 	Loader string `placeholder:"FILE|URL|DIR" help:"A BepInEx 5.4 pack, such as the BepInExPack_Valheim zip (default: the loader of --profile)."`
+	Bridge string `placeholder:"DIR" help:"Put the plugin behind vt.clr into this profile of yours, for repl --port."`
 }
 
 func (c setupCommand) Run(a *app.App) error {
+	if c.Bridge != "" {
+		path, err := bridge.Install(c.Bridge)
+		if err != nil {
+			return fault.At("--bridge", err)
+		}
+		if fmt.Println("wrote", report.Sanitize(path)); c.CLI == "" && c.Loader == "" {
+			return nil
+		}
+	}
 	m, err := a.Machine()
 	if err != nil {
 		return err

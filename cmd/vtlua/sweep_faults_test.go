@@ -27,7 +27,7 @@ func (c sent) String() string {
 
 // The sweep has its own list, so that it does not take the product's word for what mutates.
 var sweptMutations = []string{"devcommands", "confirmcheats", "cli_acknowledge_local_cheats", "cli_create_character", "cli_select_character",
-	"cli_start_host_world", "cli_set_player_safety", "cli_skip_intro", "cli_teleport", "cli_teleport_peer", "cli_save", "marker_place",
+	"cli_start_host_world", "cli_set_player_safety", "cli_skip_intro", "cli_teleport", "cli_teleport_peer", "cli_save", "marker_place", "clr_spy", "clr_set", "clr_call",
 	"cli_extension valheim.session/join", "cli_extension valheim.session/leave", "cli_extension valheim.session/save"}
 
 func (c sent) mutates() bool { return slices.Contains(sweptMutations, c.name) }

@@ -7,9 +7,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
 	"vtlua/host/base/fault"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
+	"vtlua/host/game/clr"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
@@ -42,6 +44,7 @@ type Game struct {
 type boot struct {
 	console *console.Actor
 	player  *placement.Player
+	bridge  *clr.Client
 	log     *logs.Follower // BepInEx's; nil if it cannot be read from here
 
 	// Of an owned game.

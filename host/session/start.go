@@ -9,10 +9,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"vtlua/bridge"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
+	"vtlua/host/game/clr"
 	"vtlua/host/game/console"
 	"vtlua/host/game/placement"
 	"vtlua/host/game/transit"
@@ -71,6 +74,9 @@ func (g *Game) connect(ctx, life context.Context, b *boot) error {
 	if g.Facts.Standing != "" {
 		options.Standing = g.staged.IsStanding
 	}
+	if s.WantsBridge() {
+		options.Optional, options.Repin = bridge.GUID, func(loaded bool) (string, error) { return g.repinBridge(ctx, loaded) }
+	}
 	c, err := console.Connect(ctx, options)
 	if err != nil {
 		return err
@@ -79,7 +85,7 @@ func (g *Game) connect(ctx, life context.Context, b *boot) error {
 	c.Toward(cmp.Or(g.Facts.World.UID, s.ExpectedWorld))
 	g.life.Lock()
 	defer g.life.Unlock()
-	b.console, b.player = c, placement.NewPlayer(c)
+	b.console, b.player, b.bridge = c, placement.NewPlayer(c), clr.New(c, g.dialBridge(c))
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"time"
+
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/logs"
 	"vtlua/host/machine/process"
@@ -71,6 +72,9 @@ func (g *Game) beginScan(report *evidence.Report) *evidence.Step {
 func (b *boot) release(abandoned bool) {
 	if b.console != nil {
 		b.console.Close()
+	}
+	if !abandoned && b.bridge != nil { // an abandoned script may still be using it
+		b.bridge.Close()
 	}
 	if b.log != nil {
 		b.log.Close()

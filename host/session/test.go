@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+
 	"vtlua/host/base/fault"
 	"vtlua/host/game/console"
 	"vtlua/host/run"
@@ -102,6 +103,7 @@ func (games *Games) checkAfter(ctx context.Context, test *run.Test, failure erro
 			checking, cancel = console.Within(ctx, time.Second, "it did not answer")
 			defer cancel()
 		}
+		b.bridge.EndTest(checking)
 		mark, err := b.console.Mark(checking)
 		if err == nil {
 			b.logs.End(test, mark)

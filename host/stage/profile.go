@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -214,6 +215,15 @@ func (p *Profile) Expect(text string) (string, error) {
 		File{Target: cliConfig, Content: p.cliConfig("\n[Expectations]\nFile = " + standingName + "\nStrict = true\n")},
 	)
 	return filepath.Join(p.Dir, standingFile), err
+}
+
+// ChangeExpectations replaces the text that Expect gave. The game may run, and reads it before its next command.
+func (p *Profile) ChangeExpectations(text string) error {
+	path := filepath.Join(p.Dir, standingFile)
+	return files.Replace(path, path+".new", func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
 }
 
 func (p *Profile) cliConfig(more string) []byte {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/bridge"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/machine"
@@ -65,8 +66,9 @@ func (m *madeProfile) listInstall(s *site) (listing, error) {
 	return list(m.Install, func(name string) bool { return under(name, skipped...) })
 }
 
+// listProfile leaves out the bridge's token, which is no evidence.
 func (m *madeProfile) listProfile() (listing, error) {
-	return list(m.Dir, func(name string) bool { return under(name, m.Linked...) })
+	return list(m.Dir, func(name string) bool { return under(name, m.Linked...) || under(name, "BepInEx/"+bridge.Folder) })
 }
 
 func (m *madeProfile) undo(ctx context.Context, u *undoing) error {

@@ -139,6 +139,9 @@ func (r *Runner) Use(name string) (collecting bool, err error) {
 	return r.declaring != nil, err
 }
 
+// Declaring reports whether the body of a file or of a describe is running.
+func (r *Runner) Declaring() bool { return r.declaring != nil }
+
 func include(list []string, item string) []string {
 	if slices.Contains(list, item) {
 		return list

@@ -17,7 +17,8 @@ local project = {}
 ---@field probe? vt.Paths test plugins, staged wherever the mod is
 ---@field world? { seed: string?, fixture: string? } one of the two; by default the seed `Meadows1`
 ---@field sessions? table<string, vt.ProjectSession> by default `default`, in which one client hosts the world
----@field read_only? string[] the mod's commands that change nothing, and so may be polled
+---@field read_only? string[] the mod's commands, and methods as `"Type.Method"`, that change nothing, and so may be polled
+---@field bridge? boolean false leaves out the plugin behind `vt.clr`
 ---@field log_scan? table<string, table> expected lines, severities and patterns of your own
 ---@field optional_references? string[] assemblies that the mod runs without
 ---@field patches? vt.RequiredPatches

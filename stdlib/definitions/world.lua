@@ -175,7 +175,7 @@ function world.patches(actor, owner, options) end
 function world.content(actor, guid, prefixes, options) end
 
 ---Calls a .NET method, or reads a field or property, private ones too: `world.call(a, "ZNet.instance.GetWorldName")`.
----It counts as a mutation, and vtlua cannot guard what it does.
+---It counts as a mutation, but `vt.eventually` may poll what `vt.clr` takes for a read. vtlua cannot guard what it does.
 ---
 ---An argument is a string (also for an enum's name or a 64-bit integer), a number, a boolean, nil, a vector
 ---`{ x = 1, y = 2, z = 3 }`, or `{ ref = "Type.Member" }` for that member's value. A last table may hold `assembly`

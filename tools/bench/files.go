@@ -149,6 +149,6 @@ func startRows(b *bench) ([]row, error) {
 	r := b.rig("")
 	r.write("empty.lua", "")
 	took, peak := medians(51, r.timed(b.binary, "run", "empty.lua"))[0], r.peakMB("run", "empty.lua")
-	start := row{targetHeader, []string{"`vtlua run` of an empty script", shown(took), "", "", "under 15 ms and 30 MB", verdict(took < 15*time.Millisecond && peak < 30)}}
+	start := figure("`vtlua run` of an empty script", shown(took), "under 15 ms and 30 MB", took < 15*time.Millisecond && peak < 30)
 	return []row{start.withPeak(peak)}, r.close()
 }

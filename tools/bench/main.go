@@ -6,7 +6,7 @@
 //	go run ./tools/bench log start   # these groups of rows
 //	go run ./tools/bench -write      # and put the tables into docs/speed.md
 //
-// It needs GNU grep and time, busted on lua5.1, and 6 GB in the temporary folder.
+// It needs GNU grep and time, busted on lua5.1, Mono and gcc, and 6 GB in the temporary folder.
 package main
 
 import (
@@ -36,6 +36,7 @@ var groups = []group{
 	{"tests", manyTestRows, true},
 	{"boot", bootRows, true},
 	{"watch", watchRows, true},
+	{"bridge", bridgeRows, false},
 	{"stage", stageRows, false},
 	{"log", logRows, false},
 	{"runner", runnerRows, false},

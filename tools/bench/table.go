@@ -30,6 +30,11 @@ func faster(work string, ours, theirs time.Duration, baseline string, ratio floa
 	return versus(work, ours, theirs, baseline, fmt.Sprint(ratio, "x"), theirs.Seconds() >= ratio*ours.Seconds())
 }
 
+// figure is a row without a baseline.
+func figure(work, ours, target string, met bool) row {
+	return row{targetHeader, []string{work, ours, "", "", target, verdict(met)}}
+}
+
 // also adds a second figure to vtlua's time.
 func (r row) also(figure string) row {
 	r.cells[1] += ", " + figure

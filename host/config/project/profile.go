@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/bridge"
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
@@ -42,7 +43,7 @@ func (p *Project) addProfile(ctx context.Context, profile *modmanager.Profile, w
 	replaced := p.identities(ctx, underTest...)
 	plugins := slices.DeleteFunc(entriesOf(contents.Plugins), func(e Entry) bool {
 		own := p.identities(ctx, e)
-		return overlaps(own, replaced) || slices.ContainsFunc(own, install.IsCLIGUID)
+		return overlaps(own, replaced) || slices.ContainsFunc(own, install.IsCLIGUID) || slices.Contains(own, bridge.GUID)
 	})
 	if *p.Mod == "" && !slices.ContainsFunc(p.identities(ctx, plugins...), func(id string) bool { return !strings.HasPrefix(id, "/") }) {
 		return fault.At(profileFlag, fault.New(fault.Invalid, "the profile %s has no enabled plugin, so there is nothing to try", profile.Name).

@@ -51,6 +51,7 @@ type Project struct {
 	Timeout            time.Duration
 	Sim                decode.Path
 	LuaPath            Paths
+	Bridge             bool
 
 	Rules   *logs.Rules `decode:"-"`
 	uid     string      // of a seeded world, the same in every boot

@@ -25,7 +25,7 @@ func Missing() *fault.Error {
 // Read validates the plain value that the project file in dir returned. Beside
 // an error it gives what could be read, for Check to find further problems in.
 func Read(dir string, value any) (*Project, error) {
-	p := &Project{Dir: dir, Timeout: DefaultTimeout, uid: strconv.Itoa(1 + rand.IntN(1<<31-2))}
+	p := &Project{Dir: dir, Timeout: DefaultTimeout, Bridge: true, uid: strconv.Itoa(1 + rand.IntN(1<<31-2))}
 	if value == nil {
 		return nil, fault.New(fault.Invalid, "returns nothing").WithFix(`end it with: return { mod = "bin/Release/MyMod.dll" }`)
 	}

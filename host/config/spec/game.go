@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+
 	"vtlua/host/base/decode"
 	"vtlua/host/formats/logs"
 	"vtlua/host/formats/saves"
@@ -163,6 +164,9 @@ func (g *Game) Disposable() bool { return g.Owned() && !g.InPlace }
 
 // FromPlan reports whether its author has described it in full.
 func (g *Game) FromPlan() bool { return g.Mods == nil }
+
+// WantsBridge reports whether vtlua sees to its bridge. A plan's author pins one like any plugin.
+func (g *Game) WantsBridge() bool { return g.Mods != nil && g.Mods.Bridge }
 
 // HoldsWorld reports whether it serves or hosts a world.
 func (g *Game) HoldsWorld() bool { return g.IsServer() || g.HostWorld != nil }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/bepinex"
 )
@@ -13,6 +14,7 @@ import (
 type Mods struct {
 	Plugins, Patchers, Configs []Input
 	Optional                   []string // assembly references that nothing has to provide
+	Bridge                     bool     // the plugin behind vt.clr too
 	Strict                     bool     // pinned inputs, of which nothing is only a warning
 	CLI                        Input    // by default the machine's ValheimCLI
 	Manifest                   string   // of CLI

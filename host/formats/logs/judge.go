@@ -17,6 +17,9 @@ func (s *scanner) line(text, after []byte) {
 			s.sawEcho(id)
 			return
 		}
+		if s.matched = h.level == errorLevel && hasPrefix(text, bridgeFailed); s.matched {
+			return
+		}
 		s.result.unityRecords = s.result.unityRecords || string(h.source(text)) == "Unity Log"
 		if h.level == infoLevel && text[h.end-1] == 'x' && string(h.source(text)) == "BepInEx" {
 			s.note(message(text))

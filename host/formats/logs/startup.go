@@ -14,6 +14,9 @@ import (
 // linesBeforeFailure usually name the plugin that was loading.
 const linesBeforeFailure = 5
 
+// bridgeFailed starts the line of a failure that concerns only the tests that use vt.clr.
+const bridgeFailed = "[Error  :   BepInEx] Error loading [vtlua bridge "
+
 type startupLine struct {
 	line       *regexp.Regexp
 	clientOnly bool
@@ -59,7 +62,7 @@ func (f *Follower) awaitStartupLine(ctx context.Context, client, lateOnly bool) 
 	var plugins pluginStart
 	line, err := f.Wait(ctx, Position{}, func(line Line) bool {
 		recent = lastOf(append(recent, quote([]byte(line.Text))), linesBeforeFailure+1)
-		if _, _, echo := Echo(line.Text); echo {
+		if _, _, echo := Echo(line.Text); echo || strings.HasPrefix(line.Text, bridgeFailed) {
 			return false
 		}
 		for _, seen = range startupLines() {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net"
-	"os"
 	"time"
 
 	"vtlua/host/base/fault"
@@ -87,8 +86,9 @@ func (c *conn) exchange(ctx context.Context, r request, slow func() error) (*rep
 	for {
 		_ = c.socket.SetReadDeadline(time.Now().Add(min(glance, time.Until(deadline))))
 		answer, err := c.read()
+		timeout, _ := errors.AsType[net.Error](err)
 		switch {
-		case errors.Is(err, os.ErrDeadlineExceeded):
+		case timeout != nil && timeout.Timeout():
 			if err = late(); err == nil && slow != nil {
 				err = slow()
 			}

@@ -33,6 +33,11 @@ type Options struct {
 	// Standing, if a standing expectations file was staged, reports whether path is that one.
 	Standing func(path string) bool
 
+	// Optional is the GUID of a plugin that the game may have or lack. When the first
+	// check finds otherwise than Plugins says, Repin gives the words that hold from then on.
+	Optional string
+	Repin    func(loaded bool) (plugins string, err error)
+
 	Character string // the only character that may be played
 	Hosts     string // the only world that may be hosted
 	// Password is the one that vtlua generated for the world that the game serves or hosts.

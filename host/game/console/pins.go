@@ -131,6 +131,11 @@ func (a *Actor) check(ctx context.Context, extra string) error {
 		_, mismatched := reply.Line("MISMATCH ")
 		switch {
 		case mismatched || reply.Code == "expectation_mismatch":
+			if settled, err := a.settleOptional(problems(reply)); err != nil {
+				return err
+			} else if settled {
+				continue
+			}
 			if moved, err := a.move(ctx, problems(reply)); err != nil {
 				return err
 			} else if !moved || try >= tries {
@@ -161,6 +166,19 @@ func problems(reply *Reply) (all []string) {
 		}
 	}
 	return all
+}
+
+// settleOptional pins the optional plugin as loaded or as absent, once, before the pins have first held.
+func (a *Actor) settleOptional(problems []string) (settled bool, err error) {
+	for _, problem := range problems {
+		state, ours := strings.CutPrefix(problem, a.opts.Optional+": ")
+		if loaded := strings.HasPrefix(state, "loaded"); ours && a.opts.Optional != "" && !a.pins.asked && (loaded || strings.HasPrefix(state, "not loaded")) {
+			a.opts.Optional = ""
+			a.opts.Plugins, err = a.opts.Repin(loaded)
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // move updates the pins to where the game now is, during a join or a logout.

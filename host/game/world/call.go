@@ -10,6 +10,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/game/clr"
 	"vtlua/host/game/console"
 	"vtlua/host/game/reading"
 )
@@ -23,7 +24,7 @@ var axes = []string{"x", "y", "z", "w"}
 // arguments are package decode's plain values: an object is a vector, or
 // {ref = "Type.Member"}, or, last, the options assembly and timeout. It returns
 // the result and then each out parameter.
-func Call(ctx context.Context, a *console.Actor, member string, args []any) ([]any, error) {
+func Call(ctx context.Context, a *console.Actor, objects *clr.Client, member string, args []any) ([]any, error) {
 	if !strings.Contains(member, ".") || strings.ContainsAny(member, `"() `) || strings.HasPrefix(member, "-") {
 		return nil, fault.New(fault.Invalid, "member: %q is not a path such as ZNet.instance.GetWorldName", member).
 			WithFix("start at a type's static member, leave out the parentheses, and pass the arguments after it")
@@ -40,11 +41,37 @@ func Call(ctx context.Context, a *console.Actor, member string, args []any) ([]a
 		}
 		words = append(words, word)
 	}
+	if console.Polling(ctx) {
+		if err := requireRead(ctx, objects, member, args); err != nil {
+			return nil, err
+		}
+		words = append(words, console.Query)
+	}
 	reply, err := a.Exec(ctx, "cli_call", words...)
 	if err != nil {
 		return nil, err
 	}
 	return parseCall(reply.Lines)
+}
+
+// requireRead holds the member, and each argument that is a path, to the rule of vt.clr.
+func requireRead(ctx context.Context, objects *clr.Client, member string, args []any) error {
+	paths := []string{member}
+	for _, arg := range args {
+		object, _ := arg.(decode.Object)
+		if ref, isPath := object.Get("ref"); isPath {
+			paths = append(paths, fmt.Sprint(ref))
+		}
+	}
+	for _, path := range paths {
+		if reads, err := objects.Reads(ctx, path); err != nil {
+			return err
+		} else if !reads {
+			return fault.New(fault.Refused, "%s may change the game, so vt.eventually must not repeat it", path).
+				WithFix(`call it once before vt.eventually; if it only reads, list it as "Type.Method" under read_only in vtlua.lua`)
+		}
+	}
+	return nil
 }
 
 func callOptions(args []any) (words, rest []any, err error) {

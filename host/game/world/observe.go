@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/bridge"
 	"vtlua/host/base/fault"
 	"vtlua/host/game/console"
 	"vtlua/host/game/reading"
@@ -105,7 +106,7 @@ func patchesOf(ctx context.Context, a *console.Actor, owner string, others bool)
 	var patches []Patch
 	for _, method := range result.Methods {
 		for _, p := range method.Patches {
-			if owner == "" || others || p.Owner == owner {
+			if p.Owner == owner || (owner == "" || others) && p.Owner != bridge.GUID { // a spy is no other mod
 				patches = append(patches, Patch{method.Method, p.Owner, p.Kind})
 			}
 		}

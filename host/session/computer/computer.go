@@ -1,6 +1,6 @@
 // Package computer puts a game on a computer and runs it there: it fills in what
 // a spec leaves to the computer, checks the files, stages, starts and stops. Only
-// data and logs cross its interfaces, so the computer need not be this one.
+// data, logs and connections cross its interfaces, so the computer need not be this one.
 package computer
 
 import (
@@ -51,6 +51,10 @@ type Staged interface {
 	IsStanding(path string) bool
 	// SetAdmins writes these lines into the admin list that the started game reads.
 	SetAdmins(entries []string) error
+	// Repin gives the running game's standing file other pins.
+	Repin(spec.Pins) error
+	// Bridge opens a socket to the running game's bridge.
+	Bridge(ctx context.Context) (_ net.Conn, token string, _ error)
 	// Remove lists the parts of the undoing, in their order. stillHosted leaves a
 	// world that an attached client may be in where it is.
 	Remove(stillHosted bool) []Undo

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"vtlua/bridge"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
@@ -36,6 +37,9 @@ func (g game) profileSpec(ctx context.Context) (profile stage.ProfileSpec, manif
 		CLI: stage.File{Source: cli.Path, SHA256: cli.SHA256}, CLIPort: g.Port, InstallMods: g.Mods == nil}
 	if g.Mods != nil {
 		profile.Files = filesOf(g.Mods)
+	}
+	if g.WantsBridge() {
+		profile.Files = append(profile.Files, stage.File{Role: "bridge", Content: bridge.DLL, Target: stage.Plugins + "/" + bridge.File})
 	}
 	for _, pack := range g.cliPacks(cli.Path) {
 		profile.Files = append(profile.Files, stage.File{Role: "cli-pack", Source: pack.Path, Target: stage.Plugins + "/" + filepath.Base(pack.Path)})

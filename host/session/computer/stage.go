@@ -3,11 +3,15 @@ package computer
 import (
 	"cmp"
 	"context"
+	"net"
+	"path/filepath"
 	"slices"
 
+	"vtlua/bridge"
 	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/saves"
+	"vtlua/host/game/clr"
 	"vtlua/host/machine/install"
 	"vtlua/host/stage"
 )
@@ -105,16 +109,37 @@ func (s *staged) stageProfile(ctx context.Context) error {
 		return err
 	}
 	if f.Pins = s.pinsOf(plugins); p.OwnCLIConfig {
-		world := spec.Pins{"world": "any"}
-		if uid := cmp.Or(f.World.UID, s.ExpectedWorld); uid != "" {
-			world = spec.Pins{spec.WorldUIDKey: uid}
+		if f.Standing, err = p.Expect(s.standing(f.Pins)); err != nil {
+			return err
 		}
-		if f.Standing, err = p.Expect(f.Pins.Plugins().With(world).File()); err != nil {
+	}
+	if s.WantsBridge() {
+		if err := bridge.MakeFolder(filepath.Join(p.Dir, "BepInEx")); err != nil {
 			return err
 		}
 	}
 	f.Files = p.Files
 	return s.checkLoader(install.Loader(p.Dir), plugins, f.Pins, manifest, f.World)
+}
+
+// standing is the text of the file that ValheimCLI checks before each command.
+func (s *staged) standing(pins spec.Pins) string {
+	world := spec.Pins{"world": "any"}
+	if uid := cmp.Or(s.facts.World.UID, s.ExpectedWorld); uid != "" {
+		world = spec.Pins{spec.WorldUIDKey: uid}
+	}
+	return pins.Plugins().With(world).File()
+}
+
+func (s *staged) Repin(pins spec.Pins) error {
+	if s.facts.Standing == "" {
+		return nil
+	}
+	return s.profile.ChangeExpectations(s.standing(pins))
+}
+
+func (s *staged) Bridge(ctx context.Context) (net.Conn, string, error) {
+	return clr.Local(filepath.Join(s.facts.Loader, "BepInEx"))(ctx)
 }
 
 func (s *staged) stageCharacter(ctx context.Context) (err error) {

@@ -73,6 +73,8 @@ namespace valheimCLI
                 else if (plugin != null && value == "absent") problems.Add($"{key}: loaded ({plugin.Location}), expected absent");
                 else if (plugin != null && value != "any" && !Hash(plugin).StartsWith(value))
                     problems.Add($"{key}: md5 {Hash(plugin).Remove(8)}, expected {value} ({plugin.Location})");
+                else if (plugin != null && value != "any" && File.GetLastWriteTime(plugin.Location) > System.Diagnostics.Process.GetCurrentProcess().StartTime.AddSeconds(2))
+                    problems.Add($"{key}: file matches but was written after the game loaded it; the running code may be the previous build");
             }
             if (strict) problems.AddRange(unlisted.Select(p => $"{p.Metadata.GUID}: loaded but not listed (strict), md5 {Hash(p).Remove(8)} ({p.Location})"));
             if (strict && !worldListed) problems.Add($"world: {world.m_name} (uid {world.m_uid}) is loaded but not listed (strict); add world=, worlduid= or world=any");

@@ -1,0 +1,7 @@
+return {
+  mod = "builds/candidate/Trophies.dll",
+  sessions = {
+    dedicated = { server = {} },
+  },
+  sim = "sim.lua",
+}
