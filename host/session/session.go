@@ -101,7 +101,7 @@ func (games *Games) preflight(ctx context.Context, s *spec.Session, on placed) e
 	// The lock comes before the ports, which the lock's holder would be using.
 	stages := slices.ContainsFunc(s.Games, func(g *spec.Game) bool { return g.Owned() || !g.FromPlan() || g.HostWorld != nil })
 	if stages {
-		serversOnly := !slices.ContainsFunc(s.Games, func(g *spec.Game) bool { return !g.IsServer() })
+		serversOnly := !slices.ContainsFunc(s.Games, func(g *spec.Game) bool { return !g.IsServer() && g.Remote == nil })
 		if err := scope.Run.Lock(ctx, serversOnly); err != nil {
 			return err
 		}

@@ -67,12 +67,12 @@ type agent struct {
 func Serve(ctx context.Context, from io.Reader, to io.Writer, machines Machines) error {
 	a, lines := &agent{machines: machines}, bufio.NewReader(from)
 	line, err := lines.ReadBytes('\n')
-	if err != nil || json.Unmarshal(line, &a.hello) != nil || a.Silence <= 0 || !filepath.IsLocal(a.Run) {
+	if err != nil || json.Unmarshal(line, &a.hello) != nil || a.Silence <= 0 || !filepath.IsLocal(a.Run+"-"+a.Host) {
 		return fault.New(fault.Usage, "no vtlua of this version is calling").WithFix("leave it to a run on another machine to start the agent")
 	}
 	a.link = link.New(lines, to, false, a.Silence)
 	defer context.AfterFunc(ctx, a.link.Close)()
-	a.local = &computer.Local{Machine: a.currentMachine, Stager: a.lock, InPlace: a.InPlace}
+	a.local = &computer.Local{Machine: a.currentMachine, Stager: a.locked, Claim: a.claim, InPlace: a.InPlace}
 	unready := a.home.enter(a.Run, a.Host)
 	defer a.home.leave()
 	if unready == nil {
@@ -99,13 +99,7 @@ func Serve(ctx context.Context, from io.Reader, to io.Writer, machines Machines)
 
 func (a *agent) handlers() link.Handlers {
 	h := link.Handlers{}
-	lockCall.Handle(h, func(ctx context.Context, _ link.None) ([]string, error) {
-		stager, err := a.lock(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return reports(stager.Recovered), nil
-	})
+	lockCall.Handle(h, a.lock)
 	releaseCall.Handle(h, func(ctx context.Context, none link.None) (link.None, error) { return none, a.release(ctx) })
 	recoverCall.Handle(h, a.recover)
 	forgetCall.Handle(h, func(_ context.Context, none link.None) (link.None, error) {
@@ -154,19 +148,38 @@ func (a *agent) useScript(script string) error {
 	return err
 }
 
-func (a *agent) lock(ctx context.Context) (_ *stage.Stager, err error) {
+func (a *agent) lock(ctx context.Context, alone bool) (recovered []string, err error) {
 	a.locking.Lock()
 	defer a.locking.Unlock()
 	if a.stager != nil {
-		return a.stager, nil
+		return nil, a.stager.Alone(ctx) // nothing else is asked twice
 	}
 	if err := a.home.awaitOthers(ctx); err != nil {
 		return nil, err
 	}
 	m, _ := a.currentMachine()
-	run := journal.Run{ID: a.Run, Name: a.Command + " over ssh", Output: filepath.Join(a.home.evidence(), a.Run)}
-	a.stager, err = stage.Open(ctx, m, run, &a.secrets)
-	return a.stager, err
+	// The id differs from the caller's, who may share this very data folder.
+	run := journal.Run{ID: a.Run + "-" + a.Host, Name: a.Command + " over ssh", Output: filepath.Join(a.home.evidence(), a.Run)}
+	open := stage.OpenShared
+	if alone {
+		open = stage.Open
+	}
+	if a.stager, err = open(ctx, m, run, &a.secrets); err != nil {
+		return nil, err
+	}
+	return reports(a.stager.Recovered), nil
+}
+
+// locked is the stager, which a run asks for before it names any game. A check has none.
+func (a *agent) locked(context.Context) (*stage.Stager, error) {
+	a.locking.Lock()
+	defer a.locking.Unlock()
+	return a.stager, nil
+}
+
+func (a *agent) claim(port string) bool {
+	stager, _ := a.locked(context.Background())
+	return stager == nil || stager.Claim(port)
 }
 
 func (a *agent) release(ctx context.Context) error {

@@ -20,7 +20,7 @@ import (
 // it has to last. Paths are the agent's, and an int names a game that it has staged.
 const (
 	beginCall   link.Call[link.None, folders]   = "begin"
-	lockCall    link.Call[link.None, []string]  = "lock" // what it recovered
+	lockCall    link.Call[bool, []string]       = "lock" // true keeps even servers of other runs out; it answers what it has recovered
 	releaseCall link.Call[link.None, link.None] = "release"
 	recoverCall link.Call[bool, recovered]      = "recover" // true only lists
 	forgetCall  link.Call[link.None, link.None] = "forget builds"

@@ -40,16 +40,17 @@ type Computer struct {
 // agentEnd is a connection, with what the agent holds for the run.
 type agentEnd struct {
 	*connection
-	locked bool
-	trees  map[[sha256.Size]byte]string // an input's description → its folder there
-	sent   map[string]string            // an input's path → its path there, as last sent
+	locked, alone bool
+	trees         map[[sha256.Size]byte]string // an input's description → its folder there
+	sent          map[string]string            // an input's path → its path there, as last sent
 
 	holding sync.Mutex
 	games   map[int]*staged
 	closed  []move // the evidence of removed games, to which the undoing of others may still add
 }
 
-func (c *Computer) dial(ctx context.Context) (err error) {
+// dial also takes the lock there, which comes before the ports that its holder would be using.
+func (c *Computer) dial(ctx context.Context, alone bool) (err error) {
 	end := c.end.Load()
 	if end == nil || end.link.Ended() {
 		h := hello{Caller: c.machine.Overrides.Caller, Run: rand.Text(), InPlace: c.hosts.InPlace}
@@ -66,14 +67,16 @@ func (c *Computer) dial(ctx context.Context) (err error) {
 		c.end.Store(end)
 		go c.hosts.serveMeetings(end.link, c.machine.Network)
 	}
-	if end.locked || !c.hosts.Staging {
+	if end.alone || end.locked && !alone || !c.hosts.Staging {
 		return nil
 	}
-	reports, err := ask(ctx, end.connection, lockCall, link.None{})
+	reports, err := ask(ctx, end.connection, lockCall, alone)
 	for _, report := range reports {
 		run.In(ctx).Report.Print("on " + c.host.Name + ", " + report + "\n")
 	}
-	end.locked = err == nil
+	if err == nil {
+		end.locked, end.alone = true, alone
+	}
 	return err
 }
 
@@ -144,7 +147,7 @@ func adopt(g, answered *spec.Game) {
 
 // Fill is computer.Computer's. It also finds the addresses between the two machines.
 func (c *Computer) Fill(ctx context.Context, g *spec.Game, taken []int) error {
-	if c.refusal = c.dial(ctx); c.refusal != nil {
+	if c.refusal = c.dial(ctx, !g.IsServer()); c.refusal != nil {
 		return c.refusal
 	}
 	end, remote := c.end.Load(), *g.Remote
