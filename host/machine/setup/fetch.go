@@ -12,13 +12,13 @@ import (
 	"strings"
 	"time"
 
+	"vtlua/host/base/archive"
 	"vtlua/host/base/fault"
 )
 
 const (
-	maxArchiveBytes = 64 << 20 // both archives are a few MB at most
-	defaultStall    = 30 * time.Second
-	maxRedirects    = 10
+	defaultStall = 30 * time.Second
+	maxRedirects = 10
 )
 
 func isURL(source string) bool { return strings.Contains(source, "://") }
@@ -108,15 +108,15 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 // readAll takes a size of -1 as unknown.
 func readAll(from io.Reader, size int64, progress func(done int64)) ([]byte, error) {
 	var raw []byte
-	for block := make([]byte, 64<<10); max(size, int64(len(raw))) <= maxArchiveBytes; {
+	for block := make([]byte, 64<<10); max(size, int64(len(raw))) <= archive.MaxBytes; {
 		n, err := from.Read(block)
 		raw = append(raw, block[:n]...)
 		progress(int64(len(raw)))
-		if errors.Is(err, io.EOF) && len(raw) <= maxArchiveBytes {
+		if errors.Is(err, io.EOF) && len(raw) <= archive.MaxBytes {
 			return raw, nil
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return nil, fault.New(fault.Failed, "it broke off after %d bytes: %w", len(raw), err)
 		}
 	}
-	return nil, fault.New(fault.Invalid, "this is larger than %d MiB, so it is not the archive", maxArchiveBytes>>20)
+	return nil, fault.New(fault.Invalid, "this is larger than %d MiB, so it is not the archive", archive.MaxBytes>>20)
 }

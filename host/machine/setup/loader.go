@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/base/archive"
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
@@ -83,7 +84,7 @@ func (s Store) verifyLoader(dir string) (string, error) {
 
 // packageName is what a Thunderstore zip calls itself, or "".
 func packageName(raw []byte) string {
-	files, _ := entries(raw) // unpack has judged them
+	files, _ := archive.Files(raw) // unpack has judged them
 	file := files["manifest.json"]
 	if file == nil {
 		return ""

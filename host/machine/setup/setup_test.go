@@ -18,6 +18,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"vtlua/host/base/archive"
 	"vtlua/host/base/fault"
 	"vtlua/host/machine/install"
 )
@@ -34,7 +35,7 @@ func zipOf(files ...string) []byte {
 		case "link":
 			header.SetMode(fs.ModeSymlink | 0o777)
 		case "huge":
-			header.UncompressedSize64, create = maxUnpackedBytes+1, w.CreateRaw
+			header.UncompressedSize64, create = archive.MaxUnpackedBytes+1, w.CreateRaw
 		}
 		entry, _ := create(header)
 		_, _ = entry.Write([]byte(file[1]))
@@ -156,7 +157,7 @@ func TestABadArchiveKeepsWhatWasStored(t *testing.T) {
 		refused(bundle("two", name, ""), "is not a plain path inside its folder")
 	}
 	var many []string
-	for i := range maxEntries {
+	for i := range archive.MaxEntries {
 		many = append(many, fmt.Sprint(i), "")
 	}
 	for want, raw := range map[string][]byte{
@@ -184,7 +185,7 @@ func TestABadSourceKeepsWhatWasStored(t *testing.T) {
 		case "/short":
 			w.Header().Set("Content-Length", "100")
 		case "/large":
-			w.Header().Set("Content-Length", fmt.Sprint(maxArchiveBytes+1))
+			w.Header().Set("Content-Length", fmt.Sprint(archive.MaxBytes+1))
 		case "/loop":
 			http.Redirect(w, r, r.URL.String(), http.StatusFound)
 		default:
@@ -206,7 +207,7 @@ func TestABadSourceKeepsWhatWasStored(t *testing.T) {
 		}
 		wantCLI(t, s, "build one")
 	}
-	_, err := readAll(bytes.NewReader(make([]byte, maxArchiveBytes+1)), -1, func(int64) {})
+	_, err := readAll(bytes.NewReader(make([]byte, archive.MaxBytes+1)), -1, func(int64) {})
 	wantError(t, err, "larger than 64 MiB")
 	secure := httptest.NewRequest(http.MethodGet, strings.Replace(url, "http", "https", 1), nil)
 	wantError(t, checkRedirect(httptest.NewRequest(http.MethodGet, url, nil), []*http.Request{secure}), "from https to http")
@@ -273,7 +274,7 @@ func FuzzEntryName(f *testing.F) {
 		if len(name) > 1000 {
 			t.Skip()
 		}
-		files, _ := entries(zipOf(name, ""))
+		files, _ := archive.Files(zipOf(name, ""))
 		for name := range files {
 			if !filepath.IsLocal(name) || strings.ContainsAny(name, `\:`) {
 				t.Errorf("accepted %q", name)
