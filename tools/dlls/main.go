@@ -21,6 +21,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"vtlua/bridge"
@@ -70,7 +71,12 @@ func buildAll(only string) error {
 		if arguments, err = addReferences(arguments, scratch); err != nil {
 			return err
 		}
-		if err := build(output, append(arguments, stubs...), filepath.Join(scratch, "out")); err != nil {
+		for _, stub := range stubs {
+			if !slices.ContainsFunc(arguments, func(word string) bool { return filepath.Base(word) == filepath.Base(stub) }) {
+				arguments = append(arguments, stub)
+			}
+		}
+		if err := build(output, arguments, filepath.Join(scratch, "out")); err != nil {
 			return fmt.Errorf("%s: %w", output, err)
 		}
 		if stub {

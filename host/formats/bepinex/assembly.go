@@ -50,7 +50,7 @@ func Read(path string) (*Assembly, error) {
 func Describe(dll *dotnet.Assembly) (*Assembly, error) {
 	a := &Assembly{Name: dll.Name, Version: slices.Clone(dll.Version[:]), References: dll.References,
 		ModuleID: dll.ModuleID(), Resources: dll.Resources()}
-	if err := cmp.Or(a.readClasses(dll.Types()), dll.Err()); err != nil {
+	if err := cmp.Or(a.readClasses(dll), dll.Err()); err != nil {
 		return nil, err
 	}
 	a.findPlugins(nil)

@@ -24,7 +24,11 @@ type class struct {
 	badMinimum        *string
 }
 
-func (a *Assembly) readClasses(types []*dotnet.Type) error {
+func (a *Assembly) readClasses(dll *dotnet.Assembly) error {
+	types, marked := dll.Types(), map[*dotnet.Type]bool{}
+	for _, t := range dll.TypesWith("BepInEx") {
+		marked[t] = true
+	}
 	a.classes, a.Types = make(map[string]*class, len(types)), make([]string, len(types))
 	classes, count := make([]class, len(types)), 0
 	for i, t := range types {
@@ -37,6 +41,9 @@ func (a *Assembly) readClasses(types []*dotnet.Type) error {
 			a.NetworkVersion, a.WorldVersion = uint32(constant(t, "c_networkVersion")), int(constant(t, "c_WorldVersion"))
 		}
 		a.classes[c.name], a.Types[i] = c, c.name
+		if !marked[t] {
+			continue
+		}
 		for _, attribute := range t.Attributes() {
 			read := attributes[attribute.Type.Name]
 			if read == nil {

@@ -8,11 +8,15 @@
 package dotnet
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"vtlua/host/base/fault"
 )
@@ -23,39 +27,51 @@ var ErrNative = errors.New("a native library, not a .NET assembly")
 
 // Assembly is one DLL.
 type Assembly struct {
-	Name       string
-	Version    [4]int
+	Identity
 	References []string // assembly names
 
 	*metadata
-	types      []*Type
-	outers     map[int]int // the row of each nested type's outer type
-	references map[token]*TypeRef
-	attributes ownedRows
-	constants  ownedRows
+	image *image
+	path  string      // "" after Parse
+	file  fs.FileInfo // as it was when the metadata was read
+	code  *code
+
+	types       []*Type
+	signatures  map[int]*Signature // by their place in the heap
+	typesMade   int
+	users       *users
+	byName      map[string][]int // rows, by the last part of their names
+	forwarded   map[string]string
+	outers      map[int]int // the row of each nested type's outer type
+	references  [len(schema)][]*TypeRef
+	members     [len(schema)][]*MemberRef
+	definitions [len(schema)][]int32 // the row of the type of each field and method
 }
 
 // Read reads the DLL at path, which its errors name.
 func Read(path string) (*Assembly, error) {
-	f, size, err := open(path)
+	f, info, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	a, err := Parse(f, size)
-	return a, fault.At(path, err)
+	a, err := Parse(f, info.Size())
+	if err != nil {
+		return nil, fault.At(path, err)
+	}
+	a.path, a.file, a.image.r = path, info, nil
+	return a, nil
 }
 
-// Parse is Read for a DLL of size bytes that is no file.
+// Parse is Read for a DLL of size bytes that is no file. It keeps r, to read the code from.
 func Parse(r io.ReaderAt, size int64) (*Assembly, error) {
-	m, err := readMetadata(&image{r: r, size: size})
+	p := &image{r: r, size: size}
+	m, err := readMetadata(p)
 	if err != nil {
 		return nil, err
 	}
-	a := &Assembly{Name: m.string(assemblyDef, 1, 7), metadata: m, references: map[token]*TypeRef{}}
-	for part := range a.Version {
-		a.Version[part] = m.cell(assemblyDef, 1, 1+part)
-	}
+	a := &Assembly{metadata: m, image: p, signatures: map[int]*Signature{}}
+	a.Identity = Identity{m.string(assemblyDef, 1, 7), m.version(assemblyDef, 1, 1), m.rows[methodDef]}
 	for row := 1; row <= m.rows[assemblyRef]; row++ {
 		a.References = append(a.References, m.string(assemblyRef, row, 6))
 	}
@@ -63,6 +79,40 @@ func Parse(r io.ReaderAt, size int64) (*Assembly, error) {
 		return nil, m.err
 	}
 	return a, nil
+}
+
+// Identity tells one DLL from another.
+type Identity struct {
+	Name    string
+	Version [4]int
+	Methods int // how many it has, which tells builds of one version apart
+}
+
+// Identify reads no more of the DLL at path than it must.
+func Identify(path string) (id Identity, err error) {
+	f, info, err := open(path)
+	if err != nil {
+		return id, err
+	}
+	defer f.Close()
+	p, m := &image{r: f, size: info.Size()}, &metadata{}
+	s := p.streams()
+	places, err := m.layOut(p.read(s.tables.offset, min(s.tables.size, maxTablesHeader)), s.tables.size)
+	if err = cmp.Or(p.err, err); err != nil {
+		return id, fault.At(path, err)
+	}
+	m.data[assemblyDef] = p.read(s.tables.offset+places[assemblyDef].offset, int64(m.rowSizes[assemblyDef]))
+	const maxName = 1024
+	at := min(int64(m.cell(assemblyDef, 1, 7)), s.names.size)
+	name, _, _ := bytes.Cut(p.read(s.names.offset+at, min(maxName, s.names.size-at)), []byte{0})
+	return Identity{string(name), m.version(assemblyDef, 1, 1), m.rows[methodDef]}, fault.At(path, p.err)
+}
+
+func (m *metadata) version(table column, row, col int) (version [4]int) {
+	for part := range version {
+		version[part] = m.cell(table, row, col+part)
+	}
+	return version
 }
 
 // Err is the first damage that reading has met.
@@ -98,20 +148,44 @@ func (a *Assembly) Resources() (names []string) {
 	return names
 }
 
+// ReferenceVersion is the version of another assembly that this one was built against.
+func (a *Assembly) ReferenceVersion(name string) (version [4]int) {
+	if i := slices.Index(a.References, name); i >= 0 {
+		version = a.version(assemblyRef, i+1, 0)
+	}
+	return version
+}
+
+// Attributes are the assembly's own custom attributes.
+func (a *Assembly) Attributes() []Attribute { return a.attributesOf(assemblyDef, 1) }
+
+// SkipsVerification reports whether the assembly asks for that permission, as
+// a compiler writes it when unsafe code is allowed.
+func (a *Assembly) SkipsVerification() bool {
+	for _, r := range a.ownedBy(declSecurity, 1, assemblyDef, 1) {
+		// The name is followed by its value. Compilers before .NET 2 wrote XML in UTF-16.
+		set := a.blob(declSecurity, r.row(), 2)
+		if bytes.Contains(set.rest, []byte("SkipVerification\x01")) || strings.Contains(set.utf16(), "SkipVerification") {
+			return true
+		}
+	}
+	return false
+}
+
 // open looks before it opens, because opening a named pipe blocks.
-func open(path string) (*os.File, int64, error) {
+func open(path string) (*os.File, fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, 0, Unreadable(path, err)
+		return nil, nil, Unreadable(path, err)
 	}
 	if !info.Mode().IsRegular() {
-		return nil, 0, fault.At(path, fault.New(fault.Invalid, "not a file").WithFix("name the DLL itself"))
+		return nil, nil, fault.At(path, fault.New(fault.Invalid, "not a file").WithFix("name the DLL itself"))
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, 0, Unreadable(path, err)
+		return nil, nil, Unreadable(path, err)
 	}
-	return f, info.Size(), nil
+	return f, info, nil
 }
 
 // Unreadable is the error for a DLL, or a folder of them, that the system would not open.

@@ -2,7 +2,6 @@ package dotnet
 
 import (
 	"math"
-	"strings"
 	"unicode/utf16"
 )
 
@@ -15,46 +14,94 @@ type Attribute struct {
 }
 
 func (a *Assembly) attributesOf(table column, row int) (found []Attribute) {
-	for _, r := range a.ownedBy(&a.attributes, customAttribute, 0, token{table, row}) {
-		if table, constructor := a.target(customAttribute, int(r), 1); table == memberRef {
-			if table, class := a.target(memberRef, constructor, 0); table == typeRef {
-				found = append(found, Attribute{a.reference(table, class, 0), a, int(r)})
-			}
-		}
+	for _, r := range a.ownedBy(customAttribute, 0, table, row) {
+		found = append(found, Attribute{a.ownerOf(a.target(customAttribute, r.row(), 1)), a, r.row()})
 	}
 	return found
 }
 
-// Arguments are the types of the constructor's parameters, and the values
-// given for them: nil, a bool, an int64, a float64, a string or a []any. An
-// enum is taken to have 32 bits, since only its own DLL could say otherwise.
+// Arguments are the types of the constructor's parameters, and the values given
+// for them: nil, a bool, an int64, a float64, a string, a *TypeRef or a []any.
+// An enum is taken to have 32 bits, since only its own DLL could say otherwise.
 func (t Attribute) Arguments() (types []*TypeRef, values []any) {
 	a := t.assembly
-	_, constructor := a.target(customAttribute, t.row, 1)
-	types = a.methodSignature(a.blob(memberRef, constructor, 2), 0).Parameters
+	if constructor := a.member(a.target(customAttribute, t.row, 1)).Signature; constructor != nil {
+		types = constructor.Parameters
+	}
 	c := a.blob(customAttribute, t.row, 2)
 	sound := len(types) == 0 || c.uint(2) == 1
-	for _, parameter := range types {
-		values = append(values, a.argument(c, parameter))
+	a.spend(16 * len(types))
+	for i := 0; i < len(types) && a.err == nil; i++ {
+		values = append(values, a.argument(c, types[i], 0))
 	}
 	if !sound || c.short {
-		a.fail("a [%s] attribute cannot be read", t.Type.Name[strings.LastIndexAny(t.Type.Name, "./")+1:])
+		a.fail("a [%s] attribute cannot be read", LastName(t.Type.Name))
 	}
-	return types, values
+	return types[:len(values)], values
 }
 
-func (a *Assembly) argument(c *cursor, t *TypeRef) any {
+// argument reads one value (II.23.3).
+func (a *Assembly) argument(c *cursor, t *TypeRef, depth int) any {
 	switch {
-	case t.code == codeString:
-		if len(c.rest) > 0 && c.rest[0] == 0xff {
-			c.take(1)
+	case depth > maxDepth:
+		c.short = true
+		return nil
+	case t.Kind == Array:
+		count := c.uint(4)
+		if count == math.MaxUint32 {
 			return nil
 		}
-		return string(c.take(c.compressed()))
+		items := []any{}
+		for ; count > 0 && !c.short; count-- {
+			items = append(items, a.argument(c, t.Element, depth+1))
+		}
+		return items
+	case t.code == codeString:
+		return c.text()
+	case t.code == codeObject:
+		return a.argument(c, c.boxedType(), depth+1)
 	case t.BuiltIn:
 		return c.number(t.code)
+	case t.Name == "System.Type":
+		if name, given := c.text().(string); given {
+			if t := a.ParseTypeName(name); t != nil {
+				return t
+			}
+			return unreadableType
+		}
+		return nil
 	}
 	return int64(int32(c.uint(4)))
+}
+
+// boxedType reads the type that comes before the value of an object parameter.
+func (c *cursor) boxedType() *TypeRef {
+	const systemType, boxed, enum = 0x50, 0x51, 0x55
+	code := c.uint(1)
+	switch {
+	case code == codeVector && len(c.rest) > 0 && c.rest[0] != codeVector:
+		return &TypeRef{Kind: Array, Element: c.boxedType()}
+	case code == systemType:
+		return &TypeRef{Name: "System.Type"}
+	case code == boxed:
+		return builtIn[codeObject]
+	case code == enum:
+		c.text()
+	case code >= codeBool && code <= codeString:
+		return builtIn[code]
+	default:
+		c.short = true
+	}
+	return unreadableType
+}
+
+// text reads a string or nil.
+func (c *cursor) text() any {
+	if len(c.rest) > 0 && c.rest[0] == 0xff {
+		c.take(1)
+		return nil
+	}
+	return string(c.take(c.compressed()))
 }
 
 // number reads a bool or a number of the built-in type with that code.
@@ -82,11 +129,11 @@ func (c *cursor) number(code int) any {
 
 // constantOf is a constant's value, or a parameter's default.
 func (a *Assembly) constantOf(table column, row int) any {
-	rows := a.ownedBy(&a.constants, constant, 1, token{table, row})
+	rows := a.ownedBy(constant, 1, table, row)
 	if len(rows) == 0 {
 		return nil
 	}
-	code, c := a.cell(constant, int(rows[0]), 0)&0xff, a.blob(constant, int(rows[0]), 2)
+	code, c := a.cell(constant, rows[0].row(), 0)&0xff, a.blob(constant, rows[0].row(), 2)
 	if code != codeString {
 		return c.number(code)
 	}

@@ -28,8 +28,12 @@ type image struct {
 	r        io.ReaderAt
 	size     int64
 	sections []byte
+	literals span // the heap of the code's strings, which is read with the code
 	err      error
 }
+
+// span is a place in the file.
+type span struct{ offset, size int64 }
 
 const sectionSize = 40
 
@@ -63,15 +67,23 @@ func (p *image) read(offset, n int64) []byte {
 
 // locate turns a data directory (an address in memory and a size) into a place in the file.
 func (p *image) locate(directory []byte) (offset, size int64) {
-	address, size := int64(le.Uint32(directory)), int64(le.Uint32(directory[4:]))
+	rest, size := p.from(int64(le.Uint32(directory))), int64(le.Uint32(directory[4:]))
+	if rest.size == 0 || size > rest.size {
+		p.fail(Damaged("its metadata lies outside its sections"))
+		return 0, 0
+	}
+	return rest.offset, size
+}
+
+// from is the part of the file from an address in memory to the end of its section.
+func (p *image) from(address int64) span {
 	for s := p.sections; len(s) > 0; s = s[sectionSize:] {
 		start, length := int64(le.Uint32(s[12:])), int64(le.Uint32(s[16:]))
-		if address >= start && address+size <= start+length {
-			return int64(le.Uint32(s[20:])) + address - start, size
+		if address >= start && address < start+length {
+			return span{int64(le.Uint32(s[20:])) + address - start, start + length - address}
 		}
 	}
-	p.fail(Damaged("its metadata lies outside its sections"))
-	return 0, 0
+	return span{}
 }
 
 // identify refuses what does not begin as a PE file.
@@ -105,6 +117,11 @@ func (p *image) metadataRoot() (offset, size int64) {
 		p.fail(Damaged("it has no PE header"))
 		return 0, 0
 	}
+	const maxSections = 96 // as for Windows' loader
+	if le.Uint16(header[6:]) > maxSections {
+		p.fail(Damaged("it has more than %d sections", maxSections))
+		return 0, 0
+	}
 	optional := p.read(at+24, int64(le.Uint16(header[20:])))
 	p.sections = p.read(at+24+int64(len(optional)), sectionSize*int64(le.Uint16(header[6:])))
 	for s := p.sections; len(s) > 0; s = s[sectionSize:] {
@@ -126,8 +143,12 @@ func (p *image) metadataRoot() (offset, size int64) {
 	return p.locate(p.read(at, 16)[8:])
 }
 
-// streams reads the metadata's tables and its string, blob and GUID heaps.
-func (p *image) streams() (tables, names, blobs, guids []byte) {
+// streams are the places of the metadata's tables and heaps.
+type streams struct{ tables, names, blobs, guids, literals span }
+
+func (p *image) load(place span) []byte { return p.read(place.offset, place.size) }
+
+func (p *image) streams() (s streams) {
 	root, size := p.metadataRoot()
 	c := cursor{rest: p.read(root, min(size, 4096))}
 	if string(c.take(4)) != "BSJB" {
@@ -135,7 +156,7 @@ func (p *image) streams() (tables, names, blobs, guids []byte) {
 	}
 	c.take(8)
 	c.take(c.uint(4) + 2) // the runtime's version, and flags
-	wanted := map[string]*[]byte{"#~": &tables, "#-": &tables, "#Strings": &names, "#Blob": &blobs, "#GUID": &guids}
+	wanted := map[string]*span{"#~": &s.tables, "#-": &s.tables, "#Strings": &s.names, "#Blob": &s.blobs, "#GUID": &s.guids, "#US": &s.literals}
 	for range c.uint(2) {
 		offset, length := int64(c.uint(4)), int64(c.uint(4))
 		name, _, _ := bytes.Cut(c.rest, []byte{0})
@@ -143,12 +164,13 @@ func (p *image) streams() (tables, names, blobs, guids []byte) {
 		switch into := wanted[string(name)]; {
 		case c.short || offset+length > size:
 			p.fail(Damaged("a stream lies outside its metadata"))
-		case into == nil || *into != nil || p.err != nil:
+		case into == nil || into.size != 0 || p.err != nil:
 		case length > maxStream:
 			p.fail(fault.New(fault.Invalid, "its metadata stream %s is over the limit of %d MiB", name, maxStream>>20))
 		default:
-			*into = p.read(root+offset, length)
+			*into = span{root + offset, length}
 		}
 	}
-	return tables, names, blobs, guids
+	p.literals = s.literals
+	return s
 }

@@ -1,42 +1,5 @@
 package dotnet
 
-// Kind is the form of a TypeRef.
-type Kind uint8
-
-// The forms of a type.
-const (
-	Named           Kind = iota // a class, a struct or a built-in type; with Arguments, a generic one
-	Array                       // of Element
-	ByReference                 // ref, out or in Element
-	Pointer                     // to Element
-	TypeParameter               // the declaring type's, at Index
-	MethodParameter             // a generic method's, at Index
-	FunctionPointer
-)
-
-// TypeRef is a type as a DLL names it, which may be defined in another. It is shared: do not change it.
-type TypeRef struct {
-	Kind      Kind
-	Assembly  string // empty for a type of the same DLL, and for a built-in one
-	Name      string // Namespace.Outer/Inner, and for a generic type its `1
-	BuiltIn   bool   // int, string, object and the others that signatures name by a code
-	Arguments []*TypeRef
-	Element   *TypeRef
-	Rank      int // of an array; 0 for the usual T[]
-	Index     int
-	Modifiers []*TypeRef // modreq and modopt, which `in` and `volatile` leave
-
-	code int // a built-in type's
-}
-
-// Signature is what a method takes and returns.
-type Signature struct {
-	Instance   bool
-	Generics   int // the number of the method's own type parameters
-	Returns    *TypeRef
-	Parameters []*TypeRef
-}
-
 // The codes of signatures (II.23.1.16), besides those in builtIn.
 const (
 	codeBool        = 0x02
@@ -60,6 +23,8 @@ const (
 	codePinned      = 0x45
 )
 
+const maxRank = 32
+
 var builtIn = func() (types [codeObject + 1]*TypeRef) {
 	for code, name := range [...]string{1: "Void", "Boolean", "Char", "SByte", "Byte", "Int16", "UInt16", "Int32", "UInt32",
 		"Int64", "UInt64", "Single", "Double", "String", 0x16: "TypedReference", 0x18: "IntPtr", "UIntPtr", codeObject: "Object"} {
@@ -75,35 +40,35 @@ var unreadableType = &TypeRef{}
 
 // reference is the type at a row of the definitions, the references or the composed types.
 func (a *Assembly) reference(table column, row, depth int) *TypeRef {
-	if t := a.references[token{table, row}]; t != nil {
-		return t
-	}
-	var t *TypeRef
-	switch table {
-	case typeDef, typeRef:
-		named := a.named(table, row, depth)
-		t = &named
-	case typeSpec:
-		t = a.typeSignature(a.blob(typeSpec, row, 0), depth+1)
-	default:
+	if table != typeDef && table != typeRef && table != typeSpec || row < 1 || row > a.rows[table] {
 		a.fail("it names a type by something that is none")
 		return unreadableType
 	}
-	a.references[token{table, row}] = t
-	return t
+	if a.references[table] == nil {
+		a.references[table] = make([]*TypeRef, a.rows[table]+1)
+	}
+	if known := &a.references[table][row]; *known != nil {
+		return *known
+	} else if table == typeSpec {
+		*known = a.typeSignature(a.blob(typeSpec, row, 0), depth+1)
+	} else {
+		*known = &TypeRef{From: a}
+		(*known).Assembly, (*known).Name = a.named(table, row, depth)
+	}
+	return a.references[table][row]
 }
 
 // named is the type at a row of the definitions or of the references.
-func (a *Assembly) named(table column, row, depth int) (t TypeRef) {
+func (a *Assembly) named(table column, row, depth int) (assembly, name string) {
 	if depth > maxDepth {
 		a.fail("its classes nest more than %d deep", maxDepth)
 	}
 	if a.err != nil {
-		return t
+		return "", ""
 	}
-	t.Name = a.string(table, row, 1)
+	name = a.string(table, row, 1)
 	if space := a.string(table, row, 2); space != "" {
-		t.Name = space + "." + t.Name
+		name = space + "." + name
 	}
 	outerTable, outerRow := typeDef, 0
 	if table == typeRef {
@@ -113,12 +78,13 @@ func (a *Assembly) named(table column, row, depth int) (t TypeRef) {
 	}
 	switch {
 	case outerTable == assemblyRef:
-		t.Assembly = a.string(assemblyRef, outerRow, 6)
+		assembly = a.string(assemblyRef, outerRow, 6)
 	case outerTable == table && outerRow != 0:
-		outer := a.named(table, outerRow, depth+1)
-		t.Assembly, t.Name = outer.Assembly, outer.Name+"/"+t.Name
+		assembly, outer := a.named(table, outerRow, depth+1)
+		a.spend(len(outer))
+		return assembly, outer + "/" + name
 	}
-	return t
+	return assembly, name
 }
 
 // className reads the class that a signature names. A composed type is not
@@ -137,18 +103,20 @@ func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
 		a.fail("a signature nests more than %d deep", maxDepth)
 	}
 	code := c.uint(1)
-	if a.spend(32); a.err != nil {
+	if a.spend(64); a.err != nil {
 		return unreadableType
 	}
 	if code < len(builtIn) && builtIn[code] != nil {
 		return builtIn[code]
 	}
-	var t TypeRef
 	switch code {
 	case codeClass, codeValueType:
 		return a.className(c)
 	case codePinned, codeSentinel:
 		return a.typeSignature(c, depth+1)
+	}
+	var t TypeRef
+	switch code {
 	case codeGeneric:
 		c.take(1) // class or value type
 		t = *a.className(c)
@@ -160,7 +128,7 @@ func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
 	case codeVector:
 		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1)}
 	case codeArray:
-		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1), Rank: min(c.compressed(), 32)}
+		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1), Rank: min(c.compressed(), maxRank)}
 		for range 2 { // the sizes, then the lower bounds
 			for n := c.compressed(); n > 0 && !c.short; n-- {
 				c.compressed()
@@ -200,9 +168,9 @@ func (a *Assembly) typeSignatures(c *cursor, n, depth int) []*TypeRef {
 
 // methodSignature reads a method's or a property's (II.23.2.1).
 func (a *Assembly) methodSignature(c *cursor, depth int) *Signature {
-	const generic, instance = 0x10, 0x20
+	const varargs, generic, instance = 0x05, 0x10, 0x20
 	convention := c.uint(1)
-	s := &Signature{Instance: convention&instance != 0}
+	s := &Signature{Instance: convention&instance != 0, Varargs: convention&0x0f == varargs}
 	if convention&generic != 0 {
 		s.Generics = c.compressed()
 	}
@@ -210,4 +178,25 @@ func (a *Assembly) methodSignature(c *cursor, depth int) *Signature {
 	s.Returns = a.typeSignature(c, depth)
 	s.Parameters = a.typeSignatures(c, count, depth)
 	return s
+}
+
+// signatureAt is the method's signature in a cell. Many cells share one.
+func (a *Assembly) signatureAt(table column, row, col int) *Signature {
+	at := a.cell(table, row, col)
+	if a.signatures[at] == nil {
+		a.signatures[at] = a.methodSignature(a.blob(table, row, col), 0)
+	}
+	return a.signatures[at]
+}
+
+// fieldSignature reads a field's type (II.23.2.4).
+func (a *Assembly) fieldSignature(c *cursor) *TypeRef {
+	c.take(1)
+	return a.typeSignature(c, 0)
+}
+
+// typeList reads a method's local variables, or the arguments of a generic method.
+func (a *Assembly) typeList(c *cursor) []*TypeRef {
+	c.take(1)
+	return a.typeSignatures(c, c.compressed(), 0)
 }

@@ -1,17 +1,23 @@
 package dotnet
 
-import (
-	"slices"
-	"sort"
-)
-
 // maxDepth bounds the nesting of types and of signatures, far above what a compiler writes.
 const maxDepth = 200
 
-// token is a row of a table.
-type token struct {
-	table column
-	row   int
+// Access says who may use a type or a member.
+type Access int
+
+// The kinds of access, numbered as a member's flags have them.
+const (
+	Private Access = iota + 1
+	PrivateProtected
+	Internal
+	Protected
+	ProtectedInternal
+	Public
+)
+
+func (a Access) String() string {
+	return [...]string{"private", "private", "private protected", "internal", "protected", "protected internal", "public", "private"}[a]
 }
 
 // Type is a class, struct, interface, enum or delegate that a DLL defines.
@@ -21,7 +27,7 @@ type Type struct {
 	Outer    *Type
 
 	row, flags int
-	fields     []*Field
+	declared   *declared
 }
 
 // Types lists the DLL's types in the file's order, without <Module>, which holds what belongs to none.
@@ -30,22 +36,77 @@ func (a *Assembly) Types() []*Type {
 	return all[min(1, len(all)):]
 }
 
+// Type finds a type by its Name, or gives nil.
+func (a *Assembly) Type(name string) *Type {
+	// Few of a large DLL's types are asked for, so the others' names are not put together.
+	if a.byName == nil {
+		a.byName = make(map[string][]int, a.rows[typeDef])
+		rows := make([]int, a.rows[typeDef])
+		for i := range rows {
+			rows[i] = i + 1
+			if last := LastName(a.string(typeDef, i+1, 1)); a.byName[last] == nil {
+				a.byName[last] = rows[i : i+1 : i+1]
+			} else {
+				a.byName[last] = append(a.byName[last], i+1)
+			}
+		}
+	}
+	for _, row := range a.byName[LastName(name)] {
+		if t := a.typeAt(row); t.Name == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// LastName is a type's name without its namespace and outer types.
+func LastName(name string) string {
+	i := len(name)
+	for i > 0 && name[i-1] != '.' && name[i-1] != '/' {
+		i--
+	}
+	return name[i:]
+}
+
+// ForwardedTo is the assembly to which a type that is not nested has moved, or "".
+func (a *Assembly) ForwardedTo(name string) string {
+	if a.forwarded == nil {
+		a.forwarded = make(map[string]string, a.rows[exportedType])
+		for row := 1; row <= a.rows[exportedType]; row++ {
+			if table, home := a.target(exportedType, row, 4); table == assemblyRef {
+				name := a.string(exportedType, row, 2)
+				if space := a.string(exportedType, row, 3); space != "" {
+					name = space + "." + name
+				}
+				a.forwarded[name] = a.string(assemblyRef, home, 6)
+			}
+		}
+	}
+	return a.forwarded[name]
+}
+
 // allTypes has the type of row n at n-1.
 func (a *Assembly) allTypes() []*Type {
-	if a.types != nil {
-		return a.types
-	}
-	types := make([]Type, a.rows[typeDef])
-	a.types = make([]*Type, len(types))
-	for i := range types {
-		row := i + 1
-		types[i] = Type{Assembly: a, Name: a.named(typeDef, row, 0).Name, row: row, flags: a.cell(typeDef, row, 0)}
-		if outer := a.outerRow(row); outer > 0 && outer <= len(types) && a.err == nil {
-			types[i].Outer = &types[outer-1]
-		}
-		a.types[i] = &types[i]
+	for ; a.typesMade < a.rows[typeDef]; a.typesMade++ {
+		a.typeAt(a.typesMade + 1)
 	}
 	return a.types
+}
+
+func (a *Assembly) typeAt(row int) *Type {
+	if a.types == nil {
+		a.types = make([]*Type, a.rows[typeDef])
+	}
+	if a.types[row-1] == nil {
+		t := &Type{Assembly: a, row: row, flags: a.cell(typeDef, row, 0)}
+		_, t.Name = a.named(typeDef, row, 0)
+		// After an error the chain of outer types may be a loop.
+		if outer := a.outerRow(row); outer > 0 && outer <= len(a.types) && a.err == nil {
+			t.Outer = a.typeAt(outer)
+		}
+		a.types[row-1] = t
+	}
+	return a.types[row-1]
 }
 
 func (a *Assembly) outerRow(row int) int {
@@ -61,6 +122,23 @@ func (a *Assembly) outerRow(row int) int {
 // Abstract is true of interfaces and static classes too.
 func (t *Type) Abstract() bool { return t.flags&0x80 != 0 }
 
+// Sealed is true of structs and static classes too.
+func (t *Type) Sealed() bool { return t.flags&0x100 != 0 }
+
+// Interface reports whether t is one.
+func (t *Type) Interface() bool { return t.flags&0x20 != 0 }
+
+// Enum reports whether t is one. Its values are its Fields that are Literal.
+func (t *Type) Enum() bool { base := t.Base(); return base != nil && base.Is("System.Enum") }
+
+// Access is the type's own, whatever that of its outer type.
+func (t *Type) Access() Access {
+	return [...]Access{Internal, Public, Public, Private, Protected, Internal, PrivateProtected, ProtectedInternal}[t.flags&7]
+}
+
+// Ref names t.
+func (t *Type) Ref() *TypeRef { return t.Assembly.reference(typeDef, t.row, 0) }
+
 // Base is nil for an interface and for System.Object.
 func (t *Type) Base() *TypeRef {
 	table, row := t.Assembly.target(typeDef, t.row, 3)
@@ -70,82 +148,36 @@ func (t *Type) Base() *TypeRef {
 	return t.Assembly.reference(table, row, 0)
 }
 
+// Interfaces are those that the type itself lists.
+func (t *Type) Interfaces() (interfaces []*TypeRef) {
+	a := t.Assembly
+	for _, r := range a.ownedBy(interfaceImpl, 0, typeDef, t.row) {
+		table, row := a.target(interfaceImpl, r.row(), 1)
+		interfaces = append(interfaces, a.reference(table, row, 0))
+	}
+	return interfaces
+}
+
+// Overrides names the methods that the type implements explicitly, as `void IDisposable.Dispose()` does.
+func (t *Type) Overrides() (methods []*MemberRef) {
+	a := t.Assembly
+	for _, r := range a.ownedBy(methodImpl, 0, typeDef, t.row) {
+		if m := a.member(a.target(methodImpl, r.row(), 2)); m.Signature != nil {
+			methods = append(methods, m)
+		}
+	}
+	return methods
+}
+
+// TypeParameters names a generic type's parameters.
+func (t *Type) TypeParameters() []string { return t.Assembly.typeParameters(typeDef, t.row) }
+
+func (a *Assembly) typeParameters(table column, row int) (names []string) {
+	for _, r := range a.ownedBy(genericParam, 2, table, row) {
+		names = append(names, a.string(genericParam, r.row(), 3))
+	}
+	return names
+}
+
 // Attributes are the custom attributes on the type itself.
 func (t *Type) Attributes() []Attribute { return t.Assembly.attributesOf(typeDef, t.row) }
-
-// Field is a field or a constant of a type.
-type Field struct {
-	Owner *Type
-	Name  string
-
-	row int
-}
-
-// Fields lists the fields that the type itself declares.
-func (t *Type) Fields() []*Field {
-	if t.fields == nil {
-		t.fields = []*Field{}
-		for _, row := range t.Assembly.list(typeDef, t.row, 4) {
-			t.fields = append(t.fields, &Field{Owner: t, Name: t.Assembly.string(field, row, 1), row: row})
-		}
-	}
-	return t.fields
-}
-
-// Constant is the value of a constant, in the forms of Attribute.Arguments, or nil.
-func (f *Field) Constant() any { return f.Owner.Assembly.constantOf(field, f.row) }
-
-// list gives the rows that a row owns: from the one in its column up to the one in the next row's.
-func (m *metadata) list(table column, row, col int) []int {
-	members := schema[table][col]
-	// Obfuscators write a table of pointers, which comes just before the members' own.
-	pointers, count := members-1, m.rows[members]
-	if m.rows[pointers] > 0 {
-		count = m.rows[pointers]
-	}
-	first, end := max(1, m.cell(table, row, col)), count+1
-	if row < m.rows[table] {
-		end = min(end, m.cell(table, row+1, col))
-	}
-	if m.spend(64 * max(0, end-first)); m.err != nil || first >= end {
-		return nil
-	}
-	rows := make([]int, end-first)
-	for i := range rows {
-		if rows[i] = first + i; m.rows[pointers] > 0 {
-			rows[i] = m.cell(pointers, first+i, 0)
-		}
-	}
-	return rows
-}
-
-// ownedRows is a table's rows in the order of the column that names their owner.
-// The format asks for that order in the file, but not every tool keeps it.
-type ownedRows []int32
-
-// ownedBy gives the rows of table whose column col points at owner.
-func (m *metadata) ownedBy(index *ownedRows, table column, col int, owner token) []int32 {
-	key := func(row int32) int { return m.cell(table, int(row), col) }
-	if *index == nil {
-		rows, sorted := make(ownedRows, m.rows[table]), true
-		for i, last := 0, 0; i < len(rows); i++ {
-			rows[i] = int32(i + 1)
-			next := key(rows[i])
-			sorted, last = sorted && last <= next, next
-		}
-		if !sorted {
-			slices.SortStableFunc(rows, func(a, b int32) int { return key(a) - key(b) })
-		}
-		*index = rows
-	}
-	rows, want := *index, owner.row
-	if kind := schema[table][col]; kind > unused {
-		want = want<<tagBits(kind) | slices.Index(coded[kind], owner.table)
-	}
-	first := sort.Search(len(rows), func(i int) bool { return key(rows[i]) >= want })
-	end := first
-	for end < len(rows) && key(rows[end]) == want {
-		end++
-	}
-	return rows[first:end]
-}
