@@ -58,6 +58,7 @@ func checkSessions(a *app.App, m *machine.Machine, p project.Project) error {
 		}
 		warnings = append(warnings, warned)
 	}
-	report.PrintWarning(os.Stderr, fault.Distinct(warnings...))
-	return errors.Join(found...)
+	broken, rest := splitBroken(fault.Distinct(warnings...))
+	report.PrintWarning(os.Stderr, rest)
+	return errors.Join(append(found, broken)...)
 }

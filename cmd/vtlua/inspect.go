@@ -23,8 +23,12 @@ func (c inspectCommand) Run(a *app.App) error {
 		_, err = fmt.Print(result.Text())
 		return err
 	}
+	return printJSON(result)
+}
+
+func printJSON(value any) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	return encoder.Encode(value)
 }

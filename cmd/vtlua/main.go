@@ -31,6 +31,7 @@ type commandLine struct {
 	Regress regressCommand `cmd:"" help:"Run the same tests on two builds, and say what changed."`
 	Smoke   smokeCommand   `cmd:"" help:"See whether a mod loads, patches and runs with clean logs."`
 	Check   checkCommand   `cmd:"" help:"List every problem that shows without starting a game."`
+	Compat  compatCommand  `cmd:"" help:"Say what a game update broke in mods, without starting the game."`
 	Init    initCommand    `cmd:"" help:"Write a project, a first test and the editor's completion."`
 	Bake    bakeCommand    `cmd:"" help:"Save a session's generated world as a fixture."`
 	Repl    replCommand    `cmd:"" help:"Open a Lua prompt in a game."`

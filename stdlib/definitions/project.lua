@@ -21,6 +21,7 @@ local project = {}
 ---@field bridge? boolean false leaves out the plugin behind `vt.clr`
 ---@field log_scan? table<string, table> expected lines, severities and patterns of your own
 ---@field optional_references? string[] assemblies that the mod runs without
+---@field compat? { ignore: table<string, string> } findings of `vtlua compat` to accept, as `["Type::Member"] = "why"`
 ---@field patches? vt.RequiredPatches
 ---@field timeout? number seconds for each test; 300
 ---@field lua_path? string|string[] further folders in which `require` looks

@@ -6,7 +6,7 @@
 //	go run ./tools/bench log start   # these groups of rows
 //	go run ./tools/bench -write      # and put the tables into docs/speed.md
 //
-// It needs GNU grep and time, busted on lua5.1, Mono and gcc, and 6 GB in the temporary folder.
+// It needs GNU grep and time, busted on lua5.1, Mono with Cecil, gcc, and 6 GB in the temporary folder.
 package main
 
 import (
@@ -42,6 +42,7 @@ var groups = []group{
 	{"runner", runnerRows, false},
 	{"start", startRows, false},
 	{"lua", interpreterRows, false},
+	{"compat", compatRows, false},
 	{"plugins", pluginRows, false},
 	{"dll", dllRows, false},
 	{"inputs", inputRows, false},

@@ -44,6 +44,7 @@ type rig struct {
 	*bench
 	project, home string
 	env           []string
+	findsErrors   bool // exit code 1 is an answer, and no failure
 	err           error
 }
 
@@ -180,7 +181,7 @@ func (r *rig) run(program string, args ...string) (o outcome) {
 			r.fail(err)
 		}
 	}
-	if err := p.cmd.Wait(); err != nil {
+	if err := p.cmd.Wait(); err != nil && (!r.findsErrors || p.cmd.ProcessState.ExitCode() != 1) {
 		p.failed(err)
 	}
 	o.took, o.output = time.Since(p.began), p.output.String()

@@ -47,6 +47,7 @@ type Project struct {
 	ReadOnly           []string
 	LogScan            map[string]logs.Rule
 	OptionalReferences []string
+	Compat             struct{ Ignore map[string]string }
 	Patches            *Patches
 	Timeout            time.Duration
 	Sim                decode.Path

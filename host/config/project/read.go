@@ -11,6 +11,7 @@ import (
 
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
+	"vtlua/host/compat"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
 	"vtlua/host/formats/saves"
@@ -86,6 +87,7 @@ func (p *Project) validate() (found fault.Problems) {
 	}
 	found = append(found, p.checkLuaPath()...)
 	found.Add("", spec.CheckOptionalReferences("optional_references", p.OptionalReferences))
+	found.Add("", compat.CheckIgnored("compat.ignore", p.Compat.Ignore))
 	var err error
 	p.Rules, err = logs.Compile(p.LogScan)
 	found.Add("log_scan", err)

@@ -54,7 +54,7 @@ func (p *Project) rules(more map[string]logs.Rule, vanilla bool) (*logs.Rules, e
 }
 
 func (p *Project) mods(m *machine.Machine, field string, own Own) (*spec.Mods, error) {
-	mods := &spec.Mods{Optional: p.OptionalReferences, Bridge: p.Bridge}
+	mods := &spec.Mods{Optional: p.OptionalReferences, Bridge: p.Bridge, Ignored: p.Compat.Ignore}
 	if own.Vanilla {
 		return mods, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"vtlua/host/base/decode"
+	"vtlua/host/compat"
 	"vtlua/host/formats/logs"
 	"vtlua/host/formats/saves"
 	"vtlua/host/machine"
@@ -81,11 +82,12 @@ type Game struct {
 	// Filled in for a boot.
 	Remote        *machine.Remote // nil on this machine
 	Environment   machine.Environment
-	World         World  // that is placed for it; zero with a SaveFolder
-	ExpectedWorld string // the UID of the one world that it may join
-	NewCharacter  bool   // the game creates Character
-	JoinPassword  string // given to the game under PasswordVariable
-	WorldPassword string // generated for the world that it serves or hosts
+	World         World          // that is placed for it; zero with a SaveFolder
+	Compat        *compat.Report // what of its mods does not fit it; nil for a plan
+	ExpectedWorld string         // the UID of the one world that it may join
+	NewCharacter  bool           // the game creates Character
+	JoinPassword  string         // given to the game under PasswordVariable
+	WorldPassword string         // generated for the world that it serves or hosts
 }
 
 // NewClient is a client with its defaults, and no mode yet.

@@ -13,11 +13,12 @@ import (
 // Mods is all that a game loads. Nothing comes from the install's own BepInEx.
 type Mods struct {
 	Plugins, Patchers, Configs []Input
-	Optional                   []string // assembly references that nothing has to provide
-	Bridge                     bool     // the plugin behind vt.clr too
-	Strict                     bool     // pinned inputs, of which nothing is only a warning
-	CLI                        Input    // by default the machine's ValheimCLI
-	Manifest                   string   // of CLI
+	Optional                   []string          // assembly references that nothing has to provide
+	Ignored                    map[string]string // the targets of compat's findings that are accepted, with the reasons
+	Bridge                     bool              // the plugin behind vt.clr too
+	Strict                     bool              // pinned inputs, of which nothing is only a warning
+	CLI                        Input             // by default the machine's ValheimCLI
+	Manifest                   string            // of CLI
 }
 
 // The roles of inputs, as run-manifest.json names them.

@@ -42,6 +42,15 @@ func PrintError(w io.Writer, err error) {
 	}
 }
 
+// PrintLines prints lines that hold names from the user's files.
+func PrintLines(w io.Writer, lines []string) {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(oneLine(line) + "\n")
+	}
+	fmt.Fprint(w, text.String())
+}
+
 // PrintWarning prints what fails nothing, outside a run.
 func PrintWarning(w io.Writer, warning error) {
 	paint := styleOf(w).paint

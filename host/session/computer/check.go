@@ -28,6 +28,9 @@ func (c *Local) Check(ctx context.Context, described *spec.Game) Checked {
 	var modsErr error
 	if !g.FromPlan() {
 		_, modsErr = g.readMods(ctx, func(warning error) { warnings.Add("", warning) })
+		if modsErr == nil {
+			warnings.Add("", g.checkCompat(ctx))
+		}
 	}
 	switch {
 	case g.install == nil:

@@ -23,7 +23,8 @@ type Computer interface {
 	// The ports in taken are promised to games that may not listen yet.
 	Fill(ctx context.Context, g *spec.Game, taken []int) error
 	// Check finds every problem of a complete game that shows in files, before
-	// anything is staged. It may give an input of g another name to be staged under.
+	// anything is staged. It may give an input of g another name to be staged under,
+	// and gives g its Compat.
 	Check(ctx context.Context, g *spec.Game) Checked
 	// Ready refuses what the running system would not allow now. evidence is the output folder.
 	Ready(ctx context.Context, g *spec.Game, launching bool, evidence string) error

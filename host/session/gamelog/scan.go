@@ -162,6 +162,13 @@ func (p *Part) scanTo(ctx context.Context, end logs.Position) {
 			result.Path, p.results = file.kept, append(p.results, result)
 		}
 	}
+	for _, incident := range logs.Incidents(p.results...) {
+		var record []string
+		for _, f := range incident.All {
+			record = slices.Concat(record, []string{f.Text}, f.Details)
+		}
+		incident.Details = append(slices.Clip(incident.Details), game.Compat.Explain(strings.Join(record, "\n"), incident.GUID)...)
+	}
 }
 
 // Record puts a scanned part into a report, and returns its failure.
