@@ -101,7 +101,7 @@ func (r *reader) mods(paths []string) []*dll {
 	return r.read(slices.DeleteFunc(entries, func(e entry) bool {
 		again := seen[files.Abs(e.file)]
 		seen[files.Abs(e.file)] = true
-		return again
+		return again || isHooks(filepath.Base(e.file)) // HookGenPatcher makes these anew for each game
 	}), true)
 }
 
@@ -172,15 +172,14 @@ func (r *reader) newest(dlls []*dll) (kept []*dll) {
 	return kept
 }
 
-// withoutCopies leaves out of a mod's folder what is not the mod's: the
-// references that a build copies there, and the hooks that are made anew for each game.
+// withoutCopies leaves out of a mod's folder what is not the mod's: the references that a build copies there.
 func withoutCopies(mods, supplied []*dll) []*dll {
 	provided := map[string]bool{}
 	for _, d := range supplied {
 		provided[strings.ToLower(d.Name)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(mods), func(d *dll) bool {
-		foreign := provided[strings.ToLower(d.Name)] || isGame(d.Name) || isPlatform(d.Name) || isLoader(d.Name) || isHooks(d.Name)
+		foreign := provided[strings.ToLower(d.Name)] || isGame(d.Name) || isPlatform(d.Name) || isLoader(d.Name)
 		return foreign && d.guid == "" && !d.named
 	})
 }

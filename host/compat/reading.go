@@ -55,7 +55,7 @@ func preload(supplied, mods []*dll) {
 	named := map[string]bool{gameAssembly: true}
 	for _, d := range mods {
 		for _, name := range d.References {
-			named[name] = named[name] || !isHooks(d.Name)
+			named[name] = true
 		}
 	}
 	sideBySide(len(supplied), func(i int) {
@@ -134,8 +134,6 @@ func (d *dll) describe() error {
 		d.guid, d.title, d.version = p.GUID, p.Name, p.Version.String()
 	}
 	// What needs no other DLL is decoded here, where the mods are read side by side.
-	if !isHooks(d.Name) {
-		d.calls, d.patchMethods = reflectingCalls(d.Assembly), patchMethods(d)
-	}
+	d.calls, d.patchMethods = reflectingCalls(d.Assembly), patchMethods(d)
 	return nil
 }

@@ -137,6 +137,28 @@ func (in *Instruction) next() bool {
 	return in.end <= len(il)
 }
 
+// plainSizes are those of the instructions that have one opcode byte, a fixed size and no token; 0 for the others.
+var plainSizes = func() (sizes [256]uint8) {
+	for op, kind := range operands[:256] {
+		if kind != notAnOpcode && kind != tokenOperand && Op(op) != Switch {
+			sizes[op] = uint8(1 + operandSizes[kind])
+		}
+	}
+	return sizes
+}()
+
+// skipToToken is next, after passing over plain instructions, which are most of them.
+func (in *Instruction) skipToToken() bool {
+	il, at := in.il, in.end
+	for at < len(il) && plainSizes[il[at]] != 0 {
+		at += int(plainSizes[il[at]])
+	}
+	if in.end, in.kind = at, noOperand; at >= len(il) {
+		return at == len(il)
+	}
+	return in.next()
+}
+
 // lengthen turns a short form, such as ldarg.0 or ldc.i4.s, into the long one.
 func (in *Instruction) lengthen() {
 	switch op := in.Op; {

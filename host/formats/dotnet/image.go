@@ -150,7 +150,7 @@ func (p *image) load(place span) []byte { return p.read(place.offset, place.size
 
 func (p *image) streams() (s streams) {
 	root, size := p.metadataRoot()
-	c := cursor{rest: p.read(root, min(size, 4096))}
+	c := cursor{rest: p.read(root, min(size, 1024))}
 	if string(c.take(4)) != "BSJB" {
 		p.fail(Damaged("its metadata has no signature"))
 	}

@@ -5,8 +5,8 @@ type declared struct {
 	fields        []*Field
 	methods       []*Method
 	properties    []*Property
-	fieldsByName  map[string][]*Field
-	methodsByName map[string][]*Method
+	fieldsByName  index[*Field]
+	methodsByName index[*Method]
 }
 
 func (t *Type) members() *declared {
@@ -23,6 +23,8 @@ type member struct {
 
 	row, flags int
 }
+
+func (m *member) name() string { return m.Name }
 
 // Access says who may use it.
 func (m *member) Access() Access { return Access(m.flags & 7) }
@@ -53,23 +55,36 @@ func (t *Type) Fields() []*Field {
 
 // FieldsNamed gives those of Fields with that name: in C#, one or none.
 func (t *Type) FieldsNamed(name string) []*Field {
-	d := t.members()
-	if d.fieldsByName == nil {
-		d.fieldsByName = byName(t.Fields(), func(f *Field) string { return f.Name })
-	}
-	return d.fieldsByName[name]
+	return t.members().fieldsByName.find(t.Fields(), name)
 }
 
-func byName[T any](all []T, nameOf func(T) string) map[string][]T {
-	index := make(map[string][]T, len(all))
-	for i, m := range all {
-		if name := nameOf(m); index[name] == nil {
-			index[name] = all[i : i+1 : i+1]
-		} else {
-			index[name] = append(index[name], m)
+// index finds members by name. Most types are asked for a few, so it makes a map only when it has searched often.
+type index[T interface{ name() string }] struct {
+	searches int
+	byName   map[string][]T
+}
+
+func (x *index[T]) find(all []T, name string) (found []T) {
+	const worthAMap = 32
+	if x.searches++; x.searches < worthAMap {
+		for _, m := range all {
+			if m.name() == name {
+				found = append(found, m)
+			}
+		}
+		return found
+	}
+	if x.byName == nil {
+		x.byName = make(map[string][]T, len(all))
+		for i, m := range all {
+			if others := x.byName[m.name()]; others != nil {
+				x.byName[m.name()] = append(others, m)
+			} else {
+				x.byName[m.name()] = all[i : i+1 : i+1]
+			}
 		}
 	}
-	return index
+	return x.byName[name]
 }
 
 // Type is the field's type.
@@ -110,11 +125,7 @@ func (t *Type) Methods() []*Method {
 
 // MethodsNamed gives the overloads among Methods.
 func (t *Type) MethodsNamed(name string) []*Method {
-	d := t.members()
-	if d.methodsByName == nil {
-		d.methodsByName = byName(t.Methods(), func(m *Method) string { return m.Name })
-	}
-	return d.methodsByName[name]
+	return t.members().methodsByName.find(t.Methods(), name)
 }
 
 // Virtual is true of abstract methods, overrides and what implements an interface.

@@ -53,12 +53,9 @@ func (a *Assembly) IndexCode() {
 	a.users, u.static = u, make([]bool, len(u.last))
 	for method := 1; method <= a.rows[methodDef] && a.err == nil; method++ {
 		for in := (Instruction{il: a.body(method).il}); in.end < len(in.il); {
-			if !in.next() {
+			if !in.skipToToken() {
 				a.failCode()
 				return
-			}
-			if in.kind != tokenOperand {
-				continue
 			}
 			table, row := in.token()
 			if table == methodSpec {
