@@ -115,6 +115,7 @@ func (a *agent) handlers() link.Handlers {
 	readCall.Handle(h, func(_ context.Context, path string) ([]byte, error) { return os.ReadFile(path) })
 	a.handleStaging(h)
 	a.handleProcesses(h)
+	a.handleBridge(h)
 	return h
 }
 
