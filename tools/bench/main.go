@@ -35,6 +35,7 @@ var groups = []group{
 	{"commands", commandRows, true},
 	{"tests", manyTestRows, true},
 	{"boot", bootRows, true},
+	{"players", playerRows, true},
 	{"watch", watchRows, true},
 	{"bridge", bridgeRows, false},
 	{"stage", stageRows, false},

@@ -5,6 +5,7 @@ return {
     default = { client = {} },
     dedicated = { server = {}, client = {} },
     headless = { server = {} },
+    three = { server = {}, clients = { { admin = true }, {}, {} } },
     menu = { client = { start = "menu" } },
     unjoined = { server = {}, client = { start = "menu" } },
   },
