@@ -22,6 +22,7 @@ import (
 //	host NAME [VAR=VALUE...]  start an sshd, whose logins have these variables and a simulated machine of their own.
 //	                          $NAME is its folder, with its keys and its .home; $NAME_SSH is its "ssh" in environments.json
 //	listed [FIELDS]           write an environments.json with the host laptop, which gets these further fields
+//	playerthere               move the player, which is laid out, to the host laptop
 //	expand FILE               replace the variables in the file
 //	released NAME             require that its user's files are as before, and that nothing of a run is left there
 //	logins NAME N             require that many connections to it so far
@@ -50,6 +51,10 @@ func init() {
 			{"name": "pc", "roles": ["client"]}, {"name": "pc-server", "roles": ["server"]},
 			{"name": "laptop", "roles": ["client"], "host": "laptop"}, {"name": "laptop-server", "roles": ["server"], "host": "laptop"}]}`,
 			hostOf(ts, "laptop").Host(strings.Join(append([]string{""}, args...), ", "))), 0o666))
+	}
+	scriptCommands["playerthere"] = func(ts *testscript.TestScript, _ bool, _ []string) {
+		listed := strings.NewReplacer(`{"environments"`, `{"hosts": {"laptop": `+hostOf(ts, "laptop").Host("")+`}, "environments"`, `"roles"`, `"host": "laptop", "roles"`)
+		ts.Check(os.WriteFile(ts.MkAbs("environments.json"), []byte(listed.Replace(ts.ReadFile("environments.json"))), 0o666))
 	}
 	scriptCommands["released"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(hostOf(ts, args[0]).released()) }
 	scriptCommands["logins"] = func(ts *testscript.TestScript, _ bool, args []string) {

@@ -38,6 +38,7 @@ var groups = []group{
 	{"players", playerRows, true},
 	{"watch", watchRows, true},
 	{"bridge", bridgeRows, false},
+	{"remote", remoteRows, false},
 	{"stage", stageRows, false},
 	{"log", logRows, false},
 	{"runner", runnerRows, false},

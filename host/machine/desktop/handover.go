@@ -1,14 +1,9 @@
-//go:build windows || darwin
-
 package desktop
 
 import (
 	"encoding/json"
-	"encoding/xml"
-	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -48,17 +43,4 @@ func handOver(start func(socket string) (undo func(), err error)) (net.Conn, err
 		}
 	}
 	return conn, json.NewEncoder(conn).Encode(own)
-}
-
-func runTool(name string, arguments ...string) error {
-	if output, err := exec.Command(name, arguments...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s %s: %w: %s", name, arguments[0], err, strings.TrimSpace(string(output)))
-	}
-	return nil
-}
-
-func xmlText(text string) string {
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder takes all
-	return escaped.String()
 }
