@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -215,4 +216,18 @@ func TestCtrlCStopsARemoteGameInOrder(t *testing.T) {
 		t.Errorf("the server did not quit by itself:\n%s", r.read("record"))
 	}
 	r.must(r.host.released())
+}
+
+func TestTheNextTestDialsAgain(t *testing.T) {
+	t.Parallel()
+	r := sweptPlacings[2].trial(t, "")
+	r.must(os.WriteFile(r.path("next_spec.lua"), []byte(`local game = require("vt.session").use("hosted")
+		it("goes on", function() game.client:exec("marker_count"):expect("OK: markers count=0") end)`), 0o666))
+	r.start(r.gate()).await("terminal", "at the gate")
+	r.host.Cut()
+	r.openGate()
+	if code, failures := r.verdict(); code != 1 || !regexp.MustCompile(`ok +goes on`).MatchString(r.read("terminal")) {
+		t.Errorf("exit code %d:\n%s", code, failures)
+	}
+	r.settle(true)
 }

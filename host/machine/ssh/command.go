@@ -56,10 +56,8 @@ func optionValue(name, value string) string {
 // remoteCommand is all that the host's shell gets. Every other name and path travels inside the link.
 func remoteCommand(h machine.SSHHost) (string, error) {
 	program := cmp.Or(h.Vtlua, "vtlua")
-	plain := func(text string) bool {
-		return !strings.ContainsFunc(text, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-/", r)
-		})
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-/", r)
 	}
 	refuse := func(why string) error {
 		return fault.At("vtlua", fault.New(fault.Invalid, "%q %s", program, why).WithFix("give the program's full path on the host, or put it on the PATH there and leave this out"))
@@ -67,7 +65,7 @@ func remoteCommand(h machine.SSHHost) (string, error) {
 	switch {
 	case strings.ContainsFunc(program, unicode.IsControl) || strings.HasPrefix(program, "-"):
 		return "", refuse("is no program's path")
-	case plain(program):
+	case !strings.ContainsFunc(program, special):
 		return program + " agent", nil
 	case machine.IsWindowsPath(program):
 		// Nothing says whether sshd starts cmd or PowerShell. Both take a word that has quotes
@@ -75,11 +73,12 @@ func remoteCommand(h machine.SSHHost) (string, error) {
 		if strings.ContainsAny(program, "\"%!$`“”„") {
 			return "", refuse("holds one of \" % ! $ `, which a Windows shell would not take as text")
 		}
-		program = strings.ReplaceAll(program, "/", `\`)
-		if !plain(strings.ReplaceAll(program[2:], `\`, "")) {
-			program = program[:2] + `"` + program[2:] + `"`
+		program = strings.ReplaceAll(program, `\`, "/")
+		if i := strings.IndexFunc(program[2:], special); i >= 0 {
+			i = max(2, len(strings.TrimRight(program[:2+i], "/"))) // after a backslash, a quote would be read as text
+			program = program[:i] + `"` + program[i:] + `"`
 		}
-		return program + " agent", nil
+		return strings.ReplaceAll(program, "/", `\`) + " agent", nil
 	case h.Platform == machine.Windows:
 		return "", refuse("is no full Windows path")
 	}
