@@ -34,7 +34,7 @@ func Compat(a *app.App, in compat.Input) (*compat.Report, error) {
 		}
 	}
 	if in.Against == nil {
-		if in.Against, err = defaultGame(a); err != nil {
+		if in.Against, err = DefaultGame(a); err != nil {
 			return nil, err
 		}
 	}
@@ -98,8 +98,8 @@ func defaultMods(a *app.App) (paths []string, _ error) {
 	return paths, nil
 }
 
-// defaultGame is the machine's client or else its dedicated server, after the loader that a run would use.
-func defaultGame(a *app.App) ([]string, error) {
+// DefaultGame is the machine's client or else its dedicated server, after the loader that a run would use.
+func DefaultGame(a *app.App) ([]string, error) {
 	m, err := a.Machine()
 	if err != nil {
 		return nil, err

@@ -16,15 +16,22 @@ type Plugin struct {
 	Client, Server      bool // BepInEx loads it in that program
 }
 
+// ModDLLs reads the DLLs of the project's mod. Its dependencies are not among them, so the error may name those.
+func (p *Project) ModDLLs(ctx context.Context) ([]bepinex.DLL, error) {
+	if *p.Mod == "" {
+		return nil, nil
+	}
+	mod := p.input("mod", FileName+": mod", Entry{Path: decode.Path(*p.Mod), flag: p.modFlag})
+	return bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{mod.File}, Process: "valheim"})
+}
+
 // Declared reads the plugins of the project's mod.
 func (p *Project) Declared(ctx context.Context) ([]Plugin, error) {
 	plugins := []Plugin{}
 	if *p.Mod == "" {
 		return plugins, nil
 	}
-	mod := p.input("mod", FileName+": mod", Entry{Path: decode.Path(*p.Mod), flag: p.modFlag})
-	// Its dependencies are not in this set, and a boot judges them.
-	dlls, err := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{mod.File}, Process: "valheim"})
+	dlls, err := p.ModDLLs(ctx)
 	for _, dll := range dlls {
 		for _, d := range dll.Plugins {
 			plugins = append(plugins, Plugin{d.GUID, d.Name, d.Version.String(), d.RunsIn("valheim"), d.RunsIn("valheim_server")})
