@@ -48,7 +48,7 @@ func (a *agent) handleStaging(h link.Handlers) {
 		if c.Install != nil {
 			c.Install = c.Install.Described()
 		}
-		return checked{o.Spec, link.Pack(c.Problems), link.Pack(c.Warnings), c.Install}, nil
+		return checked{o.Spec, o.Spec.Game.Compat.Pack(), link.Pack(c.Problems), link.Pack(c.Warnings), c.Install}, nil
 	}))
 	readyCall.Handle(h, ordered(a, func(ctx context.Context, o order) (link.None, error) {
 		return link.None{}, a.local.Ready(ctx, o.Spec.Game, o.Launching, a.home.evidence())

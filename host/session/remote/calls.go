@@ -5,6 +5,8 @@ package remote
 
 import (
 	"time"
+	"vtlua/host/compat"
+	"vtlua/host/formats/bepinex"
 
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/logs"
@@ -48,6 +50,8 @@ const (
 	meetCall      link.Call[string, link.None]         = "meet"    // opened to a simulated game
 )
 
+func init() { link.Carry(compat.Broken(""), *new(bepinex.Missing)) }
+
 // greetingStart begins the agent's first line. It must stay, for one vtlua to refuse another.
 const greetingStart = "vtlua agent "
 
@@ -77,10 +81,10 @@ type recovered struct {
 	Runs    []string // whose evidence was never collected
 }
 
-// described is a game without the fields that only this end reads, which these two hide from JSON.
+// described is a game without the fields that only this end reads, which these hide from JSON.
 type described struct {
 	*spec.Game
-	Rules, Extra *struct{} `json:",omitempty"`
+	Rules, Extra, Compat *struct{} `json:",omitempty"`
 }
 
 // order is a game, with what the methods of a computer take beside it.
@@ -94,6 +98,7 @@ type order struct {
 
 type checked struct {
 	Spec               described
+	Compat             compat.Portable
 	Problems, Warnings link.Errors
 	Install            *install.Install
 }

@@ -141,7 +141,7 @@ func adopt(g, answered *spec.Game) {
 	for i, path := range inputsOf(answered) {
 		*path = *own[i]
 	}
-	answered.Rules, answered.Extra, answered.JoinPassword = g.Rules, g.Extra, g.JoinPassword // the first two never travel
+	answered.Rules, answered.Extra, answered.JoinPassword = g.Rules, g.Extra, g.JoinPassword
 	*g = *answered
 }
 
@@ -181,7 +181,7 @@ func (c *Computer) Check(ctx context.Context, g *spec.Game) computer.Checked {
 	}
 	found, err := ask(ctx, end.connection, checkCall, o)
 	adopt(g, found.Spec.Game)
-	if found.Install != nil {
+	if g.Compat = found.Compat.Unpack(); found.Install != nil {
 		found.Install.Dir += " on " + c.host.Name
 	}
 	return computer.Checked{Problems: errors.Join(err, end.local(found.Problems.Err())), Warnings: end.local(found.Warnings.Err()), Install: found.Install}

@@ -26,28 +26,6 @@ type reply[Out any] struct {
 	Errors Errors
 }
 
-// Errors is an error as data, with the kind, place and fix of each that it joins.
-type Errors []*fault.Error
-
-// Pack makes err ready to travel.
-func Pack(err error) (all Errors) {
-	for _, one := range fault.Split(err) {
-		all = append(all, fault.From(one))
-	}
-	return all
-}
-
-// Err is the error again, or nil.
-func (all Errors) Err() error {
-	var problems []error
-	for _, e := range all {
-		one := fault.New(e.Kind, "%s", e.Message)
-		one.Where, one.Fix, one.Data = e.Where, e.Fix, e.Data
-		problems = append(problems, one)
-	}
-	return fault.Join(problems...)
-}
-
 func (s *stream) send(value any) error { return json.NewEncoder(s).Encode(value) }
 
 func (s *stream) receive(value any) error {
