@@ -49,6 +49,7 @@ func (s Suite) Run(ctx context.Context, e *bindings.Env) ([]runner.File, error) 
 	report := run.In(ctx).Report
 	v, tests := s.open(*e, host{e, report, s.KeepUp})
 	files, err := tests.Run(ctx, s.Files)
+	report.Warn(tests.UnknownExclusions(files))
 	if unmatched := s.Options.CheckSelection(ctx, files); unmatched != nil {
 		_ = report.Begin(evidence.Scenario, SelectStep, evidence.StepOptions{}).End(unmatched)
 	}

@@ -99,6 +99,7 @@ type Runner struct {
 	up       []string // to release after this pass
 	broken   map[string]error
 	failed   bool
+	seenTags map[string]bool // of every test and block that was declared, selected or not
 }
 
 // New adds the test vocabulary and the assertions to v's globals.
@@ -106,7 +107,7 @@ func New(v *vm.VM, host Host, options Options) *Runner {
 	if options.Grace == 0 {
 		options.Grace = 10 * time.Second
 	}
-	r := &Runner{vm: v, host: host, options: options, broken: map[string]error{}}
+	r := &Runner{vm: v, host: host, options: options, broken: map[string]error{}, seenTags: map[string]bool{}}
 	r.spies = assertions.Install(v)
 	v.L.SetFuncs(v.L.G.Global, r.vocabulary())
 	// Suites often begin by requiring busted, some to take the words from it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,6 +69,22 @@ func (o Options) CheckSelection(ctx context.Context, files []File) error {
 		names = append(names, file.Tests...)
 	}
 	return SelectsNothing(o.Unmatched(ctx, names))
+}
+
+// UnknownExclusions warns of each excluded tag that nothing in the files has. That is no
+// failure: it leaves no test out, and a CI job may exclude #wip while no test has it.
+func (r *Runner) UnknownExclusions(files []File) error {
+	if r.options.SomeFiles || len(files) == 0 || slices.ContainsFunc(files, func(file File) bool { return !file.Declared }) {
+		return nil
+	}
+	var unknown []error
+	for _, tag := range splitTags(r.options.ExcludeTags) {
+		if name := strings.TrimPrefix(tag, "#"); !r.seenTags[name] {
+			unknown = append(unknown, fault.New(fault.Invalid, "--exclude-tags %q left out no test", tag).
+				WithFix("%s", fault.Suggest(name, slices.Collect(maps.Keys(r.seenTags)))))
+		}
+	}
+	return errors.Join(unknown...)
 }
 
 // SelectsNothing is the failure of what Unmatched gave, and nil if that is nothing.

@@ -94,6 +94,9 @@ func (r *Runner) declare(L *lua.LState, word string, b block) int {
 	}
 	b.parent, b.file, b.source, b.line = parent, parent.file, parent.source, parent.lineOf(L)
 	b.name = strings.TrimPrefix(parent.name+" "+vm.ToString(L, L.Get(1)), " ")
+	for _, tag := range tags(b.name) {
+		r.seenTags[tag] = true
+	}
 	selected := r.options.selects(vm.Context(L), b.name, b.isTest)
 	if selected {
 		parent.children = append(parent.children, &b)
