@@ -46,14 +46,15 @@ func checkSessions(a *app.App, m *machine.Machine, p project.Project) error {
 		p.Sessions = project.DefaultSessions()
 	}
 	var found, warnings []error
-	seen := map[string]bool{}
+	seen := map[fault.Problem]bool{}
 	for _, name := range p.SessionNames() {
 		described, err := p.Spec(m, name)
 		problems, warned := session.Check(a.Work, m, described, a.InPlace)
 		for _, problem := range fault.Split(errors.Join(err, problems)) {
 			// A game that is missing is missing for every session, and one line says so.
-			if text := strings.TrimPrefix(problem.Error(), "sessions."+name+"."); !seen[text] {
-				seen[text], found = true, append(found, problem)
+			same := fault.ProblemOf(problem)
+			if same.Where = strings.TrimPrefix(same.Where, "sessions."+name+"."); !seen[same] {
+				seen[same], found = true, append(found, problem)
 			}
 		}
 		warnings = append(warnings, warned)

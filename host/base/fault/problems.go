@@ -28,13 +28,26 @@ func (p *Problems) Within(field string, value, low, high int) {
 // Err joins the problems, and is nil without any.
 func (p Problems) Err() error { return errors.Join(p...) }
 
-// Distinct joins errors, and leaves out each that would tell the reader nothing
-// new: the games and sessions of a project share most of their inputs.
+// Problem is what two errors have in common when they report the same thing.
+type Problem struct {
+	Kind                Kind
+	Where, Message, Fix string
+}
+
+// ProblemOf is the Problem that a single error reports.
+func ProblemOf(err error) Problem {
+	e := From(err)
+	return Problem{e.Kind, e.Where, e.Message, e.Fix}
+}
+
+// Distinct joins errors, and leaves out each that repeats a Problem: the games
+// and sessions of a project share most of their inputs.
 func Distinct(problems ...error) error {
-	seen := map[string]bool{}
+	seen := map[Problem]bool{}
 	return errors.Join(slices.DeleteFunc(Split(errors.Join(problems...)), func(err error) bool {
-		repeated := seen[err.Error()]
-		seen[err.Error()] = true
+		problem := ProblemOf(err)
+		repeated := seen[problem]
+		seen[problem] = true
 		return repeated
 	})...)
 }
