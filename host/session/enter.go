@@ -133,7 +133,16 @@ func (g *Game) Host(ctx context.Context, protect bool) error {
 		return fault.New(fault.Refused, "the client's plan names no world to host").WithFix("set host_world in the plan")
 	}
 	g.Joined = nil
-	return c.Host(ctx, g.Facts.World.Name, g.Facts.World.UID, protect, g.generating(ctx))
+	b, err := g.running()
+	if err != nil {
+		return err
+	}
+	ctx, stuck := g.unlessStuck(ctx, b, b.log.End(), spec.Seconds(g.Spec.JoinSeconds))
+	err = c.Host(ctx, g.Facts.World.Name, g.Facts.World.UID, protect, g.generating(ctx))
+	if thrown := stuck(); thrown != nil && err != nil && !fault.Fatal(err) {
+		return fault.New(thrown.Kind, "%s", thrown.Message).WithFix("%s", thrown.Fix) // without its place, the live log, which will be gone
+	}
+	return err
 }
 
 // Leave takes the client to its menu.

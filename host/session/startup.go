@@ -75,11 +75,19 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 	a := b.console
 	a.FollowLog(b.log)
 	if g.Spec.IsServer() {
-		// Generating the world has a deadline of its own.
-		if err := transit.AwaitServer(watched, a, limit-time.Since(began), g.generating(ctx)); err != nil {
+		starting = watched // generating the world has a deadline of its own
+	}
+	starting, stuck := g.unlessStuck(starting, b, b.log.Start(), limit)
+	defer func() {
+		if thrown := stuck(); thrown != nil && err != nil && !fault.Fatal(err) {
+			err = thrown
+		}
+	}()
+	if g.Spec.IsServer() {
+		if err := transit.AwaitServer(starting, a, limit-time.Since(began), g.generating(ctx)); err != nil {
 			return err
 		}
-		starting, cancel = console.Within(watched, limit, "the server did not finish loading its world")
+		starting, cancel = console.Within(starting, limit, "the server did not finish loading its world")
 		defer cancel()
 	}
 	if err := a.AwaitState(starting, state); err != nil {

@@ -43,4 +43,16 @@ static class NetworkPatch
 {
     static void Prefix() => throw new InvalidDataException("no settings");
 }
+#elif THROWING_START
+[HarmonyPatch(typeof(ZoneSystem), "Start")]
+static class LocationsPatch
+{
+    static void Postfix() => throw new InvalidDataException("no locations");
+}
+#elif THROWING_POSTFIX
+[HarmonyPatch(typeof(ZNet), "Awake")]
+static class NetworkPatch
+{
+    static void Postfix() => throw new InvalidDataException("no greeting");
+}
 #endif
