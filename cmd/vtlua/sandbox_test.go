@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,17 +59,31 @@ func inRepo(name string) string {
 
 // sandbox is a folder to run vtlua in, with a simulated machine of its own.
 type sandbox struct {
-	Dir    string
-	Env    []string
-	before map[string]string
+	Dir     string
+	Env     []string
+	before  map[string]string
+	cleanup func(func())
 }
 
 var sandboxes atomic.Int32
 
-func sandboxIn(dir string) *sandbox {
-	// Ports between the simulator's usual ones and the ephemeral range, apart from other sandboxes.
-	ports := 22000 + 20*((os.Getpid()*97+int(sandboxes.Add(1)))%500)
-	return &sandbox{Dir: dir, Env: []string{
+// sandboxPorts finds 20 ports between the simulator's usual ones and the ephemeral range.
+// It listens on the one after them, which keeps out the sandboxes of other test processes too.
+func sandboxPorts(cleanup func(func())) int {
+	const blocks = 450
+	for range blocks {
+		first := 22000 + 21*((os.Getpid()*97+int(sandboxes.Add(1)))%blocks)
+		if guard, err := net.Listen("tcp4", fmt.Sprint("127.0.0.1:", first+20)); err == nil {
+			cleanup(func() { _ = guard.Close() })
+			return first
+		}
+	}
+	panic("no ports are free for a sandbox")
+}
+
+func sandboxIn(dir string, cleanup func(func())) *sandbox {
+	ports := sandboxPorts(cleanup)
+	return &sandbox{Dir: dir, cleanup: cleanup, Env: []string{
 		"VTLUA_HOME=" + filepath.Join(dir, ".home"), "VTLUA_SIM_RECORD=" + filepath.Join(dir, "record"),
 		"VTLUA_SIM_BINARY=" + binary(), fmt.Sprint("VTLUA_SIM_PORTS=", ports),
 		"DLL=" + inRepo("testdata/dll"), "MARKER=" + inRepo("examples/marker"), "REPO=" + inRepo("."),
@@ -76,7 +91,7 @@ func sandboxIn(dir string) *sandbox {
 	}}
 }
 
-func newSandbox(t *testing.T) *sandbox { return sandboxIn(t.TempDir()) }
+func newSandbox(t *testing.T) *sandbox { return sandboxIn(t.TempDir(), t.Cleanup) }
 
 func (s *sandbox) machine() (*machine.Machine, error) {
 	return sim.Machine(filepath.Join(s.Dir, ".home"), sim.Options{})

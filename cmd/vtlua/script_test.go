@@ -51,7 +51,7 @@ func TestScript(t *testing.T) {
 }
 
 func setUpScript(env *testscript.Env) error {
-	s := sandboxIn(env.WorkDir)
+	s := sandboxIn(env.WorkDir, env.Defer)
 	env.Vars, env.Values["sandbox"], env.Values["test"] = append(env.Vars, s.Env...), s, env.T()
 	return nil
 }

@@ -88,7 +88,7 @@ func (s *sandbox) addHost(name string, env ...string) (*remoteHost, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &remoteHost{server, sandboxIn(server.Dir)}
+	h := &remoteHost{server, sandboxIn(server.Dir, s.cleanup)}
 	h.Set(func() {
 		h.Env = slices.Concat(h.box.Env, []string{"PATH=" + filepath.Dir(binary()) + ":/usr/bin:/bin", "VTLUA_SIM_RECORD=" + filepath.Join(s.Dir, "record")}, env)
 	})
