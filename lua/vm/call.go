@@ -196,6 +196,7 @@ func (s *scope) passOn(raised lua.LValue) {
 func basePcall(L *lua.LState) int {
 	results, raised := Try(L, L.CheckAny(1), Arguments(L, 2)...)
 	if raised != nil {
+		Of(L).caught = caught{raised, raised}
 		return push(L, lua.LFalse, raised)
 	}
 	return push(L, lua.LTrue) + push(L, results...)
@@ -210,6 +211,11 @@ func baseXpcall(L *lua.LState) int {
 			handled = lua.LString("error in error handling")
 		} else if len(results) > 0 {
 			handled = results[0]
+		}
+		// A handler of the script's own has dealt with the error, which print or debug.traceback has not.
+		v.caught = caught{}
+		if fn, ok := handler.(*lua.LFunction); ok && fn.IsG {
+			v.caught = caught{raised, handled}
 		}
 	})
 	if !ok {

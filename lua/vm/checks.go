@@ -25,6 +25,8 @@ func (v *VM) CallCheck(ctx context.Context, fn lua.LValue, args ...lua.LValue) (
 // must not pass whatever the count.
 func (v *VM) CallTest(ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 	before := v.falseAssertions
+	v.testBodies++
+	defer func() { v.testBodies-- }()
 	results, err := v.Call(ctx, fn, args...)
 	// `return assert.is_false(x)` returns false too, since assertions return their arguments.
 	if len(results) > 0 && results[0] == lua.LFalse && v.falseAssertions == before {

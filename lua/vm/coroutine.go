@@ -104,12 +104,3 @@ func (v *VM) status(thread *lua.LState) string {
 	}
 	return "normal"
 }
-
-// unreadResume gets the results of a resume that is a statement of its own. Lua
-// would drop the error that ended the coroutine, and the test would pass.
-func unreadResume(L *lua.LState) int {
-	if L.Get(1) == lua.LFalse && L.Get(2) == Of(L).coroutineError {
-		throw(L.Get(2))
-	}
-	return 0
-}

@@ -15,6 +15,7 @@ func (v *VM) openOperators() {
 		compile.Concat: v.L.NewFunction(concat),
 		compile.Length: v.L.NewFunction(lengthOperator),
 		compile.Resume: v.L.NewFunction(unreadResume),
+		compile.Pcall:  v.L.NewFunction(unreadPcall),
 		compile.Extend: v.L.NewFunction(func(L *lua.LState) int {
 			table, last := L.CheckTable(1), checkInt(L, 2)
 			for i, value := range Arguments(L, 3) {

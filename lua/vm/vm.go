@@ -61,6 +61,8 @@ type VM struct {
 	assertions, falseAssertions int        // that held; and of those, that returned false
 	runtimeError                lua.LValue // what the interpreter itself last raised
 	coroutineError              lua.LValue // what last ended a coroutine
+	caught                      caught
+	testBodies                  int // calls of CallTest that are running
 
 	scriptDir string
 	further   []func() []string // of AddFolders

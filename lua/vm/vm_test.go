@@ -109,7 +109,7 @@ func TestErrorsNameTheAuthorsLine(t *testing.T) {
 		{"error()", fault.Script, "a.lua:1: nil"},
 		{"\nassert(false, 'no')", fault.Assertion, "a.lua:2: no"},
 		{"local _, e = pcall(function() assert(nil) end)\nerror(e, 0)", fault.Assertion, "a.lua:1: assertion failed!"},
-		{"pcall(assert, false, 'early') error('late')", fault.Script, "late"},
+		{"local _ = pcall(assert, false, 'early') error('late')", fault.Script, "late"},
 		{"local t\nreturn t.x", fault.Script, "a.lua:2: attempt to index a nil value with key 'x'"},
 		{"local function f(x)\nreturn 1 + x end\nreturn f()", fault.Script, "a.lua:2: attempt to perform arithmetic on a nil value"},
 		{"prnt(1)", fault.Script, "a.lua:1: attempt to call 'prnt', a nil"},

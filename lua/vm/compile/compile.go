@@ -22,6 +22,7 @@ const (
 	Concat = "\x00operator concat" // (...) joins its operands
 	Length = "\x00operator length" // (value)
 	Resume = "\x00operator resume" // (...) takes the results of a coroutine.resume that nothing else reads
+	Pcall  = "\x00operator pcall"  // (...) likewise, of a pcall or an xpcall
 	Extend = "\x00operator extend" // (table, n, ...) stores the values after index n and returns the table
 )
 

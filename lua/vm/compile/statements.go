@@ -97,8 +97,9 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 			}
 		}
 	case *ast.FuncCallStmt:
-		if r.exprs(&s.Expr); isResume(s.Expr) {
-			s.Expr = operator(s.Expr, Resume, s.Expr)
+		r.exprs(&s.Expr)
+		if reader := resultReader(s.Expr); reader != "" {
+			s.Expr = operator(s.Expr, reader, s.Expr)
 		}
 	case *ast.DoBlockStmt:
 		s.Stmts = r.block(s.Stmts)
@@ -129,18 +130,25 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 	return stmt
 }
 
-func isResume(expr ast.Expr) bool {
+// resultReader is the operator for a call that returns an error instead of raising it, or "".
+func resultReader(expr ast.Expr) string {
 	call, ok := expr.(*ast.FuncCallExpr)
 	if !ok {
-		return false
+		return ""
 	}
-	field, ok := call.Func.(*ast.AttrGetExpr)
-	if !ok {
-		return false
+	switch fn := call.Func.(type) {
+	case *ast.IdentExpr:
+		if fn.Value == "pcall" || fn.Value == "xpcall" {
+			return Pcall
+		}
+	case *ast.AttrGetExpr:
+		library, _ := fn.Object.(*ast.IdentExpr)
+		name, _ := fn.Key.(*ast.StringExpr)
+		if library != nil && name != nil && library.Value == "coroutine" && name.Value == "resume" {
+			return Resume
+		}
 	}
-	library, _ := field.Object.(*ast.IdentExpr)
-	name, _ := field.Key.(*ast.StringExpr)
-	return library != nil && name != nil && library.Value == "coroutine" && name.Value == "resume"
+	return ""
 }
 
 // temporaries declares count locals that no script can name.
