@@ -68,7 +68,7 @@ func (s *Session) Complete(g *Game) error {
 	}
 	found.Add("", g.Validate())
 	first := s.Games[0]
-	found.Refuse(g.Admin && !(first.Owned() && first.HoldsWorld()), "admin", "vtlua writes the admin list only of a server or a host that it starts",
+	found.Refuse(g.Admin && (!first.Owned() || !first.HoldsWorld()), "admin", "vtlua writes the admin list only of a server or a host that it starts",
 		"leave out admin, and put the client on that server's list yourself")
 	for _, other := range s.Games[:slices.Index(s.Games, g)] {
 		found.Refuse(g.Port == other.Port && g.SSHHost() == other.SSHHost() && (g.Host == other.Host || isLocal(g.Host) && isLocal(other.Host)),
