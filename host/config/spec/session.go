@@ -70,6 +70,8 @@ func (s *Session) Complete(g *Game) error {
 	first := s.Games[0]
 	found.Refuse(g.Admin && (!first.Owned() || !first.HoldsWorld()), "admin", "vtlua writes the admin list only of a server or a host that it starts",
 		"leave out admin, and put the client on that server's list yourself")
+	found.Refuse(g.Enter && first.HostWorld != nil && !first.Enter, "start", "the "+first.Title()+" hosts and stays at its menu, so there is no world to start in",
+		`give this client start = "menu" too`)
 	for _, other := range s.Games[:slices.Index(s.Games, g)] {
 		found.Refuse(g.Port == other.Port && g.SSHHost() == other.SSHHost() && (g.Host == other.Host || isLocal(g.Host) && isLocal(other.Host)),
 			"port", fmt.Sprintf("%d is also the %s's ValheimCLI port", g.Port, other.Title()), "give the "+g.Title()+" a port of its own")
