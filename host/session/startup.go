@@ -70,6 +70,13 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 		return err
 	}
 	if err := g.connect(starting, life, b); err != nil {
+		// A game that crashes closes its socket a moment before it is seen to exit.
+		select {
+		case <-life.Done():
+			return fault.Ended(life)
+		case <-starting.Done():
+		case <-time.After(time.Second):
+		}
 		return err
 	}
 	a := b.console
