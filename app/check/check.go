@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
 	"vtlua/app"
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
@@ -34,8 +35,8 @@ func Path(a *app.App, path string) (checked string, _ error) {
 		return checkProject(a, path)
 	case ext == ".lua":
 		return "the syntax of " + path, vm.CheckSyntax(path)
-	case ext == ".dll":
-		return "", fault.At(path, fault.New(fault.Usage, "is a DLL").WithFix("vtlua inspect says what it holds, and vtlua smoke tries it"))
+	case ext == ".dll" || ext == ".zip":
+		return "", fault.At(path, fault.New(fault.Usage, "is a %s", map[string]string{".dll": "DLL", ".zip": "zip"}[ext]).WithFix("vtlua inspect says what it holds, and vtlua smoke tries it"))
 	}
 	return checkJSON(a, path)
 }

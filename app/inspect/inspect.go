@@ -21,16 +21,17 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/formats/logs"
 	"vtlua/host/machine"
+	"vtlua/host/machine/modmanager"
 )
 
-// Result is an *Assembly, a *WorldSummary, a *Log or an *Install. It marshals as the
+// Result is an *Assembly, a *Package, a *WorldSummary, a *Log or an *Install. It marshals as the
 // object that `inspect --json` prints.
 type Result interface {
 	// Text is the readable form: whole lines that are safe on a terminal.
 	Text() string
 }
 
-const accepted = "name a .NET DLL, a world (its .fwl2 or .fwl file, or its folder), a BepInEx or Unity log, or the game's folder"
+const accepted = "name a .NET DLL, a mod's zip, a world (its .fwl2 or .fwl file, or its folder), a BepInEx or Unity log, or the game's folder"
 
 // Path inspects a file or a folder.
 func Path(ctx context.Context, path string) (Result, error) {
@@ -56,6 +57,8 @@ func Path(ctx context.Context, path string) (Result, error) {
 	name := strings.ToLower(filepath.Base(path))
 	extension := filepath.Ext(strings.TrimSuffix(strings.TrimRight(name, ".0123456789"), ".old"))
 	switch {
+	case modmanager.IsZip(path):
+		return readPackage(path)
 	case extension == ".fwl":
 		return worldFile(path)
 	case slices.Contains([]string{".dll", ".so", ".dylib"}, extension) || bytes.HasPrefix(head, []byte("MZ")):

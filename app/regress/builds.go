@@ -10,6 +10,7 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/compare"
 	"vtlua/host/run"
+	"vtlua/host/run/evidence"
 )
 
 // builds makes the builds that the command line does not name: the parent from
@@ -22,9 +23,14 @@ func (c Order) builds(ctx context.Context, a *app.App) (compare.Builds, error) {
 	if c.ParentRev == "" {
 		return builds, nil
 	}
+	err := run.In(ctx).Step(evidence.Preflight, "build the arms", evidence.StepOptions{Title: "Building the mod"}, func() error { return c.build(ctx, a, &builds) })
+	return builds, err
+}
+
+func (c Order) build(ctx context.Context, a *app.App, builds *compare.Builds) error {
 	builder, err := a.Builder(ctx)
 	if err != nil {
-		return builds, err
+		return err
 	}
 	report := run.In(ctx).Report
 	revision, err := builder.FindRevision(ctx, c.ParentRev)
@@ -34,8 +40,8 @@ func (c Order) builds(ctx context.Context, a *app.App) (compare.Builds, error) {
 		builds.Parent, err = builder.Revision(ctx, revision)
 	}
 	if err != nil || c.Candidate != "" {
-		return builds, fault.At("--parent-rev", err)
+		return fault.At("--parent-rev", err)
 	}
 	report.Print("building the working tree as the candidate\n")
-	return builds, builder.WorkingTree(ctx)
+	return builder.WorkingTree(ctx)
 }

@@ -1,48 +1,29 @@
 package scaffold
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
-	"vtlua/host/base/decode"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine/modmanager"
 )
 
-// manifest is a Thunderstore package's manifest.json.
+// manifest is a Thunderstore package's manifest.json, and its folder.
 type manifest struct {
-	Name         string   `json:"name"`
-	Version      string   `json:"version_number"`
-	Dependencies []string `json:"dependencies"`
-
+	modmanager.Manifest
 	dir string
 }
 
 // readManifest is not ok for another tool's file of that name.
 func readManifest(file string) (m manifest, ok bool) {
-	text, err := decode.TextFile(file)
-	if err != nil || json.Unmarshal(text, &m) != nil {
-		return m, false
-	}
-	m.dir, err = filepath.Abs(filepath.Dir(file))
-	return m, err == nil && m.Version != ""
-}
-
-// bare is a name as packages, assemblies and plugins have it in common.
-func bare(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+	read, _ := modmanager.ReadManifest(file)
+	return manifest{read, files.Abs(filepath.Dir(file))}, read.Version != ""
 }
 
 func (d dll) isCalled(name string) bool {
-	return bare(d.Name) == bare(name) || slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return bare(p.Name) == bare(name) })
+	return modmanager.Bare(d.Name) == modmanager.Bare(name) || slices.ContainsFunc(d.Plugins, func(p bepinex.Plugin) bool { return modmanager.Bare(p.Name) == modmanager.Bare(name) })
 }
 
 // manifestOf is the one beside the DLL, else the one with its name, else the only
@@ -67,13 +48,12 @@ func (r *repository) manifestOf(built dll) manifest {
 // addPackages lists the manifest's dependencies, but for the loader and those
 // whose DLLs were found.
 func (r *repository) addPackages(mod *Mod, built dll) {
-	for _, dependency := range r.manifestOf(built).Dependencies {
-		name, _ := modmanager.SplitName(dependency)
-		title := name[strings.LastIndexByte(name, '-')+1:]
+	for _, dependency := range r.manifestOf(built).Needs() {
+		title := modmanager.Title(dependency)
 		found := slices.ContainsFunc(r.dlls, func(d dll) bool { return d.isCalled(title) && slices.Contains(mod.Plugins, d.path) })
-		if !found && modmanager.IsPackageName(dependency) && !modmanager.IsLoader(name) {
+		if !found {
 			mod.Packages = append(mod.Packages, dependency)
-			mod.Missing = slices.DeleteFunc(mod.Missing, func(guid string) bool { return strings.Contains(bare(guid), bare(title)) })
+			mod.Missing = slices.DeleteFunc(mod.Missing, func(guid string) bool { return strings.Contains(modmanager.Bare(guid), modmanager.Bare(title)) })
 		}
 	}
 }

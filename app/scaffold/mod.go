@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
+	"vtlua/host/machine/modmanager"
 )
 
 // Mod is a built mod, and what the repository holds of its needs. The paths are
@@ -35,6 +37,9 @@ func FindMod(ctx context.Context, dir, hint string) (*Mod, error) {
 	if err != nil {
 		return nil, err
 	}
+	if modmanager.IsZip(hint) {
+		return zippedMod(ctx, dir, hint)
+	}
 	whole := &repository{dir: dir}
 	if err := whole.search(ctx, dir); err != nil {
 		return nil, err
@@ -48,7 +53,7 @@ func FindMod(ctx context.Context, dir, hint string) (*Mod, error) {
 		_, err := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{{Shown: best.path, Path: inFolder(dir, best.path), Plugin: true}}})
 		return nil, err
 	}
-	mod := &Mod{Path: best.path, Name: best.Plugins[0].Name, ServerOnly: !slices.ContainsFunc(best.Plugins, func(p bepinex.Plugin) bool { return p.RunsIn("valheim") })}
+	mod := &Mod{Path: best.path, Name: best.Plugins[0].Name, ServerOnly: serverOnly(best.Plugins)}
 	for _, other := range builds {
 		if other.under("debug") && other.built.Sub(best.built).Minutes() > 1 {
 			mod.Newer = other.path
@@ -59,6 +64,30 @@ func FindMod(ctx context.Context, dir, hint string) (*Mod, error) {
 	whole.addPackages(mod, best)
 	whole.addAssets(mod)
 	return mod, nil
+}
+
+// zippedMod lists no plugins, since each boot follows the zip's manifest.
+func zippedMod(ctx context.Context, dir, file string) (*Mod, error) {
+	z, err := modmanager.Unpack(file)
+	if err != nil {
+		return nil, fault.At(file, err)
+	}
+	dlls, err := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{{Shown: file, Path: z.Plugins, Plugin: true}}})
+	var plugins []bepinex.Plugin
+	for _, d := range dlls {
+		plugins = append(plugins, d.Plugins...)
+	}
+	if len(plugins) == 0 {
+		return nil, err
+	}
+	if file = files.Abs(file); filepath.VolumeName(file) == filepath.VolumeName(dir) {
+		file, _ = filepath.Rel(dir, file)
+	}
+	return &Mod{Path: filepath.ToSlash(file), Name: plugins[0].Name, ServerOnly: serverOnly(plugins)}, nil
+}
+
+func serverOnly(plugins []bepinex.Plugin) bool {
+	return !slices.ContainsFunc(plugins, func(p bepinex.Plugin) bool { return p.RunsIn("valheim") })
 }
 
 // Listed is what the project's plugins must name.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
 	"vtlua/app"
 	"vtlua/app/scaffold"
 	"vtlua/app/suite"
@@ -30,24 +31,30 @@ func Run(a *app.App, c Order) error {
 	return a.Perform(app.Job{Name: scripts.Smoke, ProjectFile: project.Find(".")}, func(ctx context.Context, e *bindings.Env) error {
 		scope := run.In(ctx)
 		report := scope.Report
-		if err := scope.Step(evidence.Preflight, "find the mod", evidence.StepOptions{}, func() error { return c.prepare(report, a, e) }); err != nil {
+		if err := scope.Step(evidence.Preflight, "find the mod", evidence.StepOptions{}, func() error { return c.Prepare(report, a, e) }); err != nil {
 			return err
 		}
-		// Booted here, a refusal is the run's own and not that of a line of the script.
-		_, err := e.Current.Prepare(ctx, project.SmokeSession)
-		if err == nil {
-			err = suite.Scenario(scripts.Smoke).Run(ctx, e)
-		} else if errors.As(err, new(bepinex.Missing)) {
-			report.Print("on the command line, --with PLUGIN adds to plugins\n")
-		}
-		e.Current.Release(ctx)
-		report.Print(logSummary(report.Result()))
-		return err
+		return Try(ctx, e)
 	})
 }
 
-// prepare puts the smoke test's project in the place of the folder's.
-func (c Order) prepare(report *evidence.Report, a *app.App, e *bindings.Env) error {
+// Try boots the prepared project's one game, runs the load check, and stops the game.
+func Try(ctx context.Context, e *bindings.Env) error {
+	report := run.In(ctx).Report
+	// Booted here, a refusal is the run's own and not that of a line of the script.
+	_, err := e.Current.Prepare(ctx, project.SmokeSession)
+	if err == nil {
+		err = suite.Scenario(scripts.Smoke).Run(ctx, e)
+	} else if errors.As(err, new(bepinex.Missing)) {
+		report.Print("on the command line, --with PLUGIN adds to plugins\n")
+	}
+	e.Current.Release(ctx)
+	report.Print(logSummary(report.Result()))
+	return err
+}
+
+// Prepare puts the smoke test's project in the place of the folder's.
+func (c Order) Prepare(report *evidence.Report, a *app.App, e *bindings.Env) error {
 	smoke := project.Smoke{Mod: c.Mod, With: c.With, Server: c.Server, Warn: report.Warn}
 	if a.Project != nil {
 		a.Dir = a.Project.Dir // its environments.json holds for another mod too

@@ -13,6 +13,7 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/machine"
+	"vtlua/host/machine/modmanager"
 	"vtlua/lua/vm"
 )
 
@@ -66,7 +67,12 @@ func sessionInputs(e *bindings.Env, m *machine.Machine, name string) (paths []st
 	described, _ := e.Project.Spec(m, name) // the boot says what is wrong with it
 	for _, g := range described.Games {
 		for _, input := range g.Mods.Inputs() {
-			paths = append(paths, input.Path)
+			if !modmanager.IsUnpacked(input.Path) {
+				paths = append(paths, input.Path)
+			}
+		}
+		if g.Mods != nil {
+			paths = append(paths, g.Mods.Zips...)
 		}
 	}
 	if fixture := string(described.World.Fixture.Source); fixture != "" {

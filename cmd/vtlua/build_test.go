@@ -113,7 +113,7 @@ func needGit(t testing.TB) {
 
 func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 	needGit(t)
-	for _, how := range []string{"interrupted", "killed"} {
+	for _, how := range []string{"interrupted", "killed", "killed, and the user builds"} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
@@ -138,9 +138,17 @@ func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 			defer cancel()
 			_, err = begun.Wait(ctx, begun.Start(), func(logs.Line) bool { return true })
 			fixture.Must(t, err)
-			if how == "killed" {
+			if how != "interrupted" {
 				fixture.Must(t, cmd.Process.Kill())
-				_ = cmd.Wait()
+				if _ = cmd.Wait(); how != "killed" {
+					installed := filepath.Join(users, "profile", "BepInEx", "plugins", "Marker.dll")
+					fixture.Must(t, cmp.Or(os.WriteFile(installed, []byte("newer"), 0o666), os.Chtimes(installed, time.Time{}, time.Now().Add(time.Hour))))
+					defer func() {
+						if now, _ := os.ReadFile(installed); string(now) != "newer" {
+							t.Errorf("recovery made the user's newer build %q", now)
+						}
+					}()
+				}
 				if output, code := s.run(t, "recover", "--sim"); code != 0 || !strings.Contains(output, "killed") {
 					t.Fatalf("recover exited with %d:\n%s", code, output)
 				}
@@ -150,7 +158,7 @@ func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 					t.Errorf("vtlua ended with %v", cmd.ProcessState)
 				}
 			}
-			if after, _ := listing(users); after != before {
+			if after, _ := listing(users); after != before && how != "killed, and the user builds" {
 				t.Errorf("before:\n%s\nafter:\n%s", before, after)
 			}
 		})

@@ -14,7 +14,7 @@ import (
 )
 
 type initCommand struct {
-	Mod string `arg:"" optional:"" help:"The mod's DLL, or the folder that it is built in (default: found in this folder)."`
+	Mod string `arg:"" optional:"" help:"The mod's DLL or zip, or the folder that it is built in (default: found in this folder)."`
 }
 
 func (c initCommand) Run(a *app.App) error {

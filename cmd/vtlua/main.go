@@ -29,13 +29,14 @@ type commandLine struct {
 	Merge   mergeCommand   `cmd:"" help:"Make one result of the shards of a test run."`
 	Run     runCommand     `cmd:"" help:"Run one script."`
 	Regress regressCommand `cmd:"" help:"Run the same tests on two builds, and say what changed."`
+	Bisect  bisectCommand  `cmd:"" help:"Find the other mods with which the tests fail."`
 	Smoke   smokeCommand   `cmd:"" help:"See whether a mod loads, patches and runs with clean logs."`
 	Check   checkCommand   `cmd:"" help:"List every problem that shows without starting a game."`
 	Compat  compatCommand  `cmd:"" help:"Say what a game update broke in mods, without starting the game."`
 	Init    initCommand    `cmd:"" help:"Write a project, a first test and the editor's completion."`
 	Bake    bakeCommand    `cmd:"" help:"Save a session's generated world as a fixture."`
 	Repl    replCommand    `cmd:"" help:"Open a Lua prompt in a game."`
-	Inspect inspectCommand `cmd:"" help:"Say what a DLL, a world, a log or an install holds."`
+	Inspect inspectCommand `cmd:"" help:"Say what a DLL, a zip, a world, a log or an install holds."`
 	Setup   setupCommand   `cmd:"" help:"Store ValheimCLI and the BepInEx pack for this machine."`
 	Recover recoverCommand `cmd:"" help:"Undo what an interrupted run left."`
 	Agent   agentCommand   `cmd:"" help:"Serve a run on another machine, which starts this through ssh."`

@@ -8,7 +8,7 @@ import (
 
 type regressCommand struct {
 	suite.Selection
-	Parent        string   `placeholder:"MOD" help:"The build before the change: a DLL, or a folder with its assets."`
+	Parent        string   `placeholder:"MOD" help:"The build before the change: a DLL, a folder with its assets, or a zip."`
 	ParentRev     string   `placeholder:"REV" help:"Build this git revision as the parent, and the working tree as the candidate."`
 	Candidate     string   `placeholder:"MOD" help:"The build with the change (default: the project's mod)."`
 	Inputs        string   `placeholder:"FILE" help:"A regression.json that pins both builds and all else, in place of --parent and --candidate."`

@@ -2,7 +2,15 @@
 
 package main
 
-import "testing"
+import (
+	"archive/zip"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"vtlua/internal/fixture"
+)
 
 func TestWatchBuildsASavedSourceAndRunsNoTestOnAFailedBuild(t *testing.T) {
 	builds := func(name string) string { return "copy $MARKER/builds/" + name + "/Marker.dll bin/Marker.dll" }
@@ -23,4 +31,21 @@ func TestWatchBuildsASavedSourceAndRunsNoTestOnAFailedBuild(t *testing.T) {
 	w.save("Mod.cs", "fail error CS0103")
 	w.expect("until the mod builds")
 	w.end("q", 1)
+}
+
+func TestWatchWaitsForAWholeZip(t *testing.T) {
+	zipOf := func(build string) string {
+		var packed strings.Builder
+		w := zip.NewWriter(&packed)
+		fixture.Must(t, errors.Join(w.AddFS(os.DirFS(inRepo("examples/marker/builds/"+build))), w.Close()))
+		return packed.String()
+	}
+	w := startWatch(t, map[string]string{"vtlua.lua": strings.Replace(buildable["vtlua.lua"], "bin/Marker.dll", "Marker.zip", 1),
+		"a_spec.lua": buildable["a_spec.lua"], "Marker.zip": zipOf("parent")}, "")
+	w.next("FAILED")
+	w.save("Marker.zip", zipOf("candidate")[:500])
+	w.expect("Marker.zip is not completely written")
+	w.save("Marker.zip", zipOf("candidate"))
+	w.next("Marker.zip changed", "PASSED")
+	w.end("q", 0)
 }

@@ -53,12 +53,14 @@ func (b Builder) Revision(ctx context.Context, r Revision) (string, error) {
 		if err := os.MkdirAll(dir, 0o777); err != nil { // the revision may be older than the project's folder
 			return err
 		}
-		// A committed or copied DLL must not pass for the build's.
-		if _, inside := files.Below(mod, checkout); inside && files.IsFile(mod) {
-			_ = os.Remove(mod) // else its time tells
+		installed := b.installed(sources)
+		if _, inside := files.Below(mod, checkout); !inside { // both builds write the same file
+			installed.Places = append(installed.Places, filepath.Dir(mod))
+		} else if files.IsFile(mod) {
+			_ = os.Remove(mod) // a committed DLL could pass for up to date; if it stays, its time tells
 		}
 		before := written(mod)
-		return protecting(ctx, es, b.installed(sources), func() error {
+		return protecting(ctx, es, installed, func() error {
 			// MSBuild's processes would stay, and on Windows keep the folder from being removed.
 			if err := b.run(ctx, es, dir, "build-parent", "MSBUILDDISABLENODEREUSE=1"); err != nil {
 				return err

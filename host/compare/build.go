@@ -13,11 +13,14 @@ import (
 	"vtlua/host/base/files"
 	"vtlua/host/config/spec"
 	"vtlua/host/formats/bepinex"
+	"vtlua/host/machine/modmanager"
 )
 
 // build is an arm: a DLL or a mod's folder, or for a control nothing at all.
 type build struct {
 	spec.Build
+	zip    *modmanager.Zip // that it was unpacked from, if it was
+	source string          // the path that named it
 
 	// Known once it is identified.
 	hashes   digest.Sums // a folder has no MD5
@@ -53,13 +56,20 @@ func hashTree(path string) (digest.Sums, error) {
 	return digest.Sums{SHA256: fmt.Sprintf("%x", listing.Sum(nil))}, err
 }
 
+func (b *build) hash() (digest.Sums, error) {
+	if b.zip != nil {
+		return hashTree(b.zip.Dir)
+	}
+	return hashTree(b.Path)
+}
+
 // identify leaves what cannot be read to the session's check, which sees the
 // build among all that it is staged with.
 func (b *build) identify(ctx context.Context) {
 	if b.Path == "" {
 		return
 	}
-	b.hashes, _ = hashTree(b.Path)
+	b.hashes, _ = b.hash()
 	dlls, _ := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{b.File}})
 	var guids, versions []string
 	for _, dll := range dlls {
@@ -88,7 +98,7 @@ func (b *build) unchanged() error {
 	if b.Path == "" || b.SHA256 != "" { // staging checks a pinned one
 		return nil
 	}
-	now, err := hashTree(b.Path)
+	now, err := b.hash()
 	if err == nil && now != b.hashes {
 		err = fault.New(fault.Refused, "%s changed while it was being read", b.Shown).WithFix("run again once the build has finished")
 	}

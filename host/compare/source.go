@@ -14,6 +14,7 @@ import (
 	"vtlua/host/config/valheimtesting"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine"
+	"vtlua/host/machine/modmanager"
 	"vtlua/host/run"
 	"vtlua/host/session"
 )
@@ -102,7 +103,14 @@ func OfProject(games *session.Games, p *project.Project, given Builds) (*Arms, e
 			return nil, err
 		}
 		in := spec.Input{Role: spec.RoleMod, File: bepinex.File{Label: "--" + arm[0], Shown: arm[1], Path: path, Plugin: true}}
-		builds = append(builds, buildsOf(spec.Build{Arm: arm[0], Input: in})...)
+		b := &build{Build: spec.Build{Arm: arm[0], Input: in}, source: path}
+		if modmanager.IsZip(path) {
+			if b.zip, err = modmanager.Unpack(path); err != nil {
+				return nil, fault.At(b.Label+": "+b.Shown, err)
+			}
+			b.Path = b.zip.Plugins
+		}
+		builds = append(builds, b)
 	}
 	if given.ParentCommit != "" {
 		builds[0].Commit, builds[0].Label, builds[0].Shown = &given.ParentCommit, "--parent-rev", filepath.Base(given.Parent)
@@ -111,7 +119,7 @@ func OfProject(games *session.Games, p *project.Project, given Builds) (*Arms, e
 	names := []string{decode.Path(*p.Mod).In(p.Dir), builds[1].Path, builds[0].Path}
 	for _, b := range builds {
 		alike := func(path string) bool {
-			return path != "" && strings.EqualFold(filepath.Ext(path), ".dll") != files.IsDir(b.Path)
+			return path != "" && !modmanager.IsZip(path) && strings.EqualFold(filepath.Ext(path), ".dll") != files.IsDir(b.Path)
 		}
 		if i := slices.IndexFunc(names, alike); i >= 0 {
 			b.InstallAs = filepath.Base(names[i])
@@ -129,7 +137,11 @@ type swapped struct {
 func (s swapped) needed() []string { return s.given.Sessions }
 
 func (s swapped) session(m *machine.Machine, b *build, name string) (*spec.Session, error) {
-	described, err := s.project.Spec(m, name)
+	p := s.project
+	if *p.Mod != "" {
+		p = p.WithMod(b.source, b.Label, b.zip)
+	}
+	described, err := p.Spec(m, name)
 	found := fault.Problems{err}
 	for n, g := range described.Games {
 		found.Refuse(!g.Disposable(), g.Label, "is attached or runs in place, and each arm needs a fresh game of its own",

@@ -9,9 +9,9 @@ local project = {}
 
 ---What `vtlua.lua` returns. Paths start at its folder.
 ---@class vt.Project
----@field mod string|false a DLL, or a folder with its assets
+---@field mod string|false a DLL, a folder with its assets, or a Thunderstore zip
 ---@field build? string[] the command that builds the mod, for `--build` and `--parent-rev`: `{ "dotnet", "build", "-c", "Release" }`
----@field plugins? vt.Paths DLLs, folders, or packages of the `--profile` such as `"ValheimModding-Jotunn"`
+---@field plugins? vt.Paths DLLs, folders, zips, or packages of the `--profile` such as `"ValheimModding-Jotunn"`
 ---@field patchers? vt.Paths preloader patchers
 ---@field configs? vt.Paths files or folders for `BepInEx/config`
 ---@field probe? vt.Paths test plugins, staged wherever the mod is

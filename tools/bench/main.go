@@ -49,6 +49,7 @@ var groups = []group{
 	{"dll", dllRows, false},
 	{"inputs", inputRows, false},
 	{"world", worldRows, false},
+	{"bisect", bisectRows, false},
 }
 
 func main() {

@@ -234,7 +234,7 @@ func (s *search) confirm() (bool, error) {
 			return false, err
 		}
 	}
-	repeats := len(s.Culprits) + 1
+	repeats := min(len(s.Culprits)+1, 2)
 	if s.hintsHeld && len(s.Culprits) == 1 { // chance would hardly have picked the suspect
 		repeats = 0
 	}

@@ -7,6 +7,7 @@
 package changes
 
 import (
+	"archive/zip"
 	"crypto/sha256"
 	"errors"
 	"io"
@@ -177,6 +178,13 @@ func inspect(path string, known File) (file File, found bool) {
 	if file.Unfinished == nil && IsDLL(path) {
 		if _, err := bepinex.Read(path); !errors.Is(err, bepinex.ErrNative) {
 			file.Unfinished = err
+		}
+	}
+	if file.Unfinished == nil && strings.EqualFold(filepath.Ext(path), ".zip") {
+		if whole, err := zip.OpenReader(path); errors.Is(err, zip.ErrFormat) {
+			file.Unfinished = err
+		} else if whole != nil {
+			whole.Close()
 		}
 	}
 	return file, true

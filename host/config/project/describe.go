@@ -21,8 +21,11 @@ func (p *Project) ModDLLs(ctx context.Context) ([]bepinex.DLL, error) {
 	if *p.Mod == "" {
 		return nil, nil
 	}
-	mod := p.input("mod", FileName+": mod", Entry{Path: decode.Path(*p.Mod), flag: p.modFlag})
-	return bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{mod.File}, Process: "valheim"})
+	mod, err := p.pluginsOf(p.input("mod", FileName+": mod", Entry{Path: decode.Path(*p.Mod), flag: p.modFlag}))
+	if err != nil {
+		return nil, err
+	}
+	return bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{mod}, Process: "valheim"})
 }
 
 // Declared reads the plugins of the project's mod.

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
+	"vtlua/host/config/spec"
 	"vtlua/host/formats/bepinex"
 	"vtlua/host/machine/install"
 	"vtlua/host/machine/modmanager"
@@ -66,7 +66,8 @@ func entriesOf(paths []string) (entries Paths) {
 func (p *Project) identities(ctx context.Context, entries ...Entry) (all []string) {
 	for _, e := range entries {
 		var guids, assemblies []string
-		dlls, _ := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{p.input("plugin", "", e).File}}) // a boot judges them
+		file, _ := p.pluginsOf(p.input("plugin", "", e)) // a boot judges it
+		dlls, _ := bepinex.Check(ctx, bepinex.Set{Plugins: []bepinex.File{file}})
 		for _, dll := range dlls {
 			assemblies = append(assemblies, "/"+dll.Name)
 			for _, plugin := range dll.Plugins {
@@ -90,21 +91,27 @@ func (p *Project) fillGaps(ctx context.Context, profiles, projects Paths) Paths 
 	return append(profiles, slices.DeleteFunc(slices.Clone(projects), func(e Entry) bool { return overlaps(p.identities(ctx, e), present) })...)
 }
 
-// unsetConfigs are the profile's configs that the project does not have. The
-// loader's and ValheimCLI's are the run's own.
+// unsetConfigs are the profile's configs that the project does not have.
 func (p *Project) unsetConfigs(paths []string) Paths {
-	taken := []string{"BepInEx.cfg", install.CLIConfigFile}
+	var own []spec.Input
 	for _, e := range p.Configs {
-		path := e.Path.In(p.Dir)
-		if !files.IsDir(path) {
-			taken = append(taken, cmp.Or(e.As, filepath.Base(path)))
+		own = append(own, p.input(spec.RoleConfig, "", e))
+	}
+	return entriesOf(slices.DeleteFunc(paths, func(path string) bool { return isSet(own, filepath.Base(path)) }))
+}
+
+// isSet reports whether a name in BepInEx/config is taken. The loader's and ValheimCLI's are the run's own.
+func isSet(configs []spec.Input, name string) bool {
+	taken := []string{"BepInEx.cfg", install.CLIConfigFile}
+	for _, in := range configs {
+		if in.InFolder || !files.IsDir(in.Path) {
+			taken = append(taken, in.Name())
+			continue
 		}
-		inside, _ := os.ReadDir(path) // none in a file
+		inside, _ := os.ReadDir(in.Path) // staging says what cannot be read
 		for _, file := range inside {
 			taken = append(taken, file.Name())
 		}
 	}
-	return entriesOf(slices.DeleteFunc(paths, func(path string) bool {
-		return slices.ContainsFunc(taken, func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) })
-	}))
+	return slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) })
 }

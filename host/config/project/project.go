@@ -16,6 +16,7 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/formats/logs"
+	"vtlua/host/machine/modmanager"
 )
 
 // FileName is the name of a project's file.
@@ -54,9 +55,10 @@ type Project struct {
 	LuaPath            Paths
 	Bridge             bool
 
-	Rules   *logs.Rules `decode:"-"`
-	uid     string      // of a seeded world, the same in every boot
-	modFlag string      // what gave Mod, when the command line did
+	Rules   *logs.Rules     `decode:"-"`
+	uid     string          // of a seeded world, the same in every boot
+	modZip  *modmanager.Zip // what Mod held when a comparison began
+	modFlag string          // what gave Mod, when the command line did
 }
 
 // Patches are the Harmony patches that `vtlua smoke` requires.

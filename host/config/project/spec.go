@@ -86,13 +86,13 @@ func (p *Project) mods(m *machine.Machine, field string, own Own) (*spec.Mods, e
 	for _, entry := range configs {
 		mods.Configs = append(mods.Configs, p.input(spec.RoleConfig, label, entry))
 	}
-	return mods, errors.Join(problems...)
+	return mods, errors.Join(append(problems, p.installZips(m, mods))...)
 }
 
 func (p *Project) input(role, label string, entry Entry) spec.Input {
 	in := spec.Input{Role: role, File: bepinex.File{Label: cmp.Or(entry.flag, label+entry.label), Shown: string(entry.Path),
 		Path: entry.Path.In(p.Dir), InstallAs: entry.As, Plugin: role == spec.RoleMod || role == spec.RoleProbe, InFolder: entry.flag == profileFlag}}
-	if in.InFolder {
+	if in.Other = entry.flag == profileFlag || entry.flag == withFlag; in.InFolder {
 		in.Shown = filepath.Base(filepath.Dir(in.Path)) + "/" + filepath.Base(in.Path)
 	}
 	return in
@@ -109,6 +109,11 @@ func (p *Project) addPlugin(m *machine.Machine, mods *spec.Mods, label string, e
 		return fault.At(in.Label, fault.New(fault.Refused, "%s is no file or folder of the project, and no mod manager's profile is selected", in.Shown).
 			WithFix("pass --profile NAME to take the package from r2modman, Thunderstore Mod Manager or Gale"))
 	}
+	return p.addPackage(m, mods, in)
+}
+
+// addPackage takes from the profile the package that in shows.
+func (p *Project) addPackage(m *machine.Machine, mods *spec.Mods, in spec.Input) error {
 	profile, err := modmanager.Find(m, p.Profile)
 	if err != nil {
 		return err

@@ -19,6 +19,9 @@ type Mods struct {
 	Strict                     bool              // pinned inputs, of which nothing is only a warning
 	CLI                        Input             // by default the machine's ValheimCLI
 	Manifest                   string            // of CLI
+
+	Zips     []string // the archives that inputs were unpacked from
+	Warnings error    // of reading the inputs
 }
 
 // The roles of inputs, as run-manifest.json names them.
@@ -35,6 +38,7 @@ type Input struct {
 	bepinex.File
 	Role   string
 	SHA256 string // "" accepts any
+	Other  bool   // the command line added it to what the project names
 }
 
 // Build is one build of a mod among several that are compared. Commit is only a label.

@@ -5,9 +5,11 @@ import (
 	"strings"
 )
 
-// HookGenPatcher writes MMHOOK_<assembly>.dll into plugins at each start, with
-// this library, which is staged beside it.
-const hookGenerator, hookPrefix = "monomod.runtimedetour.hookgen", "mmhook_"
+// HookGenerator is the library, in lower case, with which HookGenPatcher writes
+// MMHOOK_<assembly>.dll into plugins at each start. It is staged beside that patcher.
+const HookGenerator = "monomod.runtimedetour.hookgen"
+
+const hookPrefix = "mmhook_"
 
 // checkReferences looks for the assemblies that each DLL refers to. Mono loads
 // one only when a method that uses it first runs, so a missing one keeps a
@@ -33,7 +35,7 @@ func (c *checker) checkReferences(dlls []DLL) {
 			case provided[name] == asFile:
 			// BepInEx loads a plugin's DLL under any name, but seeks base classes before it loads any.
 			case !bases[name] && (optional[name] || isRenamed && len(renamed.Plugins) > 0):
-			case !bases[name] && !c.Strict && (provided[name] == atRunTime || IsHooks(name) && c.findable[hookGenerator] != nil):
+			case !bases[name] && !c.Strict && (provided[name] == atRunTime || IsHooks(name) && c.findable[HookGenerator] != nil):
 			case isRenamed:
 				c.warnIf(renamed.InFolder && !bases[name], renamed.Label, "name the file "+file,
 					"%s references the assembly %s, which the game seeks as %s, and it is staged as %s", d.Shown, word(reference), file, renamed.InstallAs)

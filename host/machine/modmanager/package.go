@@ -128,8 +128,7 @@ func (p *Profile) missing(name string) error {
 		return err.WithFix("install it in the mod manager")
 	}
 	// The author is the part that people forget, and it may be the longer one.
-	title := func(full string) string { return full[strings.LastIndexByte(full, '-')+1:] }
-	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(title(k), title(name)) }); i >= 0 {
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(Title(k), Title(name)) }); i >= 0 {
 		name = known[i]
 	}
 	return err.WithFix("%s", fault.SuggestOr(name, known, "if it is not there yet, install it in the mod manager"))

@@ -56,7 +56,7 @@ func (s Store) storeFolder(ctx context.Context, source string) (Piece, error) {
 			if err := fault.Ended(ctx); err != nil {
 				return err
 			}
-			if err := write(filepath.Join(fresh, name), 0, func() (io.ReadCloser, error) { return os.Open(filepath.Join(source, name)) }); err != nil {
+			if err := files.Save(filepath.Join(fresh, name), 0, func() (io.ReadCloser, error) { return os.Open(filepath.Join(source, name)) }); err != nil {
 				return fault.New(fault.Failed, "cannot copy %s: %w", name, err)
 			}
 		}

@@ -2,11 +2,6 @@ package setup
 
 import (
 	"context"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -34,28 +29,10 @@ func unpack(ctx context.Context, raw []byte, landmark, dir string) error {
 			return err
 		}
 		if name, inside := strings.CutPrefix(name, roots[0]); inside {
-			if err := write(filepath.Join(dir, name), file.Mode(), file.Open); err != nil {
-				return fault.New(fault.Failed, "cannot unpack %s: %w", path.Base(name), err)
+			if err := archive.Extract(file, filepath.Join(dir, name)); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
-}
-
-// write makes a new file, which is executable if mode is.
-func write(target string, mode fs.FileMode, open func() (io.ReadCloser, error)) error {
-	from, err := open()
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-		return err
-	}
-	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644|mode&0o111)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Sync(), to.Close())
 }

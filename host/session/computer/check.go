@@ -27,6 +27,7 @@ func (c *Local) Check(ctx context.Context, described *spec.Game) Checked {
 	}
 	var modsErr error
 	if !g.FromPlan() {
+		warnings.Add("", g.Mods.Warnings)
 		_, modsErr = g.readMods(ctx, func(warning error) { warnings.Add("", warning) })
 		if modsErr == nil {
 			warnings.Add("", g.checkCompat(ctx))
