@@ -18,11 +18,22 @@ import (
 
 // startOwned launches the game and waits until it is pinned. Only the waits end
 // with waits: a mutation that was cut short would be an unknown outcome.
-func (g *Game) startOwned(ctx, waits context.Context, b *boot) error {
+func (g *Game) startOwned(ctx, waits context.Context, b *boot) (err error) {
 	life, err := g.launch(waits, b)
 	if err != nil {
 		return err
 	}
+	defer func() {
+		// A game that crashes closes its socket a moment before it is seen to exit.
+		if fault.Is(err, fault.Refused, fault.Failed) && !b.failedByLog.Load() {
+			select {
+			case <-life.Done():
+				err = fault.Ended(life)
+			case <-waits.Done():
+			case <-time.After(time.Second):
+			}
+		}
+	}()
 	if err := g.awaitStart(waits, life, b); err != nil {
 		return g.inKeptLog(b, err)
 	}
@@ -70,13 +81,6 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 		return err
 	}
 	if err := g.connect(starting, life, b); err != nil {
-		// A game that crashes closes its socket a moment before it is seen to exit.
-		select {
-		case <-life.Done():
-			return fault.Ended(life)
-		case <-starting.Done():
-		case <-time.After(time.Second):
-		}
 		return err
 	}
 	a := b.console
