@@ -90,7 +90,7 @@ func defaultMods(a *app.App) (paths []string, _ error) {
 			return nil, err
 		}
 		for _, g := range described.Games {
-			for _, in := range slices.Concat(g.Mods.Plugins, g.Mods.Patchers) {
+			for _, in := range g.Mods.Code() {
 				paths = append(paths, in.Path)
 			}
 		}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/base/files"
 	"vtlua/host/formats/bepinex"
 )
 
@@ -50,6 +52,13 @@ type Build struct {
 
 // Name is what it is staged as.
 func (in Input) Name() string { return cmp.Or(in.InstallAs, filepath.Base(in.Path)) }
+
+// Code lists the plugins and patchers, without the single files that are only a mod's assets.
+func (m *Mods) Code() []Input {
+	return slices.DeleteFunc(slices.Concat(m.Plugins, m.Patchers), func(in Input) bool {
+		return !in.Plugin && !strings.EqualFold(filepath.Ext(in.Name()), ".dll") && files.IsFile(in.Path)
+	})
+}
 
 // Inputs lists every input, for changing in place. m may be nil.
 func (m *Mods) Inputs() (all []*Input) {

@@ -14,7 +14,7 @@ import (
 // checkCompat holds the game's mods against its install and each other. It
 // refuses nothing, since code that is broken may never run.
 func (g game) checkCompat(ctx context.Context) (warnings error) {
-	inputs := slices.Concat(g.Mods.Plugins, g.Mods.Patchers)
+	inputs := g.Mods.Code()
 	if len(inputs) == 0 {
 		return nil
 	}
