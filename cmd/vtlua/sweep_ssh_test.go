@@ -133,8 +133,12 @@ func TestSweepOfLostLinks(t *testing.T) {
 				return "agent killed, " + outcome
 			}})
 		}
-		for packet := 1; packet <= int(r.host.Packets.Load()); packet += 3 {
-			cases = append(cases, p.troubles(fmt.Sprint(name, "/%s/", packet), packet, record)...)
+		for packet := 1; packet <= int(r.host.Packets.Load()); packet++ {
+			troubles := p.troubles(fmt.Sprint(name, "/%s/", packet), packet, record)
+			if packet%3 != 1 { // the cut alone, which is the quickest
+				troubles = troubles[:1]
+			}
+			cases = append(cases, troubles...)
 		}
 	}
 	sweep(t, 4, cases)

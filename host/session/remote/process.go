@@ -70,16 +70,18 @@ func (s *staged) Start(ctx context.Context, kept computer.Kept) (_ computer.Proc
 	p.info = computer.Info{PID: answer.PID, Started: answer.Started, Stdout: p.copies[stdout], Stderr: p.copies[stderr],
 		BepInEx: logs.Follow(p.copies[bepinexLog]), Unity: logs.Follow(p.copies[unityLog]), Mods: s.mods(), CatchUp: p.catchUp}
 	_, p.news, err = followCall.Open(context.Background(), s.link, s.id)
-	go func() {
-		defer close(p.exited)
-		if err == nil {
-			err = p.listen()
-		}
-		if err != nil {
-			p.exit = computer.Exit{Code: -1, Unknown: s.local(err)}
-		}
-	}()
+	go p.follow(err) // it runs, so it must be stopped in any case
 	return p, nil
+}
+
+func (p *started) follow(err error) {
+	defer close(p.exited)
+	if err == nil {
+		err = p.listen()
+	}
+	if err != nil {
+		p.exit = computer.Exit{Code: -1, Unknown: p.local(err)}
+	}
 }
 
 // mods are this machine's copies of the DLLs, from which a finding's mod is told.
