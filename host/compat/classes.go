@@ -14,7 +14,11 @@ func (c *checker) checkClasses() {
 				f.usedBy(classUser(t))
 			}
 		}
-		if t.Interface() {
+		// Most classes have nothing from outside but .NET's basic classes and interfaces, which stay as they are.
+		changeable := func(other *dotnet.TypeRef) bool {
+			return other.Assembly != "mscorlib" && other.Assembly != "netstandard"
+		}
+		if t.Interface() || t.Base() == nil || !changeable(t.Base()) && !slices.ContainsFunc(t.Interfaces(), changeable) {
 			continue
 		}
 		line := c.lineage(t)

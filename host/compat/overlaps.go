@@ -41,6 +41,10 @@ func overlaps(patches []patch) []Overlap {
 	}
 	all := []Overlap{}
 	for method, patches := range byTarget {
+		if !slices.ContainsFunc(patches, func(p patch) bool { return p.mod != patches[0].mod }) ||
+			!slices.ContainsFunc(patches, func(p patch) bool { return p.rewrites() || p.skips() }) {
+			continue
+		}
 		// Two copies of a mod are one mod, of which BepInEx loads one.
 		mods, rewriting, skipped := map[string]*dll{}, map[string]bool{}, false
 		var listed []OverlapPatch

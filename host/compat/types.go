@@ -115,7 +115,9 @@ func (l *library) mayBeEnum(t *dotnet.TypeRef) bool {
 
 // unrelated reports whether a value of one type surely makes no sense as the other.
 func (l *library) unrelated(a, b *dotnet.TypeRef) bool {
-	a, b = a.Value(), b.Value()
+	if a, b = a.Value(), b.Value(); l.sameValue(a, b) {
+		return false
+	}
 	if isBuiltIn(a) && l.mayBeEnum(b) || isBuiltIn(b) && l.mayBeEnum(a) || l.mayBeInterface(a) && !isBuiltIn(a) && !isBuiltIn(b) {
 		return false
 	}
