@@ -46,16 +46,28 @@ func (g *Game) CheckPasswordSource() error {
 // as SKIP_PASSWORD is a switch.
 const shortestPassword = 5
 
+// passwordWords end the names of flags and variables that hold one, as in SERVER_PASS.
+const passwordWords = "password|passwd|pass|token|secret"
+
 // Passwords lists every password that the description holds.
 func (g *Game) Passwords() []string {
 	found := []string{g.WorldPassword}
-	for i := 1; i < len(g.Arguments); i++ {
-		if passwordFlag().MatchString(g.Arguments[i-1]) {
-			found = append(found, g.Arguments[i])
+	for i, argument := range g.Arguments {
+		flag := passwordFlag().FindStringSubmatch(argument)
+		if flag == nil {
+			continue
+		}
+		value := flag[2]
+		if value == "" && i+1 < len(g.Arguments) {
+			value = g.Arguments[i+1]
+		}
+		// Only a flag that says "password" is sure to be no switch.
+		if strings.EqualFold(flag[1], "password") && flag[2] == "" || len(value) >= shortestPassword && !strings.HasPrefix(value, "-") {
+			found = append(found, value)
 		}
 	}
 	for name, value := range g.Variables {
-		if strings.Contains(strings.ToLower(name), "passw") && len(value) >= shortestPassword {
+		if passwordVariable().MatchString(name) && len(value) >= shortestPassword {
 			found = append(found, value)
 		}
 	}
@@ -63,8 +75,11 @@ func (g *Game) Passwords() []string {
 }
 
 var (
-	// The game's flag, and those that mods add, such as --rcon-password.
-	passwordFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\s*[-+/][\w.-]*password\s*$`) })
+	// The game's flag, and those that mods add, such as --rcon-password and -adminpass=..., with the value if it follows.
+	passwordFlag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\s*[-+/][\w.-]*(` + passwordWords + `)(?:[\s=:]+(.*?))?\s*$`)
+	})
+	passwordVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)passw|(?:` + passwordWords + `)$`) })
 	// A flag of the game that shares its argument with other text.
 	joinedFlag = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^|\s)[-+/]+(password)[\s=:]|\s-+(password)$|^\s*-+(public|world|name|port)[\s=]`)
