@@ -51,8 +51,12 @@ func (s search) doubtAbsent(L *lua.LState, actual lua.LValue) error {
 }
 
 func mistakeCaught(raised lua.LValue) error {
+	fix := "correct it"
+	if e := vm.ErrorOf(raised); e != nil && e.Fix != "" {
+		fix += " (" + e.Fix + ")"
+	}
 	return vm.Mistake("the function failed by a mistake of its own: %s", vm.Pretty(raised)).
-		WithFix("correct it; if that error is the one you expect, write assert.error_matches(fn, pattern)")
+		WithFix("%s; if that error is the one you expect, write assert.error_matches(fn, pattern)", fix)
 }
 
 // otherErrorCaught is for has_no.errors(fn, "my message"), whose second argument is the expected error.

@@ -41,8 +41,8 @@ var assertions = map[string]assertion{
 	"match_error":        {2, "fn, pattern", raisesMatching},
 	"matches_error":      {2, "fn, pattern", raisesMatching},
 	"returned_arguments": {1, "count, ...", returned},
-	"truthy":             {1, "value", is("truthy", lua.LVAsBool)},
-	"falsy":              {1, "value", is("falsy", lua.LVIsFalse)},
+	"truthy":             {1, "value", isTruthy("truthy", lua.LVAsBool)},
+	"falsy":              {1, "value", isTruthy("falsy", lua.LVIsFalse)},
 	"true":               {judge: is("true", func(v lua.LValue) bool { return v == lua.LTrue })},
 	"false":              {judge: is("false", func(v lua.LValue) bool { return v == lua.LFalse })},
 	"nil":                {judge: is("nil", func(v lua.LValue) bool { return v == lua.LNil })},
@@ -68,6 +68,14 @@ func is(what string, test func(lua.LValue) bool) func(*lua.LState) verdict {
 	return func(L *lua.LState) verdict {
 		actual := L.Get(1)
 		return verdict{holds: test(actual), message: L.Get(2), explain: func(not string) string { return contrast(not+what, actual) }}
+	}
+}
+
+func isTruthy(what string, test func(lua.LValue) bool) func(*lua.LState) verdict {
+	return func(L *lua.LState) verdict {
+		v, actual := is(what, test)(L), L.Get(1)
+		v.doubt = when(vm.SpellsFalse(actual) && L.ResultsDropped(), func() error { return vm.FalseAsText(actual) })
+		return v
 	}
 }
 

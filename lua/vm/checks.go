@@ -47,6 +47,17 @@ func ReturnsValue(fn *lua.LFunction) bool {
 	})
 }
 
+// SpellsFalse reports whether value is false as the game and its settings print it, which to Lua is true.
+func SpellsFalse(value lua.LValue) bool {
+	return value == lua.LString("False") || value == lua.LString("false")
+}
+
+// FalseAsText is the failure of a check that would pass because of SpellsFalse.
+func FalseAsText(value lua.LValue) error {
+	return fault.New(fault.Assertion, "got the text %s, which Lua takes for true as it does any text", Pretty(value)).
+		WithFix(`compare it, as in assert.equal("True", value); to check only that it is there, write assert.is_string(value)`)
+}
+
 // ErrMistake marks an error that says the script is wrong, whatever the game does.
 var ErrMistake = errors.New("a mistake in the script")
 
@@ -59,11 +70,11 @@ func Mistake(format string, args ...any) *fault.Error {
 	return fault.New(fault.Invalid, "%w", mistake{fault.New(fault.Invalid, format, args...)})
 }
 
-// IsMistake reports whether what was just raised is a Mistake, or the
-// interpreter's own error, such as for calling or indexing nil.
+// IsMistake reports whether what was just raised is a Mistake, a name that the game
+// does not know, or the interpreter's own error, such as for calling or indexing nil.
 func IsMistake(L *lua.LState, raised lua.LValue) bool {
 	if e := ErrorOf(raised); e != nil {
-		return errors.Is(e, ErrMistake)
+		return errors.Is(e, ErrMistake) || e.UnknownName
 	}
 	return raised == Of(L).runtimeError
 }

@@ -124,6 +124,9 @@ func baseError(L *lua.LState) int {
 // Assert is Lua's own assert. What it raises comes out of Call as fault.Assertion.
 func Assert(L *lua.LState) int {
 	if lua.LVAsBool(L.CheckAny(1)) {
+		if SpellsFalse(L.Get(1)) && L.ResultsDropped() {
+			return Raise(L, FalseAsText(L.Get(1)))
+		}
 		NoteAssertion(L)
 		return L.GetTop()
 	}

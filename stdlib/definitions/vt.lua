@@ -31,7 +31,8 @@ local vt = {}
 ---@field interval? number seconds between tries; 0.1
 
 ---Calls `fn` until it passes, and returns its results. It passes by returning a true value or, if it has no
----`return value` in it, by making an assertion. It is tried again after a failed assertion or an `incomplete` reading
+---`return value` in it, by making an assertion. An empty list, `0`, `""` or `"False"` is no pass, unless it asserted
+---something or you use the result. It is tried again after a failed assertion or an `incomplete` reading
 ---too; any other error ends it at once. When the time is up it raises the last failure. Since `fn` is repeated, every
 ---command that may change the game is refused inside it.
 ---@generic T

@@ -41,8 +41,10 @@ type Error struct {
 	Message string
 	Fix     string
 	Data    map[string]any // further fields for scripts, such as "readings"
-	cause   error
-	origins []Origin
+	// UnknownName says that the game lacks a command, a prefab or the like of the name given, which may be misspelt.
+	UnknownName bool
+	cause       error
+	origins     []Origin
 }
 
 // Traceback is the key in an error's Data of the author's frames: a string
@@ -68,6 +70,13 @@ func (e *Error) WithFix(format string, args ...any) *Error {
 func (e *Error) WithKind(kind Kind) *Error {
 	c := *e
 	c.Kind = kind
+	return &c
+}
+
+// ForUnknownName returns a copy of e with UnknownName set.
+func (e *Error) ForUnknownName() *Error {
+	c := *e
+	c.UnknownName = true
 	return &c
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"vtlua/host/base/fault"
@@ -34,6 +33,9 @@ func Spawn(ctx context.Context, s Scope, prefab string, at placement.Point, yaw 
 		return nil, err
 	}
 	line, err := a.Line(ctx, "OK: spawned "+prefab+" at ", "cli_spawn_piece", prefab, float32(at.X), y, float32(at.Z), float32(yaw))
+	if fault.Is(err, fault.Refused) {
+		err = s.orUnknownPrefab(ctx, prefab, err)
+	}
 	return objectID(line), err
 }
 
@@ -67,7 +69,8 @@ func Give(ctx context.Context, a *console.Actor, prefab string, count int) error
 	case err != nil:
 		return err
 	case refusal != nil && added <= 0:
-		return fault.From(refusal).WithFix("give an item prefab's exact name, and leave a free slot in the inventory")
+		return Scope{Actor: a}.orUnknownPrefab(ctx, prefab,
+			fault.From(refusal).WithFix("give an item prefab's exact name, and leave a free slot in the inventory"))
 	case added < count:
 		return fault.New(fault.Refused, "the inventory took %d of the %d %s, and the rest was dropped or lost", max(added, 0), count, prefab).
 			WithFix(`make room first: client:exec("cli_clear_inventory")`)
@@ -133,10 +136,8 @@ func requirePiece(ctx context.Context, a *console.Actor, piece, tool string) err
 			fix = fmt.Sprintf("pass { tool = %q }", p.Tool)
 		}
 	}
-	if names := prefabNames(ctx, a); len(names) > 0 && !slices.Contains(names, piece) {
-		fix = fault.Suggest(piece, names)
-	}
-	return fault.New(fault.Refused, "the %s builds no piece named %q", tool, piece).WithFix("%s", fix)
+	refusal := fault.New(fault.Refused, "the %s builds no piece named %q", tool, piece).WithFix("%s", fix)
+	return Scope{Actor: a}.orUnknownPrefab(ctx, piece, refusal)
 }
 
 // equip puts the tool in the player's hand. No command lists the inventory, so

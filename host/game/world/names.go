@@ -29,7 +29,7 @@ const allowUnknown = "if no game should have it, pass { allow_unknown = true }"
 // one. A mod may add settings, patches and content later, so for those the kind is
 // Assertion, which vt.eventually retries.
 func unknownName(kind fault.Kind, name string, known []string, format string, args ...any) error {
-	err := fault.New(kind, format, args...)
+	err := fault.New(kind, format, args...).ForUnknownName()
 	if len(known) == 0 {
 		return err.WithFix("check the spelling; %s", allowUnknown)
 	}
@@ -63,6 +63,13 @@ func (s Scope) requirePrefab(ctx context.Context, name string, opts Names) error
 	if name == "" || opts.AllowUnknown {
 		return nil
 	}
+	if known, err := s.knowsPrefab(ctx, name); known || err != nil {
+		return err
+	}
+	return unknownName(fault.Refused, strings.TrimSuffix(name, "(Clone)"), prefabNames(ctx, s.Actor), "no game of the session has a prefab named %q", name)
+}
+
+func (s Scope) knowsPrefab(ctx context.Context, name string) (bool, error) {
 	has := func(a *console.Actor) (bool, error) {
 		if a.World() == "" { // the menu has no prefabs
 			return false, nil
@@ -70,14 +77,23 @@ func (s Scope) requirePrefab(ctx context.Context, name string, opts Names) error
 		raw, err := contentNamed(ctx, a, name)
 		return slices.ContainsFunc(raw.Prefabs, func(l listing) bool { return l.Name == name }), err
 	}
-	known, err := has(s.Actor)
-	if !known && err == nil {
-		known, err = s.elsewhere(has)
+	if known, err := has(s.Actor); known || err != nil {
+		return known, err
 	}
-	if known || err != nil {
-		return err
+	return s.elsewhere(has)
+}
+
+// orUnknownPrefab marks the refusal of an action as that of an unknown name, and
+// suggests another, if no game of the session has the prefab.
+func (s Scope) orUnknownPrefab(ctx context.Context, name string, refusal error) error {
+	if known, err := s.knowsPrefab(ctx, name); known || err != nil {
+		return refusal
 	}
-	return unknownName(fault.Refused, strings.TrimSuffix(name, "(Clone)"), prefabNames(ctx, s.Actor), "no game of the session has a prefab named %q", name)
+	marked := fault.From(refusal).ForUnknownName()
+	if names := prefabNames(ctx, s.Actor); len(names) > 0 {
+		return marked.WithFix("%s", fault.Suggest(name, names))
+	}
+	return marked
 }
 
 // contentNamed is the content whose names start as this one does. The census
