@@ -99,7 +99,7 @@ namespace VtluaBridge
                 bool spreads = p.ParameterType.IsArray && p.IsDefined(typeof(ParamArrayAttribute), false);
                 if (IsOut(p) || next == arguments.Count && p.IsOptional)
                 {
-                    fit.leftOut++;
+                    fit.leftOut += IsOut(p) ? 100 : 1; // zdo.GetInt("key") is the overload with a default, and not the one with an out
                     continue;
                 }
                 Conversion conversion = next < arguments.Count && (!spreads || next == arguments.Count - 1) ? Conversion.Find(arguments[next], ValueType(p)) : null;
