@@ -62,7 +62,7 @@ func report(L *lua.LState) *evidence.Report { return run.In(vm.Context(L)).Repor
 
 // Modules are what `require` finds.
 func (e *Env) Modules() []*vm.Module {
-	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, maskedWorldModule, e.clrModule()}
+	return []*vm.Module{e.vtModule(), e.sessionModule(), e.projectModule(), e.evidenceModule(), e.regressionModule(), placementModule, playerModule, maskedWorldModule, e.clrModule()}
 }
 
 // NewVM makes an interpreter with the modules and the assertions.

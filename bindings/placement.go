@@ -7,7 +7,6 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/host/game/placement"
-	"vtlua/host/game/world"
 	"vtlua/host/session"
 	"vtlua/lua/vm"
 )
@@ -66,6 +65,22 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 		vm.Args(L, "protect(client, options)", &client, vm.Optional(&options))
 		return vm.Done(L, client.Player(L).Protect(vm.Context(L), options.Targetable))
 	},
+	"unprotect": func(L *lua.LState) int {
+		var client *Handle
+		vm.Args(L, "unprotect(client)", &client)
+		vm.Check(L, client.Actor(L).RequireCheats("placement.unprotect"))
+		return vm.Done(L, client.Player(L).Unprotect(vm.Context(L)))
+	},
+	"move": func(L *lua.LState) int {
+		var client *Handle
+		var point placement.Point
+		vm.Args(L, "move(client, point)", &client, &point)
+		vm.Check(L, client.Game(L).PermitCall(vm.Context(L), "placement.move"))
+		return vm.Result(L)(client.Game(L).Move(vm.Context(L), point, func(x, y, z float64) error {
+			_, err := runLibrary(L, "placement.move", "character.move", client, map[string]float64{"x": x, "y": y, "z": z})
+			return err
+		}))
+	},
 	"set_fly": func(L *lua.LState) int {
 		var client *Handle
 		var on bool
@@ -91,7 +106,7 @@ var placementModule = &vm.Module{Name: "vt.placement", Funcs: map[string]lua.LGF
 		var a *Handle
 		var options placement.SiteOptions
 		vm.Args(L, "find_site(actor, options)", &a, vm.Optional(&options))
-		return vm.Result(L)(world.FindSite(vm.Context(L), scope(L, a), a.Game(L).Sites, options))
+		return vm.Result(L)(a.Game(L).FindSite(vm.Context(L), options))
 	},
 	"zone_cycle": func(L *lua.LState) int {
 		var client *Handle

@@ -27,9 +27,11 @@ type Handle struct {
 	Game func(*lua.LState) *session.Game
 }
 
-func handleOf(L *lua.LState, g *session.Game) lua.LValue {
-	return actorClass.New(L, &Handle{g.Spec.Role, g.Name(), func(*lua.LState) *session.Game { return g }})
+func newHandle(g *session.Game) *Handle {
+	return &Handle{g.Spec.Role, g.Name(), func(*lua.LState) *session.Game { return g }}
 }
+
+func handleOf(L *lua.LState, g *session.Game) lua.LValue { return actorClass.New(L, newHandle(g)) }
 
 // Actor is the running game's pinned connection; it raises when the game is closed.
 func (h *Handle) Actor(L *lua.LState) *console.Actor {

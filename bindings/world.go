@@ -1,6 +1,8 @@
 package bindings
 
 import (
+	"maps"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/host/base/decode"
@@ -8,6 +10,7 @@ import (
 	"vtlua/host/game/placement"
 	"vtlua/host/game/world"
 	"vtlua/lua/vm"
+	"vtlua/stdlib/gameplay"
 )
 
 // prefixList is one string, or a list of them.
@@ -26,7 +29,13 @@ func scope(L *lua.LState, a *Handle) world.Scope {
 	return s
 }
 
-var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
+func joined(a, b map[string]lua.LGFunction) map[string]lua.LGFunction {
+	all := maps.Clone(a)
+	maps.Copy(all, b)
+	return all
+}
+
+var worldModule = &vm.Module{Name: "vt.world", Funcs: joined(worldGameplay, map[string]lua.LGFunction{
 	"objects": func(L *lua.LState) int {
 		var a *Handle
 		var point placement.Point
@@ -39,7 +48,7 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		var point placement.Point
 		options := world.CensusOptions{Radius: world.SavedRadius}
 		vm.Args(L, "containers(server, point, options)", &a, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Containers(vm.Context(L), scope(L, a), point, options))
+		return vm.Result(L)(world.Containers(vm.Context(L), scope(L, a), point, options, childContainers(L, a)))
 	},
 	"prefabs": func(L *lua.LState) int {
 		var a *Handle
@@ -113,19 +122,13 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		vm.Check(L, err)
 		return push(L, results)
 	},
-	"spawn": func(L *lua.LState) int {
-		var a *Handle
-		var prefab string
-		var point placement.Point
-		var options struct{ Yaw float64 }
-		vm.Args(L, "spawn(actor, prefab, point, options)", &a, &prefab, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Spawn(vm.Context(L), scope(L, a), prefab, point, options.Yaw))
-	},
+	"spawn": spawn,
 	"give": func(L *lua.LState) int {
 		var a *Handle
 		prefab, count := "", 1
-		vm.Args(L, "give(client, prefab, count)", &a, &prefab, vm.Optional(&count))
-		return vm.Done(L, world.Give(vm.Context(L), a.Actor(L), prefab, count))
+		options := struct{ Quality int }{1}
+		vm.Args(L, "give(client, prefab, count, options)", &a, &prefab, vm.Optional(&count), vm.Optional(&options))
+		return vm.Done(L, world.Give(vm.Context(L), a.Actor(L), prefab, count, options.Quality))
 	},
 	"place": func(L *lua.LState) int {
 		var a *Handle
@@ -133,7 +136,10 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		var point placement.Point
 		var options world.PlaceOptions
 		vm.Args(L, "place(client, piece, point, options)", &a, &piece, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Place(vm.Context(L), a.Actor(L), piece, point, options))
+		return vm.Result(L)(world.Place(vm.Context(L), a.Actor(L), piece, point, options, func() error {
+			_, err := runLibrary(L, gameplay.PlaceAtCost, "crafting.learn_piece", a, piece)
+			return err
+		}))
 	},
 	"override_sky": func(L *lua.LState) int {
 		var a *Handle
@@ -141,4 +147,4 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: map[string]lua.LGFunction{
 		vm.Args(L, "override_sky(client, sky)", &a, &sky)
 		return vm.Done(L, world.OverrideSky(vm.Context(L), a.Actor(L), sky))
 	},
-}}
+})}

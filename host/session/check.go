@@ -8,6 +8,7 @@ import (
 	"vtlua/host/machine"
 	"vtlua/host/machine/install"
 	"vtlua/host/session/remote"
+	"vtlua/stdlib/gameplay"
 )
 
 // Check finds every problem of a spec that shows without staging or starting
@@ -20,7 +21,11 @@ func Check(ctx context.Context, m *machine.Machine, described *spec.Session, inP
 	if err != nil {
 		return err, nil
 	}
-	return complete(ctx, on, described, nil)
+	problems, warnings = complete(ctx, on, described, nil)
+	for _, g := range described.Games {
+		warnings = errors.Join(warnings, gameplay.Warning(gameplayBreaks(ctx, on[g], g)))
+	}
+	return problems, fault.Distinct(warnings)
 }
 
 // complete fills in s for one boot, and checks it.

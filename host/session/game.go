@@ -19,6 +19,7 @@ import (
 	"vtlua/host/run/evidence"
 	"vtlua/host/session/computer"
 	"vtlua/host/session/gamelog"
+	"vtlua/stdlib/gameplay"
 )
 
 // Game is one client or dedicated server of a session, through all its restarts.
@@ -46,6 +47,9 @@ type boot struct {
 	player  *placement.Player
 	bridge  *clr.Client
 	log     *logs.Follower // BepInEx's; nil if it cannot be read from here
+
+	compared bool             // its install has been held against the members that the gameplay calls use
+	breaks   []gameplay.Break // what that found
 
 	// Of an owned game.
 	process   computer.Process

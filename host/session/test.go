@@ -104,6 +104,9 @@ func (games *Games) checkAfter(ctx context.Context, test *run.Test, failure erro
 			defer cancel()
 		}
 		b.bridge.EndTest(checking)
+		if err := b.player.Reprotect(checking); err != nil {
+			return err
+		}
 		mark, err := b.console.Mark(checking)
 		if err == nil {
 			b.logs.End(test, mark)

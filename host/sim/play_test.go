@@ -146,8 +146,10 @@ func TestActingAndObserving(t *testing.T) {
 		cli_build_place_at wood_pole 20 ` + height + ` 20 => Equip a hammer first
 		cli_give_item Hammer => ^OK: added item prefab=Hammer name=\$item_hammer stack=1 quality=1$
 		cli_equip_item hamm => prefab=Hammer .* already=False
-		cli_build_place_at chest_w 20 ` + height + ` 20 => code=missing_requirements
+		cli_build_place_at chest_w 20 ` + height + ` 20 => is not selectable
 		cli_give_item Wood 5 => stack=5
+		cli_build_place_at chest_w 20 ` + height + ` 20 => code=missing_requirements
+		cli_spawn_piece piece_workbench 30 ` + height + ` 20 0 => ^OK: spawned
 		cli_build_place_at chest_w 20 ` + height + ` 20 => ^OK: placed prefab=piece_chest_wood
 		cli_call Player.m_localPlayer.GetInventory.CountItems "$item_wood" => ^VALUE 3\nOK: CALL .* type=int$
 		cli_build_place_at chest_w 20 ` + height + ` 20 0 nocost => code=occupied

@@ -184,7 +184,13 @@ func worldActions() map[string]func(*lua.LState, game.ModWorld) int {
 			var id, key string
 			var value lua.LValue
 			vm.Args(L, "store(id, key, value)", &id, &key, &value)
-			check(L, w.Store(id, key, vm.ToString(L, value)))
+			kind := "string"
+			if n, isNumber := value.(lua.LNumber); isNumber && float64(n) != float64(int32(n)) {
+				kind = "float"
+			} else if isNumber || value.Type() == lua.LTBool {
+				kind = "int"
+			}
+			check(L, w.Store(id, key, kind, vm.ToString(L, value)))
 			return 0
 		},
 		"objects": func(L *lua.LState, w game.ModWorld) int {

@@ -86,6 +86,33 @@ func declarations(m *game.Mod, objects *tables) map[string]lua.LGFunction {
 			m.LockConfig()
 			return 0
 		},
+		"skill": func(L *lua.LState) int {
+			var identifier string
+			vm.Args(L, "skill(identifier)", &identifier)
+			m.AddSkill(identifier)
+			return 0
+		},
+		"supply": func(L *lua.LState) int {
+			var choose *lua.LFunction
+			vm.Args(L, "supply(choose)", &choose)
+			m.AddSupply(func(purpose game.Purpose) (ids []string, err error) {
+				results, err := call(L, choose, string(purpose))
+				if err != nil || len(results) == 0 || results[0] == lua.LNil {
+					return nil, err
+				}
+				list, ok := results[0].(*lua.LTable)
+				if !ok {
+					return nil, errors.New("the function of mod.supply must return a list of objects")
+				}
+				for i := range list.Len() {
+					if object, ok := list.RawGetInt(i + 1).(*lua.LTable); ok {
+						ids = append(ids, object.RawGetString("id").String())
+					}
+				}
+				return ids, nil
+			})
+			return 0
+		},
 		"require_same_version": func(L *lua.LState) int {
 			vm.Args(L, "require_same_version()")
 			m.RequireSameVersion()

@@ -20,6 +20,9 @@ func Raise(L *lua.LState, err error) int {
 	return 0
 }
 
+// NewError is the object that Raise would throw, for Lua's `error`.
+func NewError(L *lua.LState, err error) lua.LValue { return scopeOf(L).errorValue(err) }
+
 // Check raises err unless it is nil.
 func Check(L *lua.LState, err error) {
 	if err != nil {

@@ -149,15 +149,23 @@ func (v *VM) builtin() []*Module { return append(slices.Clip(v.options.Modules),
 // Provide makes value what require returns for name.
 func (v *VM) Provide(name string, value lua.LValue) { v.loaded.RawSetString(name, value) }
 
+// Builtin is the module of that name, whatever a script has put into package.loaded, or nil.
+func (v *VM) Builtin(name string) lua.LValue {
+	for _, m := range v.builtin() {
+		if m.Name == name {
+			return m.Table(v.L)
+		}
+	}
+	return lua.LNil
+}
+
 func baseRequire(L *lua.LState) int {
 	v, name := Of(L), checkString(L, 1)
 	if value := v.loaded.RawGetString(name); lua.LVAsBool(value) {
 		return push(L, value)
 	}
-	for _, m := range v.builtin() {
-		if m.Name == name {
-			return push(L, m.Table(L))
-		}
+	if module := v.Builtin(name); module != lua.LNil {
+		return push(L, module)
 	}
 	if v.loading[name] {
 		Raise(L, fault.New(fault.Script, "module '%s' requires itself", name).WithFix("move what the modules share into another one"))

@@ -63,11 +63,14 @@ func (s *scope) position(level int) string {
 	return ""
 }
 
-// trace lists the innermost lines of Lua that led here.
+// LibraryPrefix begins the name of a chunk that is part of vtlua. An error in one is placed at the script's call.
+const LibraryPrefix = "vtlua:"
+
+// trace lists the innermost lines of the script that led here.
 func (s *scope) trace(skip int) []string {
 	var lines []string
 	for f := range s.frames() {
-		if skip--; skip >= 0 || f.line == 0 || len(lines) > 0 && lines[len(lines)-1] == f.String() {
+		if skip--; skip >= 0 || f.line == 0 || strings.HasPrefix(f.source, LibraryPrefix) || len(lines) > 0 && lines[len(lines)-1] == f.String() {
 			continue
 		}
 		if lines = append(lines, f.String()); len(lines) == 10 {

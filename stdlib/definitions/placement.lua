@@ -58,6 +58,15 @@ local placement = {}
 ---@return vt.Arrival
 function placement.arrive(client, point, options) end
 
+---Sets the player down on ground that its client has loaded, and returns when it stands still there, in about half a
+---second. Only to a site of `find_site` that is too far for that does it teleport, as `arrive` does.
+---
+---Raises `refused` with the code `not_loaded` for any other such ground; otherwise as `arrive`.
+---@param client vt.Client
+---@param point vt.Point
+---@return vt.Support
+function placement.move(client, point) end
+
 ---@class vt.SupportOptions
 ---@field readings? integer 3
 ---@field interval? number seconds between readings; 0.5
@@ -87,6 +96,11 @@ function placement.skip_intro(client, seconds) end
 ---@param options? vt.ProtectOptions
 function placement.protect(client, options) end
 
+---Ends god, ghost and debug mode, so that creatures attack the player and it can die. When the test ends, vtlua
+---protects it again, after its respawn if need be.
+---@param client vt.Client
+function placement.unprotect(client) end
+
 ---Turns debug flight on or off. While it is on, `arrive` and `require_supported` raise `flying`.
 ---@param client vt.Client
 ---@param on boolean
@@ -110,7 +124,7 @@ function placement.peer_of(client) end
 ---@alias vt.Biome "Meadows"|"BlackForest"|"Swamp"|"Mountain"|"Plains"|"Mistlands"|"AshLands"|"DeepNorth"
 
 ---@class vt.SiteOptions
----@field near? vt.Point where to start looking; by default 64 m or more from the spawn
+---@field near? vt.Point where to start looking; by default within reach of `move` if there is room, and 64 m or more from the spawn
 ---@field biome? vt.Biome
 
 ---Finds 8 x 8 m of dry, level ground, at least 48 m from every site returned since the session booted. It goes by

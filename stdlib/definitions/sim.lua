@@ -71,28 +71,71 @@ function mod.static(path, value) end
 ---@param options? {kind?: "prefix"|"postfix"|"transpiler"|"finalizer"|"ilmanipulator", owner?: string, patch?: string, priority?: integer}
 function mod.patch(method, options) end
 
+---@class sim.ItemOptions
+---@field slot? string it is equipped, in place of any item of the same slot (`"hand"`, `"chest"`, ...), and does not stack
+---@field food? boolean
+---@field effect? string the status effect that it gives while it is equipped, or without a slot when it is consumed
+---@field max_quality? integer 1
+
 ---Registers an item, which is a prefab too.
 ---@param name string
-function mod.item(name) end
+---@param options? sim.ItemOptions
+function mod.item(name, options) end
 
----Registers a prefab.
+---@class sim.PrefabOptions
+---@field container? boolean
+---@field on_child? boolean its container is on a child object, as a cart's is
+---@field health? number makes it a creature
+---@field health_per_level? number by default `health` again
+---@field resistances? table<string, number> what each kind of damage is multiplied by
+---@field damage? number of the creature's attack on a player within 20 m
+---@field drops? table<string, integer> the creature's loot
+---@field yield? table<string, integer> it can be picked, once, for these
+---@field grows_into? string makes it a plant
+---@field grow_time? number seconds
+---@field biomes? vt.Biome[] where the plant grows; by default anywhere
+---@field cultivated? boolean the plant needs a `cultivate_v2` within 3 m
+
+---Registers a prefab, or describes one of the game's anew.
 ---@param name string
----@param options? {container?: boolean}
+---@param options? sim.PrefabOptions
 function mod.prefab(name, options) end
 
----Registers a building piece, which is a prefab too. Its tool is the hammer by default.
+---@class sim.PieceOptions: sim.PrefabOptions
+---@field tool? string `"Hammer"`
+---@field station? string
+---@field resources? table<string, integer>
+
+---Registers a building piece, which is a prefab too.
 ---@param name string
----@param options? {tool?: string, station?: string, resources?: table<string, integer>, container?: boolean}
+---@param options? sim.PieceOptions
 function mod.piece(name, options) end
+
+---@class sim.RecipeOptions
+---@field item? string
+---@field amount? integer
+---@field station? string `"piece_workbench"` or `"forge"`
+---@field resources? table<string, integer>
+---@field upgrade? table<string, integer> the cost of each further quality
+---@field data? table<string, string> the custom data that the mod gives a crafted item
 
 ---Registers a recipe.
 ---@param name string
----@param options? {item?: string, amount?: integer, station?: string, resources?: table<string, integer>}
+---@param options? sim.RecipeOptions
 function mod.recipe(name, options) end
 
 ---Registers a status effect.
 ---@param name string
-function mod.status_effect(name) end
+---@param options? {duration?: number}
+function mod.status_effect(name, options) end
+
+---Registers a skill.
+---@param identifier string
+function mod.skill(identifier) end
+
+---Lets the player pay from containers, after its own inventory. `choose` returns them, as `mod.objects` lists them.
+---@param choose fun(purpose: "craft"|"build"|"fuel"): sim.Object[]?
+function mod.supply(choose) end
 
 ---Binds an entry of the plugin's .cfg file, and returns a function that reads it or, given a value, sets it.
 ---With `sync`, the server's value replaces a client's while it is joined, and a change goes to all the others.

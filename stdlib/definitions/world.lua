@@ -39,8 +39,8 @@ function world.objects(server, point, options) end
 ---@field items vt.Item[]
 ---@field saved boolean false until the game first writes the inventory; a loot chest may still fill itself
 
----The containers around a point, with their saved contents. Refused when a cart or a ship is among them, whose cargo
----ValheimCLI cannot read.
+---The containers around a point, with their saved contents. One on a child object, as in a cart or a ship,
+---needs the bridge: without it a cart or ship of the game's is refused, and a mod's is left out.
 ---@param server vt.Actor a dedicated server or a hosting client
 ---@param point vt.Point
 ---@param options? vt.ObjectOptions
@@ -192,8 +192,11 @@ function world.call(actor, member, ...) end
 
 ---@class vt.SpawnOptions
 ---@field yaw? number degrees
+---@field level? integer of a creature; 1 has no stars
+---@field frozen? boolean turns a creature's AI off, until its zone unloads. It can still be hurt
+---@field items? table<string, integer> counts by prefab, to put into a container
 
----Creates one object, on the ground unless the point has a height.
+---Creates one object, on the ground unless the point has a height. `level`, `frozen` and `items` need a player nearby.
 ---@param actor vt.Actor
 ---@param prefab string the exact name
 ---@param point vt.Point
@@ -205,20 +208,135 @@ function world.spawn(actor, prefab, point, options) end
 ---@param client vt.Client
 ---@param prefab string
 ---@param count? integer 1
-function world.give(client, prefab, count) end
+---@param options? {quality?: integer} from 1 to 4
+function world.give(client, prefab, count, options) end
 
 ---@class vt.PlaceOptions
 ---@field yaw? number degrees
 ---@field tool? string the item that builds it; `"Hammer"`
+---@field cost? boolean `true` needs the piece's resources and its station, and teaches the player the piece
 
----Builds a piece as the player, so that placement hooks run. It equips the tool, giving one if need be. The piece
----needs no resources, though the game takes those that the player carries. The player must be near.
+---Builds a piece as the player, so that placement hooks run. It equips the tool, giving one if need be. Without
+---`cost` the piece needs no resources, though the game takes those that the player carries. The player must be near.
 ---@param client vt.Client
 ---@param piece string the prefab's whole name
 ---@param point vt.Point
 ---@param options? vt.PlaceOptions
 ---@return string? id
 function world.place(client, piece, point, options) end
+
+---An object's id, or a row that has one, as `world.objects` and `world.creatures` return.
+---@alias vt.Id string|{id: string}
+
+---The `GameObject` with this id, for [vt.clr](clr.md). It waits for the client to load it; a dedicated server loads none.
+---@param actor vt.Actor
+---@param id vt.Id
+---@return any
+function world.object(actor, id) end
+
+---@class vt.AreaOptions
+---@field radius? number metres, horizontally; 20, at most 64
+---@field prefab? string keep only this prefab; a name that the client lacks is an error
+
+---@class vt.Creature: vt.Instance
+---@field id string
+---@field level integer
+---@field health number
+---@field max_health number
+---@field tamed boolean
+
+---The living creatures around a point, nearest first, without players. Waits for the area to load.
+---@param client vt.Client
+---@param point vt.Point
+---@param options? vt.AreaOptions
+---@return vt.Creature[]
+function world.creatures(client, point, options) end
+
+---@class vt.Drop: vt.Instance
+---@field id string
+---@field stack integer
+---@field quality integer
+
+---The items on the ground around a point, nearest first. The game drops loot one item at a time, and a player picks up
+---what lies within 2 m.
+---@param client vt.Client
+---@param point vt.Point
+---@param options? vt.AreaOptions
+---@return vt.Drop[]
+function world.drops(client, point, options) end
+
+---What a container holds as this client sees it, as counts by prefab.
+---@param client vt.Client
+---@param id vt.Id
+---@return table<string, integer>
+function world.items(client, id) end
+
+---@class vt.Damage
+---@field blunt? number
+---@field slash? number
+---@field pierce? number
+---@field chop? number
+---@field pickaxe? number
+---@field fire? number
+---@field frost? number
+---@field lightning? number
+---@field poison? number
+---@field spirit? number
+---@field damage? number which nothing resists
+
+---Hits a creature, a player, a piece or a tree, with the client's player as the attacker of all but a player. Fire,
+---spirit and poison take health over the next seconds; both results count that in, or are nil if another player's game
+---runs the creature.
+---@param client vt.Client
+---@param id vt.Id
+---@param amounts vt.Damage before resistances and armour
+---@return number? lost the health that the hit costs; 0 for what is immune
+---@return number? health what is left
+function world.damage(client, id, amounts) end
+
+---Removes an object, without a death or drops.
+---@param actor vt.Actor
+---@param id vt.Id
+function world.destroy(actor, id) end
+
+---A value in an object's ZDO, or nil. A bool is 1 or 0, a long and a byte array are strings, and a vector is a table.
+---@param actor vt.Actor
+---@param id vt.Id
+---@param key string
+---@return any
+function world.data(actor, id, key) end
+
+---@alias vt.DataType "int"|"float"|"long"|"string"|"bytes"|"vector"
+
+---Takes an object over, and writes a value into its ZDO, with the type that the key has. A whole number under a new
+---key needs its `type`.
+---@param actor vt.Actor
+---@param id vt.Id
+---@param key string
+---@param value boolean|number|string|{x: number, y: number, z: number}
+---@param options? {type?: vt.DataType}
+function world.set_data(actor, id, key, value, options) end
+
+---Moves the world's clock forward on the server and its clients, and lets the loaded plants grow. Smelters and the like
+---catch up within a second or two. Status effects and food go by another clock.
+---@param actor vt.Actor any game of the world
+---@param seconds number a day has 1,800
+function world.skip_time(actor, seconds) end
+
+---Changes a BepInEx setting in the running game. A server then saves and reloads the file, so ServerSync and Jotunn send
+---it on. Refused unless the setting takes that very value.
+---@param actor vt.Actor
+---@param guid string the plugin's
+---@param section string
+---@param key string
+---@param value boolean|number|string a string as the `.cfg` file would spell it
+function world.set_config(actor, guid, section, key, value) end
+
+---Sets a global key, and returns when every game of the world has it.
+---@param actor vt.Actor
+---@param name string
+---@param value? boolean|number|string `false` removes the key
+function world.set_global_key(actor, name, value) end
 
 ---@class vt.Sky
 ---@field time? number|false a fraction of the day, 0.5 being noon; `false` ends the override

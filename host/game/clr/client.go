@@ -69,6 +69,7 @@ func (c *Client) send(ctx context.Context, r request) (*reply, error) {
 	}
 	ctx, release := c.actor.Bind(ctx)
 	defer release()
+	r.read = r.read || ctx.Value(readingKey{}) != nil
 	if err := c.permit(ctx, r); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package clr
 
 import (
+	"context"
 	"slices"
 	"strings"
 )
@@ -32,7 +33,7 @@ var Queries = map[string]string{
 		"GetOwner GetPosition GetPrefab GetRotation GetSector HasOwner IsOwner IsValid",
 	"ZDOMan":     "GetZDO GetSessionID NrOfObjects",
 	"ZNetView":   "GetZDO HasOwner IsOwner IsValid",
-	"ZNetScene":  "FindInstance GetPrefab HaveInstance IsAreaReady NrOfInstances",
+	"ZNetScene":  "FindInstance GetPrefab GetPrefabNames HaveInstance IsAreaReady NrOfInstances",
 	"ZNet":       "GetNrOfPlayers GetPeers GetPlayerList GetTimeSeconds GetUID GetWorldName GetWorldUID IsDedicated IsServer",
 	"ZoneSystem": "GetGlobalKey GetGlobalKeys GetGroundHeight GetSolidHeight GetZone IsZoneLoaded",
 	"EnvMan":     "GetCurrentBiome GetCurrentEnvironment GetDay GetDayFraction IsDay IsNight",
@@ -46,9 +47,10 @@ var Queries = map[string]string{
 	"Player": "GetAllPlayers GetComfortLevel GetCurrentBiome GetCurrentCraftingStation GetEitr GetFoods GetMaxCarryWeight GetPlayerID GetPlayerName " +
 		"GetStamina HaveRequirements IsRecipeKnown",
 	"Inventory": "CanAddItem ContainsItem CountItems GetAllItems GetEmptySlots GetEquippedItems GetHeight GetItem GetItemAt GetTotalWeight GetWidth " +
-		"HaveEmptySlot HaveItem NrOfItems",
+		"HaveEmptySlot HaveItem NrOfItems NrOfItemsIncludingStacks",
 	"ItemDrop.ItemData": "GetArmor GetDamage GetMaxDurability GetWeight IsEquipable IsWeapon",
 	"Container":         "GetInventory IsInUse IsOwner",
+	"Skills":            "IsSkillValid",
 	"SEMan":             "GetStatusEffect GetStatusEffects HaveStatusEffect",
 	"StatusEffect":      "GetRemaningTime NameHash",
 	"HitData":           "GetAttacker GetTotalDamage",
@@ -57,6 +59,11 @@ var Queries = map[string]string{
 
 const unityLookups = "GetComponent GetComponentInChildren GetComponentInParent TryGetComponent CompareTag " +
 	"GetComponents GetComponentsInChildren GetComponentsInParent"
+
+type readingKey struct{}
+
+// Reading makes every request under ctx a read. It is for vtlua's own code, where that changes only what it has constructed.
+func Reading(ctx context.Context) context.Context { return context.WithValue(ctx, readingKey{}, true) }
 
 // isQuery reports whether a method only reads. owners are the full names of its
 // type and of that type's bases; a project may leave out the namespace.

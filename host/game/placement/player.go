@@ -30,6 +30,7 @@ const (
 type Player struct {
 	actor                 *console.Actor
 	protected, targetable bool
+	owed                  bool // Unprotect has taken its protection
 	replaced              bool // by a skipped intro, since it was last protected
 }
 
@@ -58,7 +59,7 @@ func (p *Player) Protect(ctx context.Context, targetable bool) error {
 	if err := checkModes(line, targetable); err != nil {
 		return err
 	}
-	p.protected, p.targetable, p.replaced = true, targetable, false
+	p.protected, p.targetable, p.replaced, p.owed = true, targetable, false, false
 	return nil
 }
 

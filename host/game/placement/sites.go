@@ -19,6 +19,8 @@ const (
 	siteRise    = 1  // whose heights differ by at most 1 m
 	siteGap     = 48 // between sites: beyond a census's default radius
 	spawnGap    = 64 // from the spawn, whose stones stand on levelled ground
+	moveRadius  = 96 // a client loads two zones in each direction
+	homeRadius  = 500
 
 	tileSamples = 16 // the plugin takes 256 samples at once
 	tileSpacing = 16
@@ -41,6 +43,8 @@ type Sites struct {
 type SiteOptions struct {
 	Near  *Point
 	Biome string
+	// Player is where a player stands. Without Near, ground that it can be moved to at once comes first.
+	Player *Point `decode:"-"`
 }
 
 // Find returns dry, level ground that is clear of every earlier site and is not
@@ -60,12 +64,35 @@ func (s *Sites) Find(ctx context.Context, a *console.Actor, opts SiteOptions, bl
 	if err := s.findSpawn(ctx, a); err != nil {
 		return Point{}, err
 	}
+	var site *Point
+	var err error
 	find.centre = *cmp.Or(opts.Near, s.spawn)
-	site, err := find.run(ctx, opts.Near == nil || biome >= 0)
-	if err == nil {
-		s.given = append(s.given, site)
+	// A player that an earlier test has left in the mountains must not draw the next one there.
+	if at := opts.Player; at != nil && opts.Near == nil && (biome >= 0 || s.spawn.Distance(at.X, at.Z) < homeRadius) {
+		site, err = find.withinMove(ctx, *at)
 	}
-	return site, err
+	if site == nil && err == nil {
+		site, err = find.run(ctx, opts.Near == nil || biome >= 0)
+	}
+	if err != nil {
+		return Point{}, err
+	}
+	s.given = append(s.given, *site)
+	return *site, nil
+}
+
+// withinMove looks in the zones that a player has loaded, and gives nil if they have no site. It still
+// takes the nearest to the centre, so that the sites go round it, and the player seldom ends up amid used ones.
+func (s search) withinMove(ctx context.Context, player Point) (*Point, error) {
+	fits := s.fits
+	s.fits = func(p Point) bool { return player.Distance(p.X, p.Z) <= moveRadius && fits(p) }
+	// One tile serves every position in a zone.
+	return s.in(ctx, s.tile(Point{X: math.Round(player.X/zoneSize) * zoneSize, Z: math.Round(player.Z/zoneSize) * zoneSize}, tileSpacing))
+}
+
+// Gave reports whether a point is one of the sites.
+func (s *Sites) Gave(p Point) bool {
+	return slices.ContainsFunc(s.given, func(site Point) bool { return site.X == p.X && site.Z == p.Z })
 }
 
 func (s *Sites) unused(p Point) bool {
@@ -100,20 +127,18 @@ type search struct {
 	trips   int
 }
 
-func (s *search) run(ctx context.Context, anywhere bool) (Point, error) {
+func (s *search) run(ctx context.Context, anywhere bool) (*Point, error) {
 	grids := []grid{s.tile(s.centre, tileSpacing), s.tile(s.centre, 4*tileSpacing)}
 	where := "within 500 m of " + s.centre.String()
 	if anywhere {
 		grids, where = append(grids, s.worldTiles()...), "in this world"
 	}
 	for _, g := range grids {
-		if site, err := s.in(ctx, g); err != nil {
-			return Point{}, err
-		} else if site != nil {
-			return *site, nil
+		if site, err := s.in(ctx, g); site != nil || err != nil {
+			return site, err
 		}
 	}
-	return Point{}, fault.New(fault.Refused, "found no unused, dry and level %s %s", strings.TrimSpace(s.biome+" ground"), where).
+	return nil, fault.New(fault.Refused, "found no unused, dry and level %s %s", strings.TrimSpace(s.biome+" ground"), where).
 		WithFix("name another point with near, or use another seed")
 }
 

@@ -114,7 +114,11 @@ func (s *Sites) awayFrom(ctx context.Context, a *console.Actor, zone Zone, reach
 		// Tests have built on the sites.
 		return s.unused(p) && max(math.Abs(p.X-float64(zone.X*zoneSize)), math.Abs(p.Z-float64(zone.Z*zoneSize))) >= float64(reach*zoneSize)
 	}}
-	return find.run(ctx, true)
+	away, err := find.run(ctx, true)
+	if err != nil {
+		return Point{}, err
+	}
+	return *away, nil
 }
 
 // presence is what the client has of one zone.

@@ -48,19 +48,25 @@ func objectID(line string) *string {
 
 // Give adds items to the player's inventory, and counts them there: the plugin says
 // OK also when the game drops what does not fit.
-func Give(ctx context.Context, a *console.Actor, prefab string, count int) error {
+func Give(ctx context.Context, a *console.Actor, prefab string, count, quality int) error {
 	if err := reading.Client(a, "give"); err != nil {
 		return err
 	}
 	if count < 1 {
 		return fault.New(fault.Invalid, "count: must be at least 1")
 	}
+	args := []any{prefab, count}
+	if quality < 1 || quality > 4 { // the plugin would clamp it without a word
+		return fault.New(fault.Invalid, "quality: must be from 1 to 4")
+	} else if quality > 1 {
+		args = append(args, quality)
+	}
 	const carried = "Player.m_localPlayer.GetInventory.NrOfItemsIncludingStacks"
 	before, err := queryAs[float64](ctx, a, carried)
 	if err != nil {
 		return err
 	}
-	_, refusal := a.Line(ctx, "OK: added item ", "cli_give_item", prefab, count)
+	_, refusal := a.Line(ctx, "OK: added item ", "cli_give_item", args...)
 	if refusal != nil && !fault.Is(refusal, fault.Refused) {
 		return refusal
 	}
@@ -73,7 +79,7 @@ func Give(ctx context.Context, a *console.Actor, prefab string, count int) error
 			fault.From(refusal).WithFix("give an item prefab's exact name, and leave a free slot in the inventory"))
 	case added < count:
 		return fault.New(fault.Refused, "the inventory took %d of the %d %s, and the rest was dropped or lost", max(added, 0), count, prefab).
-			WithFix(`make room first: client:exec("cli_clear_inventory")`)
+			WithFix("make room first, with player.clear(client)")
 	}
 	return refusal
 }
@@ -86,11 +92,12 @@ func names(line, prefab string) bool { return strings.EqualFold(field(line, " pr
 type PlaceOptions struct {
 	Yaw  float64
 	Tool string // "" is the hammer
+	Cost bool   // it needs its resources and its station
 }
 
-// Place builds a piece as a player does, without needing its resources, and
-// returns its id. No-cost building is off afterwards.
-func Place(ctx context.Context, a *console.Actor, piece string, at placement.Point, opts PlaceOptions) (*string, error) {
+// Place builds a piece as a player does, and returns its id. No-cost building is off
+// afterwards. At its cost, the player must first learn of the piece.
+func Place(ctx context.Context, a *console.Actor, piece string, at placement.Point, opts PlaceOptions, learn func() error) (*string, error) {
 	if err := reading.Client(a, "place"); err != nil {
 		return nil, err
 	}
@@ -102,10 +109,21 @@ func Place(ctx context.Context, a *console.Actor, piece string, at placement.Poi
 	if err == nil {
 		err = equip(ctx, a, tool)
 	}
+	args := []any{piece, float32(at.X), y, float32(at.Z), float32(opts.Yaw)}
+	if !opts.Cost {
+		args = append(args, "nocost")
+	} else if err == nil {
+		if err = learn(); err == nil {
+			err = endNoCost(ctx, a)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	line, err := a.Line(ctx, "OK: placed ", "cli_build_place_at", piece, float32(at.X), y, float32(at.Z), float32(opts.Yaw), "nocost")
+	line, err := a.Line(ctx, "OK: placed ", "cli_build_place_at", args...)
+	if console.Code(err) == "missing_requirements" {
+		err = fault.From(err).WithFix("give the player the piece's resources, and spawn its station, such as piece_workbench, nearby")
+	}
 	if fault.Fatal(err) || fault.Is(err, fault.Invalid) {
 		return nil, err
 	}
@@ -114,11 +132,17 @@ func Place(ctx context.Context, a *console.Actor, piece string, at placement.Poi
 			WithFix("give the prefab's whole name")
 	}
 	// The mode stays on after a refusal too, and would spoil later tests.
-	_, restoring := a.Line(ctx, "OK: noCost=False", "cli_build_nocost", false)
-	if restoring != nil {
-		return nil, errors.Join(restoring, err)
+	if !opts.Cost {
+		if restoring := endNoCost(ctx, a); restoring != nil {
+			return nil, errors.Join(restoring, err)
+		}
 	}
 	return objectID(line), err
+}
+
+func endNoCost(ctx context.Context, a *console.Actor) error {
+	_, err := a.Line(ctx, "OK: noCost=False", "cli_build_nocost", false)
+	return err
 }
 
 // requirePiece refuses a name that is not exactly one of the tool's pieces. The
@@ -152,7 +176,7 @@ func equip(ctx context.Context, a *console.Actor, tool string) error {
 	if _, lacks := reply.Line("ERROR: No inventory item matching"); names(line, tool) || !lacks && !reply.Accepted {
 		return reply.Refusal()
 	}
-	if err := Give(ctx, a, tool, 1); err != nil {
+	if err := Give(ctx, a, tool, 1, 1); err != nil {
 		return err
 	}
 	if line, err = a.Line(ctx, done, "cli_equip_item", tool); err == nil && !names(line, tool) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"vtlua/host/base/fault"
 	"vtlua/host/game/placement"
@@ -13,9 +14,17 @@ import (
 // Container is an object with an inventory.
 type Container struct {
 	Object
+	Contents
+}
+
+// Contents are a container's, as they were last saved.
+type Contents struct {
 	Saved bool // false until the game first writes its inventory
 	Items []Item
 }
+
+// ChildContainers picks the objects whose container is on a child object, and gives their contents by id.
+type ChildContainers func(candidates []Object) (map[string]Contents, error)
 
 // Item is one stack in a container.
 type Item struct {
@@ -28,8 +37,9 @@ type Item struct {
 // container only on a prefab's root.
 var carriers = []string{"Cart", "Karve", "VikingShip", "VikingShip_Ashlands"}
 
-// Containers lists the containers in a circle, with their saved contents.
-func Containers(ctx context.Context, s Scope, at placement.Point, opts CensusOptions) ([]Container, error) {
+// Containers lists the containers in a circle, with their saved contents. Without
+// onChildren it refuses the carriers that it knows.
+func Containers(ctx context.Context, s Scope, at placement.Point, opts CensusOptions, onChildren ChildContainers) ([]Container, error) {
 	lines, err := saved(ctx, s.Actor, "containers", "cli_containers_at", at, opts.Radius)
 	if err != nil {
 		return nil, err
@@ -53,11 +63,21 @@ func Containers(ctx context.Context, s Scope, at placement.Point, opts CensusOpt
 		}
 		delete(owners, c.ID)
 	}
+	objects = slices.DeleteFunc(objects, func(o Object) bool { return owners[o.ID] == "" })
+	var found map[string]Contents
+	if onChildren != nil && len(objects) > 0 {
+		if found, err = onChildren(objects); err != nil {
+			return nil, err
+		}
+	}
 	for _, o := range objects {
-		if owners[o.ID] != "" && (opts.Prefab != "" || slices.Contains(carriers, o.Prefab)) {
+		if contents, ok := found[o.ID]; ok {
+			containers = append(containers, Container{o, contents})
+		} else if opts.Prefab != "" || slices.Contains(carriers, o.Prefab) {
 			return nil, unreadContainer(o, opts.Prefab != "")
 		}
 	}
+	slices.SortStableFunc(containers, func(a, b Container) int { return strings.Compare(a.Prefab, b.Prefab) })
 	return containers, nil
 }
 
@@ -67,7 +87,7 @@ func unreadContainer(o Object, named bool) error {
 	if named { // it may have been made between the two censuses
 		return partial("ValheimCLI reads no inventory of the %s at %v", o.Prefab, at)
 	}
-	return fault.New(fault.Refused, "ValheimCLI cannot read the cargo of the %s at %v", o.Prefab, at).
+	return fault.New(fault.Refused, "ValheimCLI cannot read the cargo of the %s at %v, and the server runs without the bridge", o.Prefab, at).
 		WithFix(`leave it out with a smaller radius, or with { prefab = "piece_chest_wood" }`)
 }
 
@@ -76,7 +96,7 @@ func parseContainers(lines []string, at placement.Point, radius float64) ([]Cont
 	summary, err := census(lines, "OK: CONTAINERS_AT ", []string{"CONTAINER ", "  ITEM "}, func(line string) (ok bool) {
 		if name, rest, isRow := named(line, "CONTAINER ", " pos="); isRow {
 			bytes, err := strconv.Atoi(field(rest, " bytes="))
-			c := Container{Object: Object{Prefab: name, ID: field(rest, " id=")}, Saved: bytes >= 0}
+			c := Container{Object: Object{Prefab: name, ID: field(rest, " id=")}, Contents: Contents{Saved: bytes >= 0}}
 			c.X, c.Y, c.Z, ok = reading.Vector(field(rest, " pos="))
 			containers = append(containers, c)
 			return ok && err == nil && c.ID != ""

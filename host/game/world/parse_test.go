@@ -46,8 +46,8 @@ func TestNamesMayHoldSpaces(t *testing.T) {
 	same(t, objects, err, []Object{{"old oak", "-12:1", 16, 42.5, -8, "9007199254740993"}})
 	containers, err := parseContainers(lines(someContainers), centre, 8)
 	same(t, containers, err, []Container{
-		{Object{"iron chest", "1:2", 16, 42, -8, ""}, true, []Item{{"Mega x Axe", 3, 2, 1, 99.5}}},
-		{Object{"piece_chest", "1:3", 17, 42, -8, ""}, false, nil},
+		{Object{"iron chest", "1:2", 16, 42, -8, ""}, Contents{true, []Item{{"Mega x Axe", 3, 2, 1, 99.5}}}},
+		{Object{"piece_chest", "1:3", 17, 42, -8, ""}, Contents{}},
 	})
 	instances, err := parseInstances(lines(someInstances), SceneOptions{Radius: 8})
 	same(t, instances, err, []Instance{{"___MineRock5 m_meshFilter", new("1:2"), new("7"), 16, 42, -8, 0}, {"bush", nil, nil, 19, 42, -8, 0}})

@@ -68,6 +68,9 @@ type Object struct {
 	Self  any
 }
 
+// Varying is a Go type whose values have several classes.
+type Varying interface{ ClassName() string }
+
 // Exception is an error of a given .NET type. Any other error is a System.Exception.
 type Exception struct{ Type, Message string }
 
@@ -128,6 +131,9 @@ func (c *Class) Spiable(names ...string) *Class {
 	}
 	return c
 }
+
+// Is reports whether c is that class or derives from it.
+func (c *Class) Is(other *Class) bool { return slices.Contains(c.lineage(), other) }
 
 func (c *Class) short() string { return c.Name[strings.LastIndex(c.Name, ".")+1:] }
 

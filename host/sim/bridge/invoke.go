@@ -67,6 +67,13 @@ func (all *Classes) call(on Object, name string, m *Member, args []any) ([]any, 
 // convert gives an argument a Go type, and is the zero Value if it cannot have it.
 func (all *Classes) convert(value any, to reflect.Type) (converted reflect.Value) {
 	kind := to.Kind()
+	if c, ok := value.(cast); ok {
+		kinds := map[string]reflect.Kind{"int": reflect.Int, "long": reflect.Int64, "float": reflect.Float32, "string": reflect.String, "byte[]": reflect.Slice}
+		if wanted, known := kinds[c.to]; known && kind != wanted && kind != reflect.Interface && kind != reflect.Float64 {
+			return converted
+		}
+		value = c.value
+	}
 	if o, ok := value.(Object); ok {
 		value = o.Self
 	}

@@ -40,7 +40,7 @@ func (c *connection) run(r request) (fields, error) {
 	}
 	on, err := c.target(r.On, r.Op == "alive" || r.Op == "is")
 	if err == nil {
-		_, err = c.decode(r.Args)
+		err = c.decodeArguments(r.Args)
 	}
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (c *connection) act(on Object, r request) (fields, error) {
 		return c.values(!on.destroyed()), nil
 	case "is":
 		other, err := c.target(fields{"type": r.Name}, false)
-		return c.values(slices.Contains(on.Class.lineage(), other.Class)), err
+		return c.values(on.Class.Is(other.Class)), err
 	case "bytes":
 		if !isBytes {
 			return nil, refuse("bad_value", "%s is no byte[]", on.Class.short())

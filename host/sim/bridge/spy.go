@@ -45,7 +45,7 @@ func (c *connection) releaseAll() {
 func (c *Class) Report(method string, self any, parameters []string, args ...any) (finish func(result any, err error)) {
 	calls := map[*spy]fields{}
 	for _, s := range c.classes.spies {
-		if s.method != method || !slices.Contains(c.lineage(), s.class) {
+		if s.method != method || !c.Is(s.class) {
 			continue
 		}
 		recorded := []any{}

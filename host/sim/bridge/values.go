@@ -33,8 +33,11 @@ func (all *Classes) object(value any) (Object, bool) {
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.Map:
 		value = collect(v)
 	}
-	if o, ok := value.(Object); ok {
-		return o, true
+	switch v := value.(type) {
+	case Object:
+		return v, true
+	case Varying:
+		return Object{all.Declare(v.ClassName()), v}, true
 	}
 	class := all.byType[reflect.TypeOf(value)]
 	return Object{class, value}, class != nil
@@ -159,8 +162,23 @@ func (r *references) target(on fields, mayBeDestroyed bool) (Object, error) {
 	return o, nil
 }
 
+// cast is an argument with the type that it must have, which chooses among overloads.
+type cast struct {
+	value any
+	to    string
+}
+
+func (r *references) decodeArguments(args []any) (err error) {
+	for i := 0; i < len(args) && err == nil; i++ {
+		wire, _ := args[i].(fields)
+		if args[i], err = r.decode(args[i]); wire["cast"] != nil {
+			args[i] = cast{args[i], fmt.Sprint(wire["cast"])}
+		}
+	}
+	return err
+}
+
 // decode gives nil, bool, float64, string, []byte, *Class, an Object's Self, or a list or map of them.
-// A cast changes nothing: the first overload that fits is called.
 func (r *references) decode(value any) (_ any, err error) {
 	if list, ok := value.([]any); ok {
 		for i := 0; i < len(list) && err == nil; i++ {

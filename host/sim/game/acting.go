@@ -76,9 +76,6 @@ func spawnNear(c *call) {
 
 func token(prefab string) string { return "$item_" + strings.ToLower(prefab) }
 
-// inventorySlots is the player's 8 x 4.
-const inventorySlots = 32
-
 // giveItem says OK for stackable items that do not fit, which land on the ground.
 func giveItem(c *call) {
 	count, quality := 1.0, 1.0
@@ -87,14 +84,14 @@ func giveItem(c *call) {
 	}
 	kind := c.prefabs[c.args[0]]
 	item := store.Item{Prefab: c.args[0], Stack: int(min(max(count, 1), 1e6)), Quality: int(min(max(quality, 1), 4))}
-	left, most := item.Stack, either(kind.single, 1, 50)
+	left, most := item.Stack, kind.stackSize()
 	if kind.Kind == Item {
-		left = c.stow(item, most)
+		left = c.stow(c.pack(), item)
 	}
 	if left < item.Stack {
 		c.effect("give %s %d", item.Prefab, item.Stack-left)
 	}
-	if kind.Kind != Item || kind.single && left > 0 {
+	if kind.Kind != Item || most == 1 && left > 0 {
 		c.print("ERROR: Could not add item prefab '%s'", item.Prefab)
 		return
 	}
@@ -102,21 +99,6 @@ func giveItem(c *call) {
 		c.create(store.Object{Prefab: item.Prefab, Position: c.player.position, Persistent: true})
 	}
 	c.print("OK: added item prefab=%s name=%s stack=%d quality=%d", item.Prefab, token(item.Prefab), (item.Stack-1)%most+1, item.Quality)
-}
-
-// stow fills the stacks that have room, then free slots, and returns how many are left over.
-func (g *game) stow(item store.Item, most int) (left int) {
-	left = item.Stack
-	for i := 0; left > 0 && i < inventorySlots; i++ {
-		if i == len(g.selected.Inventory) {
-			g.selected.Inventory = append(g.selected.Inventory, store.Item{Prefab: item.Prefab, Quality: item.Quality})
-		}
-		if slot := &g.selected.Inventory[i]; slot.Prefab == item.Prefab && slot.Quality == item.Quality {
-			added := min(left, max(most-slot.Stack, 0))
-			slot.Stack, left = slot.Stack+added, left-added
-		}
-	}
-	return left
 }
 
 func (g *game) carried(matches func(prefab string) bool) (count int) {
@@ -138,13 +120,14 @@ func equipItem(c *call) {
 		c.print("ERROR: No inventory item matching '%s'", c.args[0])
 		return
 	}
-	c.print("OK: equipped item prefab=%s name=%s type=Tool already=%s", prefab, token(prefab), title(c.player.equipped == prefab))
-	c.player.equipped = prefab
+	i := slices.Index(names, prefab)
+	c.print("OK: equipped item prefab=%s name=%s type=Tool already=%s", prefab, token(prefab), title(c.selected.Inventory[i].Equipped))
+	c.equip(&c.selected.Inventory[i])
 }
 
 func clearInventory(c *call) {
 	c.print("OK: cleared inventory before=%d after=0 extraSlotsBefore=-1 extraSlotsAfter=-1", len(c.selected.Inventory))
-	c.selected.Inventory, c.player.equipped = nil, ""
+	c.selected.Inventory, c.player.foods = nil, nil
 }
 
 func buildNoCost(c *call) {
@@ -155,48 +138,36 @@ func buildNoCost(c *call) {
 }
 
 func buildPlaceAt(c *call) {
-	p, o := c.player, store.Object{Persistent: true}
+	p, tool, o := c.player, c.inHand(), store.Object{Persistent: true}
 	if last := len(c.args) - 1; strings.EqualFold(c.args[last], "nocost") {
 		c.args, p.noCost = c.args[:last], true
 	}
 	if !c.require(len(c.args) >= 4) || !c.numbers(1, &o.Position.X, &o.Position.Y, &o.Position.Z, &o.Yaw) {
 		return
 	}
-	if !slices.ContainsFunc(c.content, func(e Content) bool { return e.Kind == Piece && e.Tool == p.equipped }) {
-		c.print("ERROR: Player is not in build placement mode. Equip a hammer first. rightItem=%s", either(p.equipped == "", "none", p.equipped))
+	if !slices.ContainsFunc(c.content, func(e Content) bool { return e.Kind == Piece && e.Tool == tool }) {
+		c.print("ERROR: Player is not in build placement mode. Equip a hammer first. rightItem=%s", either(tool == "", "none", tool))
 		return
 	}
-	pieces := slices.DeleteFunc(c.prefabNames(Piece), func(name string) bool { return c.prefabs[name].Tool != p.equipped })
+	pieces := slices.DeleteFunc(c.prefabNames(Piece), func(name string) bool { return c.prefabs[name].Tool != tool })
 	o.Prefab, _ = match(pieces, c.args[0], true)
-	cost := c.prefabs[o.Prefab].Resources
-	lacking := func(resource string) bool {
-		return c.carried(func(prefab string) bool { return prefab == resource }) < cost[resource]
-	}
+	piece := c.prefabs[o.Prefab]
 	switch {
 	case o.Prefab == "":
 		c.print("ERROR: No build piece matched '%s'", c.args[0])
+	case !p.noCost && !slices.Contains(c.selected.Known, o.Prefab) && !c.affords(piece.Resources, []inventory{c.pack()}):
+		c.print("ERROR: Piece was found but is not selectable. prefab=%s display=%[1]s available=False noCost=False", o.Prefab)
 	case len(c.world.find(func(other *store.Object) bool {
 		return other.Prefab == o.Prefab && other.Position.Distance(o.Position) <= 0.05
 	})) > 0:
 		c.print("ERROR: code=occupied prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
 	case !c.loaded[o.Position.Zone()]:
 		c.print("ERROR: code=not_loaded prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
-	case !p.noCost && slices.ContainsFunc(slices.Collect(maps.Keys(cost)), lacking):
+	case !p.noCost && (piece.Station != "" && c.nearest(piece.Station, p.position, 20) == "" || !c.affords(piece.Resources, c.sources(Building))):
 		c.print("ERROR: code=missing_requirements prefab=%s", o.Prefab)
 	default:
-		c.consume(maps.Clone(cost))
+		c.consume(piece.Resources, c.sources(Building))
 		c.print("OK: placed prefab=%s zdo=%s at=(%s) yaw=%s hammerStep=none cheated=%s noCost=%[5]s freeBuild=False",
 			o.Prefab, c.create(o), triple(3, o.Position), fixed(1, o.Yaw), title(p.noCost))
 	}
-}
-
-// consume takes what the player carries of a cost.
-func (g *game) consume(cost map[string]int) {
-	for i, item := range g.selected.Inventory {
-		if taken := min(item.Stack, cost[item.Prefab]); taken > 0 {
-			g.selected.Inventory[i].Stack -= taken
-			cost[item.Prefab] -= taken
-		}
-	}
-	g.selected.Inventory = slices.DeleteFunc(g.selected.Inventory, func(item store.Item) bool { return item.Stack == 0 })
 }

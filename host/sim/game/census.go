@@ -67,7 +67,10 @@ func containersAt(c *call) {
 	if !ok {
 		return
 	}
-	objects = slices.DeleteFunc(objects, func(o store.Object) bool { return !c.prefabs[o.Prefab].Container && len(o.Items) == 0 })
+	objects = slices.DeleteFunc(objects, func(o store.Object) bool {
+		kind := c.prefabs[o.Prefab]
+		return kind.OnChild || !kind.Container && len(o.Items) == 0
+	})
 	for _, o := range objects {
 		c.print("CONTAINER %s pos=%s defaultItemsRolled=True bytes=%d id=%s", o.Prefab, triple(3, o.Position), cmp.Or(64*len(o.Items), -1), o.ID)
 		for i, item := range o.Items {

@@ -47,6 +47,7 @@ func (g *game) fromServer(m message) {
 		g.world, g.scene, g.status = newWorld(m.Meta), worldScene, "Connected"
 		g.world.progress, g.world.keys, g.admins.entries = 1, m.Words, m.Admins
 		g.apply(message{Kind: change, Objects: m.Objects})
+		g.world.setClock(m.Time)
 		g.takeSettings(m.Settings)
 		g.fire(WorldLoad)
 		g.moment("world")

@@ -19,20 +19,42 @@ const (
 	StatusEffect ContentKind = "status_effect"
 )
 
-// Content is one entry of a registry.
+// Content is one entry of a registry. stdlib/definitions/sim.lua says what each field does.
 type Content struct {
-	Kind      ContentKind `decode:"-"`
-	Name      string      `decode:"-"`
-	Container bool
-	Tool      string // a piece's
-	Item      string // what a recipe makes
+	Kind ContentKind `decode:"-"`
+	Name string      `decode:"-"`
+
+	// Of a piece or a recipe.
+	Tool      string
+	Item      string
 	Amount    int
 	Station   string
 	Resources map[string]int
+	Upgrade   map[string]int
+	Data      map[string]string
+
+	// Of an item.
+	Slot       string
+	Food       bool
+	Effect     string
+	MaxQuality int
+
+	// Of a prefab or a piece.
+	Container, OnChild bool
+	Health, Damage     float64
+	HealthPerLevel     *float64
+	Resistances        map[string]float64
+	Drops, Yield       map[string]int
+	GrowsInto          string
+	GrowTime           float64
+	Biomes             []string
+	Cultivated         bool
+
+	Duration float64 // of a status effect
 
 	intangible bool // it has no collider
 	boulder    bool // its collider is a concave mesh, and it renames itself
-	single     bool // an item that does not stack
+	station    bool // a crafting station, which needs a roof
 }
 
 func (c Content) isPrefab() bool { return c.Kind == Item || c.Kind == Prefab || c.Kind == Piece }
@@ -43,21 +65,63 @@ func vanillaContent() (all []Content) {
 			all = append(all, like)
 		}
 	}
-	add(Content{Kind: Item}, "Wood FineWood RoundLog Stone Flint Resin Coal Copper Tin Bronze Iron Coins LeatherScraps DeerHide Feathers Raspberry Mushroom "+
-		"RawMeat CookedMeat ArrowWood")
-	add(Content{Kind: Item, single: true}, "Hammer Hoe Cultivator Torch Club AxeStone AxeFlint PickaxeAntler SwordBronze SwordIron Bow ShieldWood ArmorRagsChest ArmorRagsLegs")
-	add(Content{Kind: Prefab}, "Player Boar Deer Neck Greyling Greydwarf Skeleton Troll Wolf Eikthyr Beech1 Birch1 Oak1 FirTree Rock_4 RaspberryBush Pickable_Stone Cart Raft Karve")
+	type amounts = map[string]int
+	add(Content{Kind: Item}, "Wood FineWood RoundLog Stone Flint Resin Coal Copper CopperOre Tin Bronze Iron Coins LeatherScraps DeerHide Feathers "+
+		"RawMeat CarrotSeeds ArrowWood")
+	add(Content{Kind: Item, Food: true}, "Raspberry Mushroom CookedMeat Carrot")
+	add(Content{Kind: Item, Slot: "hand"}, "Hoe Cultivator Torch PickaxeAntler")
+	add(Content{Kind: Item, Slot: "hand", MaxQuality: 4}, "Hammer Club AxeStone AxeFlint SwordBronze SwordIron Bow")
+	add(Content{Kind: Item, Slot: "shield"}, "ShieldWood")
+	add(Content{Kind: Item, Slot: "chest"}, "ArmorRagsChest")
+	add(Content{Kind: Item, Slot: "legs"}, "ArmorRagsLegs")
+
+	add(Content{Kind: Prefab}, "Player Beech1 Birch1 Oak1 FirTree Rock_4 Raft")
+	add(Content{Kind: Prefab, Health: 10, Drops: amounts{"DeerHide": 1}}, "Deer")
+	add(Content{Kind: Prefab, Health: 10, Damage: 10, Drops: amounts{"LeatherScraps": 1}}, "Boar")
+	add(Content{Kind: Prefab, Health: 5, Damage: 5}, "Neck")
+	add(Content{Kind: Prefab, Health: 40, Damage: 14, Drops: amounts{"Resin": 1}, Resistances: map[string]float64{"fire": 2, "poison": 0.5}}, "Greyling Greydwarf")
+	add(Content{Kind: Prefab, Health: 40, Damage: 25, Resistances: map[string]float64{"blunt": 1.5, "pierce": 0.5, "poison": 0}}, "Skeleton")
+	add(Content{Kind: Prefab, Health: 500, Damage: 60}, "Troll Wolf Eikthyr")
+	add(Content{Kind: Prefab, Yield: amounts{"Raspberry": 1}}, "RaspberryBush")
+	add(Content{Kind: Prefab, Yield: amounts{"Stone": 1}}, "Pickable_Stone")
+	add(Content{Kind: Prefab, Yield: amounts{"Carrot": 1}}, "Pickable_Carrot")
 	add(Content{Kind: Prefab, intangible: true}, "_ZoneCtrl LocationProxy Spawner_Boar")
 	add(Content{Kind: Prefab, boulder: true}, "rock4_copper_frac")
 	add(Content{Kind: Prefab, Container: true}, "TreasureChest_meadows")
-	wooden := Content{Kind: Piece, Tool: "Hammer", Resources: map[string]int{"Wood": 2}}
-	add(wooden, "wood_pole wood_pole2 wood_beam wood_floor woodwall wood_door wood_stair wood_roof sign bed fire_pit portal_wood guard_stone piece_workbench forge smelter")
+	add(Content{Kind: Prefab, Container: true, OnChild: true}, "Cart Karve")
+
+	wooden := Content{Kind: Piece, Tool: "Hammer", Resources: amounts{"Wood": 2}}
+	add(wooden, "fire_pit")
+	wooden.station = true
+	add(wooden, "piece_workbench forge")
+	wooden.station, wooden.Station = false, "piece_workbench"
+	add(wooden, "wood_pole wood_pole2 wood_beam wood_floor woodwall wood_door wood_stair wood_roof sign bed portal_wood guard_stone piece_workbench_ext1 smelter")
 	wooden.Container = true
 	add(wooden, "piece_chest_wood piece_chest")
-	add(Content{Kind: Recipe, Item: "Hammer", Amount: 1, Resources: map[string]int{"Wood": 3, "Stone": 2}}, "Recipe_Hammer")
-	add(Content{Kind: StatusEffect}, "Rested Wet Cold Burning Poison")
+	add(Content{Kind: Piece, Tool: "Cultivator", intangible: true}, cultivated)
+	add(Content{Kind: Piece, Tool: "Cultivator", Resources: amounts{"CarrotSeeds": 1}, GrowsInto: "Pickable_Carrot", GrowTime: 4500,
+		Biomes: []string{"Meadows", "BlackForest", "Plains"}, Cultivated: true}, "sapling_carrot")
+
+	add(Content{Kind: Recipe, Item: "Hammer", Amount: 1, Resources: amounts{"Wood": 3, "Stone": 2}}, "Recipe_Hammer")
+	add(Content{Kind: Recipe, Item: "ArrowWood", Amount: 20, Station: "piece_workbench", Resources: amounts{"Wood": 8}}, "Recipe_ArrowWood")
+	add(Content{Kind: Recipe, Item: "AxeFlint", Amount: 1, Station: "piece_workbench", Resources: amounts{"Wood": 4, "Flint": 6},
+		Upgrade: amounts{"Flint": 3, "LeatherScraps": 2}}, "Recipe_AxeFlint")
+	add(Content{Kind: StatusEffect, Duration: 480}, "Rested")
+	add(Content{Kind: StatusEffect}, "Wet Cold Burning Poison")
 	return all
 }
+
+// entry finds a recipe or a status effect, and is the zero Content without one.
+func (r *registry) entry(kind ContentKind, matches func(Content) bool) Content {
+	for _, c := range r.content {
+		if c.Kind == kind && matches(c) {
+			return c
+		}
+	}
+	return Content{}
+}
+
+func named(name string) func(Content) bool { return func(c Content) bool { return c.Name == name } }
 
 func (r *registry) addContent(c Content) {
 	r.content = append(r.content, c)

@@ -26,6 +26,9 @@ const (
 	globalKeys             // Words: all of them
 	settings               // values of synchronised settings
 	remoteCall             // Words: an RPC's name and arguments
+	clock                  // Time: the server's
+	roster                 // Words: the session id of each game that has a player
+	objectCall             // Words: an object's id, and an RPC for its owner
 )
 
 type message struct {
@@ -42,6 +45,8 @@ type message struct {
 	Character bool
 	Session   int64 // the id under which the sender owns objects
 	Admins    []string
+	Time      float64
+	Damage    map[string]float64
 }
 
 // link is a connection between two simulated games.
@@ -148,6 +153,12 @@ func (g *game) apply(m message) {
 		}
 	case globalKeys:
 		g.world.keys = m.Words
+	case clock:
+		g.world.setClock(m.Time)
+	case roster:
+		g.roster = m.Words
+	case objectCall:
+		g.handleObjectCall(m)
 	case remoteCall:
 		if handler := g.rpcs[m.Words[0]]; handler != nil {
 			g.threw(handler(m.Words[1:]))

@@ -160,6 +160,12 @@ func (m *Mod) AddContent(c Content) {
 	m.g.addContent(c)
 }
 
+// AddSkill registers a skill, which the game knows by its identifier's hash.
+func (m *Mod) AddSkill(identifier string) { m.g.skills = append(m.g.skills, identifier) }
+
+// AddSupply lets the player pay from containers.
+func (m *Mod) AddSupply(s Supply) { m.g.supplies = append(m.g.supplies, s) }
+
 // RequireSameVersion makes a server refuse a client that lacks this version of the plugin.
 func (m *Mod) RequireSameVersion() { m.sameVersion = true }
 

@@ -3,7 +3,6 @@ package game
 import (
 	"errors"
 	"fmt"
-	"maps"
 
 	"vtlua/host/sim/store"
 	"vtlua/host/sim/terrain"
@@ -40,16 +39,12 @@ func (w ModWorld) Destroy(id string) bool {
 	return exists
 }
 
-// Store writes a value into an object, with which it is saved and shared.
-func (w ModWorld) Store(id, key, value string) error {
+// Store writes a value into an object, with which it is saved and shared. kind is its C# type.
+func (w ModWorld) Store(id, key, kind, value string) error {
 	if w.g.world.objects[id] == nil {
 		return fmt.Errorf("there is no object %s", id)
 	}
-	o := *w.g.world.objects[id]
-	o.Data = map[string]string{}
-	maps.Copy(o.Data, w.g.world.objects[id].Data)
-	o.Data[key] = value
-	w.g.share(message{Kind: change, Objects: []store.Object{o}})
+	w.g.setValue(id, key, kind, value)
 	return nil
 }
 

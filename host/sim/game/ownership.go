@@ -99,10 +99,6 @@ func (w ModWorld) Owns(o store.Object) bool { return o.Owner == w.g.id }
 
 // Claim is ZNetView.ClaimOwnership. It reports whether this process knows of the object.
 func (w ModWorld) Claim(id string) bool {
-	o := w.g.world.objects[id]
-	if o != nil && o.Owner != w.g.id {
-		o.Owner, o.OwnerRevision = w.g.id, o.OwnerRevision+1
-		w.g.broadcast(message{Kind: owners, Objects: []store.Object{*o}}, nil)
-	}
-	return o != nil
+	w.g.setOwner(id, w.g.id)
+	return w.g.world.objects[id] != nil
 }

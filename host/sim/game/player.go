@@ -18,7 +18,12 @@ type player struct {
 	god, ghost, noCost       bool
 	rested                   time.Time // the spawn, or the end of the last teleport
 	maxCarryWeight           float32
-	equipped                 string
+	id                       string  // of its ZDO
+	lost                     float64 // of its health
+	foods                    []string
+	equipping                itemData
+	effects                  map[string]time.Time // when each began, but for those of its equipment
+	panel                    panel
 
 	// Of the teleport under way.
 	distant, areaReady, floorReady bool
@@ -38,7 +43,9 @@ func (g *game) spawn() {
 		if g.leaving {
 			return
 		}
-		g.player = &player{position: at, maxCarryWeight: 300, intro: g.selected.FirstSpawn, rested: time.Now()}
+		g.spawns++
+		g.player = &player{position: at, maxCarryWeight: 300, intro: g.selected.FirstSpawn, rested: time.Now(),
+			id: fmt.Sprint(g.id, ":", 1<<30+g.spawns), effects: map[string]time.Time{}}
 		g.stream()
 		g.say("Spawned after %d", int(g.takes(4).Seconds()))
 		g.fire(Spawn)
@@ -169,7 +176,7 @@ func skipIntro(c *call) {
 func playerState(c *call) {
 	p, number := c.player, func(n ...float64) string { return c.locale().format(",", 1, n...) }
 	c.print("OK: position=%s, heightAboveGround=%s, health=%s, playerTeleporting=%s, playerInIntro=%s, playerAttached=False, playerDead=%s, valkyrieActive=%[5]s, guardianPower=, deathlinkChoice=",
-		number(p.position.X, p.position.Y, p.position.Z), number(p.position.Y-c.world.Ground(p.position)), number(either[float64](p.dead, 0, 25)),
+		number(p.position.X, p.position.Y, p.position.Z), number(p.position.Y-c.world.Ground(p.position)), number(p.health()),
 		title(p.teleporting), title(p.intro), title(p.dead))
 }
 

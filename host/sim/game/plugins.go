@@ -37,6 +37,8 @@ type registry struct {
 	rpcs     map[string]func(args []string) error
 	hooks    map[Event][]Hook
 	standing standing
+	supplies []Supply
+	skills   []string // the identifiers of mods' own
 }
 
 func newRegistry() registry {

@@ -117,7 +117,8 @@ func (g *game) admit(p *peer, m message) {
 	for id := range g.world.objects {
 		p.behind[id] = true
 	}
-	p.send(message{Kind: welcome, Meta: g.world.Meta, Objects: g.catchUp(p), Words: g.world.keys, Settings: g.syncedSettings(), Admins: g.adminEntries()})
+	p.send(message{Kind: welcome, Meta: g.world.Meta, Objects: g.catchUp(p), Words: g.world.keys, Settings: g.syncedSettings(), Admins: g.adminEntries(), Time: g.world.now()})
+	g.sendRoster()
 	g.fire(PeerJoin, p.name)
 }
 
@@ -155,8 +156,20 @@ func (g *game) drop(p *peer) {
 	if i := slices.Index(g.peers, p); i >= 0 {
 		g.peers = slices.Delete(g.peers, i, i+1)
 		g.say("Closing socket of %s", p.name)
+		g.sendRoster()
 		g.stream()
 	}
+}
+
+func (g *game) sendRoster() {
+	var ids []string
+	if !g.dedicated {
+		ids = append(ids, fmt.Sprint(g.id))
+	}
+	for _, p := range g.peers {
+		ids = append(ids, fmt.Sprint(p.id))
+	}
+	g.share(message{Kind: roster, Words: ids})
 }
 
 func listPeers(c *call) {

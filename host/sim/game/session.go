@@ -40,6 +40,10 @@ type session struct {
 	leaving   bool
 	admins    adminList // on a client, what it was sent as it joined
 	caller    *peer     // whose RPC is being handled
+	spawns    int
+	local     map[string]*local // by the object's id
+	hunting   bool
+	roster    []string
 
 	// Of a server.
 	hosting     *hosting
@@ -68,7 +72,7 @@ func (g *game) showMenu() {
 
 func (g *game) beginSession(crossplay bool) {
 	g.session = session{epoch: g.epoch + 1, scene: betweenScenes, id: int64(store.Hash(rand.Text())), crossplay: crossplay}
-	g.loaded, g.active = map[terrain.Zone]bool{}, map[terrain.Zone]bool{}
+	g.loaded, g.active, g.local = map[terrain.Zone]bool{}, map[terrain.Zone]bool{}, map[string]*local{}
 }
 
 func (g *game) startDedicated() {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"vtlua/host/sim/home"
 	"vtlua/host/sim/store"
@@ -32,11 +33,13 @@ type world struct {
 	lastID    uint32
 	progress  float64 // of the locations' generation
 	estimate  float64
+	clock     float64 // the time when it was last set
+	clockSet  time.Time
 }
 
 func newWorld(meta store.Meta) *world {
 	return &world{
-		Meta: meta, Land: terrain.Land(meta.Seed), filesHash: "-", estimate: -1,
+		Meta: meta, Land: terrain.Land(meta.Seed), filesHash: "-", estimate: -1, clockSet: time.Now(),
 		objects: map[string]*store.Object{}, generated: map[terrain.Zone]bool{},
 	}
 }
@@ -57,7 +60,7 @@ func (g *game) loadWorld(files *store.SavedWorld) error {
 		g.say("ZNet.LoadWorld: %s (%s), save number %d", w.Name, w.Name, files.Number)
 		w.progress = 1
 	}
-	w.keys = contents.Keys
+	w.keys, w.clock = contents.Keys, contents.Time
 	for _, zone := range contents.Zones {
 		w.generated[zone] = true
 	}
@@ -80,7 +83,7 @@ func (g *game) saveWorld() error {
 	w := g.world
 	g.fire(WorldSave)
 	objects := w.find(func(o *store.Object) bool { return o.Persistent })
-	if err := w.files.Save(store.Contents{Keys: w.keys, Zones: slices.Collect(maps.Keys(w.generated))}, objects); err != nil {
+	if err := w.files.Save(store.Contents{Time: w.now(), Keys: w.keys, Zones: slices.Collect(maps.Keys(w.generated))}, objects); err != nil {
 		return err
 	}
 	g.effect("save %s", w.Name)
@@ -105,6 +108,9 @@ func (w *world) find(matches func(*store.Object) bool) (found []store.Object) {
 // create adds an object that a command or a mod asked for.
 func (g *game) create(o store.Object) string {
 	o.ID, o.Owner = g.newID(), g.id
+	if g.prefabs[o.Prefab].GrowsInto != "" {
+		o = withValue(o, "plantTime", "long", fmt.Sprint(int64(g.world.now()*ticks)))
+	}
 	g.effect("spawn %s %s", o.Prefab, triple(1, o.Position))
 	g.share(message{Kind: change, Objects: []store.Object{o}})
 	return o.ID
@@ -226,6 +232,8 @@ func (g *game) instantiate(objects []store.Object) {
 	for _, o := range objects {
 		if !g.knows(o.Prefab) && g.loaded[o.Position.Zone()] {
 			g.log.Game("Warning", fmt.Sprint("Missing prefab hash: ", store.Hash(o.Prefab)))
+		} else if g.loaded[o.Position.Zone()] {
+			g.awaken(o)
 		}
 	}
 }

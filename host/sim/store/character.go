@@ -29,19 +29,21 @@ type Character struct {
 type PlayerData struct {
 	Custom    map[string]string
 	Inventory []Item
+	Known     []string // the recipes and pieces that it has discovered
+	Skills    map[string]float64
 	Logout    map[int64]terrain.Vec // by world UID
 	Saved     time.Time
 }
 
 func newPlayerData() PlayerData {
-	return PlayerData{Custom: map[string]string{}, Logout: map[int64]terrain.Vec{}}
+	return PlayerData{Custom: map[string]string{}, Skills: map[string]float64{}, Logout: map[int64]terrain.Vec{}}
 }
 
 // NewCharacter is a character of that folder who has never spawned. It is not saved yet.
 func NewCharacter(dir, name string) *Character {
 	c := &Character{Path: filepath.Join(dir, strings.ToLower(name)+".fch"), Name: name, ID: int64(rand.Int32()) + 1, FirstSpawn: true}
 	c.PlayerData = newPlayerData()
-	c.Inventory = []Item{{"ArmorRagsChest", 1, 1}, {"Torch", 1, 1}}
+	c.Inventory = []Item{{Prefab: "ArmorRagsChest", Stack: 1, Quality: 1}, {Prefab: "Torch", Stack: 1, Quality: 1}}
 	return c
 }
 

@@ -30,6 +30,10 @@ type Meta struct {
 type Item struct {
 	Prefab         string
 	Stack, Quality int
+	Equipped       bool
+	Wear           float64 // of a durability of 100
+	Data           map[string]string
+	Serial         int64 // tells it from its like; 0 until something asks
 }
 
 // Object is one of a world's objects, which the game calls a ZDO.
@@ -45,10 +49,13 @@ type Object struct {
 	Location      string // the location that a LocationProxy stands for
 	Items         []Item
 	Data          map[string]string
+	Types         map[string]string // of each value in Data that is no string, as C# names it
+	Revision      int
 }
 
 // Contents is what a save holds beside the objects.
 type Contents struct {
+	Time  float64 // the world's clock, in seconds
 	Keys  []string
 	Zones []terrain.Zone // those that have been generated
 }

@@ -1,0 +1,45 @@
+-- The options of world.spawn that need the object in a client's scene.
+local clr = require "vt.clr"
+local containers = require "gameplay.containers"
+local game = require "gameplay.game"
+
+local spawning = {}
+
+---Refuses options that do not suit the prefab, before anything is spawned.
+---@param client vt.Actor
+---@param name string
+---@param options vt.SpawnOptions
+function spawning.check(client, name, options)
+  local G, prefab = clr.of(client), game.scene(client):GetPrefab(name)
+  if not prefab then return end -- the spawn says so
+  if (options.level or options.frozen) and not prefab:GetComponent(G.BaseAI) then
+    error(game.refusal("no_creature", "level and frozen are for creatures, and a " .. name .. " is none"))
+  end
+  for item in pairs(options.items or {}) do
+    containers.container(client, prefab)
+    game.item_prefab(client, item)
+  end
+end
+
+---@param client vt.Actor
+---@param id string
+---@param options vt.SpawnOptions
+function spawning.prepare(client, id, options)
+  local G, view = clr.of(client), game.view(client, id)
+  view:ClaimOwnership() -- creatures think, and containers save, only in their owner's game
+  if options.frozen then
+    view:GetComponent(G.BaseAI).enabled = false
+    view:GetComponent(G.Character):SetMoveDir { x = 0, y = 0, z = 0 }
+  end
+  if options.level then
+    local creature = view:GetComponent(G.Character)
+    creature:SetLevel(options.level) -- as the game's spawners do, after Awake
+    if creature:GetLevel() ~= options.level then error(game.refusal_for(client, "give the creature level " .. options.level)) end
+  end
+  local names = {}
+  for name in pairs(options.items or {}) do names[#names + 1] = name end
+  table.sort(names)
+  for _, name in ipairs(names) do containers.add(client, view, name, options.items[name]) end
+end
+
+return spawning
