@@ -31,6 +31,17 @@ var parentFailures = map[string]map[string]string{
 	"everburn": {
 		"the everburning torch is registered on the client and on the server": "no item on the server",
 	},
+	"ironhide": {
+		"an ironhide has 80 health a level, and resists piercing": "from a spear\nexpected 10, got 20",
+		"an ironhide drops two iron":                              "iron on the ground\nexpected 2, got 0",
+		"an ironhide hurts a player":                              unaffected,
+	},
+	"larder": {
+		"crafting draws on a chest nearby":           "the craft button is disabled",
+		"crafting leaves a chest out of range alone": unaffected,
+		"a chest nearby pays for a wall":             "missing_requirements",
+		"a chest nearby fuels a smelter":             "You don't have any coal",
+	},
 	"longday": {
 		"the length of a day is the server's while a player is joined": "the joined client's setting\nexpected \"90\", got \"45\"",
 		"a server refuses a player with another version of the mod":    "the join succeeded, and should have been refused with ErrorVersion",
@@ -74,7 +85,7 @@ func TestExamplesPassAndCatchTheirParents(t *testing.T) {
 			tests = exampleTests(t, s, "parent-run", 1)
 			for test, want := range failures {
 				got := tests[test]
-				if got.Passed != (want == unaffected) || !got.Passed && got.Kind != fault.Assertion || !strings.Contains(got.Error, want) {
+				if got.Passed != (want == unaffected) || !got.Passed && got.Kind != fault.Assertion && got.Kind != fault.Refused || !strings.Contains(got.Error, want) {
 					t.Errorf("%s on the parent: got %s %q, want %q", test, got.Kind, got.Error, want)
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 )
@@ -51,19 +52,47 @@ func bootRows(b *bench) ([]row, error) {
 		shown(limit)+": the slower boot and the join, plus 5%", ours <= limit)}, err
 }
 
-// watchRows times the verdict of a cold run, and then of each save. The scan of
-// the log follows a verdict, once the game has flushed it.
 func watchRows(b *bench) ([]row, error) {
-	const file, verdict = "five_spec.lua", ": 1 test passed"
 	r := b.rig(b.timing)
+	cold, took := r.saves("five_spec.lua")
+	warm := versus("From saving a test of five commands to its verdict, under `--watch`", took[0], cold, "a cold run",
+		"30x, under 1 s", took[0] < time.Second && cold >= 30*took[0])
+	return []row{warm.also(shown(took[1]) + " with the log scan")}, r.close()
+}
+
+// playRows sets a test that moves to its site against the same test with the game's teleport.
+func playRows(b *bench) ([]row, error) {
+	const file = "gameplay_spec.lua"
+	var took [2]time.Duration
+	var problems [2]error
+	var both sync.WaitGroup
+	for i, how := range []string{"placement.move", "placement.arrive"} {
+		both.Go(func() {
+			r := b.rig(b.timing)
+			text, err := os.ReadFile(filepath.Join(r.project, file))
+			r.fail(err)
+			r.write(file, strings.Replace(string(text), "placement.move", how, 1))
+			_, saves := r.saves(file)
+			took[i], problems[i] = saves[0], r.close()
+		})
+	}
+	both.Wait()
+	return []row{versus("The same for a test that moves to a new site, spawns a creature, hits it and reads it", took[0], took[1], "with `arrive`",
+		"2x, under 2 s", took[0] < 2*time.Second && took[1] >= 2*took[0])}, errors.Join(problems[:]...)
+}
+
+// saves times the verdict of a cold run, and then of a save. The second median is
+// with the scan of the log, which follows a verdict once the game has flushed it.
+func (r *rig) saves(file string) (cold time.Duration, took []time.Duration) {
+	const verdict = ": 1 test passed"
 	text, err := os.ReadFile(filepath.Join(r.project, file))
 	r.fail(err)
-	watch := r.start(b.binary, "test", "--sim", "--watch", file)
+	watch := r.start(r.binary, "test", "--sim", "--watch", file)
 	watch.await(verdict)
-	cold := time.Since(watch.began)
+	cold = time.Since(watch.began)
 	watch.await("PASSED")
 	var saved time.Time
-	took := medians(9, func() time.Duration {
+	took = medians(9, func() time.Duration {
 		time.Sleep(rand.N(2 * time.Second)) // a save falls anywhere between two flushes
 		text, saved = append(text, "-- an edit\n"...), time.Now()
 		r.write(file, string(text))
@@ -74,7 +103,5 @@ func watchRows(b *bench) ([]row, error) {
 		return time.Since(saved)
 	})
 	watch.stop()
-	warm := versus("From saving a test of five commands to its verdict, under `--watch`", took[0], cold, "a cold run",
-		"30x, under 1 s", took[0] < time.Second && cold >= 30*took[0])
-	return []row{warm.also(shown(took[1]) + " with the log scan")}, r.close()
+	return cold, took
 }

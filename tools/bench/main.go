@@ -37,6 +37,7 @@ var groups = []group{
 	{"boot", bootRows, true},
 	{"players", playerRows, true},
 	{"watch", watchRows, true},
+	{"play", playRows, true},
 	{"bridge", bridgeRows, false},
 	{"remote", remoteRows, false},
 	{"stage", stageRows, false},
@@ -50,6 +51,7 @@ var groups = []group{
 	{"inputs", inputRows, false},
 	{"world", worldRows, false},
 	{"bisect", bisectRows, false},
+	{"gameplay", gameplayRows, false},
 }
 
 func main() {

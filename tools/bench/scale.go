@@ -102,12 +102,16 @@ func inputRows(b *bench) ([]row, error) {
 	})
 }
 
-// worldRows times each call in world.lua, which names them.
-func worldRows(b *bench) ([]row, error) {
+func worldRows(b *bench) ([]row, error) { return callRows(b, "world.lua") }
+
+func gameplayRows(b *bench) ([]row, error) { return callRows(b, "gameplay.lua") }
+
+// callRows times each call in a script, which names them.
+func callRows(b *bench, script string) ([]row, error) {
 	return atBothSizes(b, 5000, "", func(r *rig, objects int) (laps []lap) {
 		const calls = 5
 		r.env = append(r.env, fmt.Sprint("VTLUA_SIM_OBJECTS=", objects))
-		all := r.vtlua("run", "world.lua", strconv.Itoa(objects), strconv.Itoa(calls)).laps
+		all := r.vtlua("run", script, strconv.Itoa(objects), strconv.Itoa(calls)).laps
 		for same := range slices.Chunk(all[min(1, len(all)):], calls) { // the first is the boot
 			slices.SortFunc(same, func(a, b lap) int { return int(a.took - b.took) })
 			laps = append(laps, same[len(same)/2])

@@ -26,6 +26,12 @@ return {
       end
       return "OK"
     end)
+    mod.command("plain_populate", function()
+      for i = 1, extras do
+        for _, prefab in ipairs { "Deer", "Flint", "sapling_carrot" } do mod.spawn(prefab, { x = i % 30, z = 10 + i / 30 }) end
+      end
+      return "OK"
+    end)
     mod.static("Plain.Api.Range", function(count)
       local list = {}
       for i = 1, count do list[i] = i end

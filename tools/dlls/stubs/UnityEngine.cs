@@ -36,6 +36,7 @@ namespace UnityEngine
     public class Component : Object
     {
         public Transform transform => null;
+        public T GetComponentInParent<T>() => default(T);
     }
 
     public class Transform : Component
@@ -50,6 +51,8 @@ namespace UnityEngine
     {
         public float x, y, z;
         public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+        public float sqrMagnitude => 0;
+        public static Vector3 operator -(Vector3 a, Vector3 b) => a;
     }
 
     public struct Quaternion

@@ -64,6 +64,7 @@ public class ZDOMan
 public class ZNetView : MonoBehaviour
 {
     public ZDO GetZDO() => null;
+    public void ClaimOwnership() { }
 }
 
 public class ZoneSystem : MonoBehaviour
@@ -94,7 +95,50 @@ public class EnvMan : MonoBehaviour
     public long m_dayLengthSec;
 }
 
-public class Player : MonoBehaviour
+public class HitData
+{
+    public enum DamageModifier { Normal, Resistant }
+
+    public struct DamageModifiers
+    {
+        public DamageModifier m_pierce;
+    }
+}
+
+public class Character : MonoBehaviour
+{
+    public float m_health;
+    public HitData.DamageModifiers m_damageModifiers;
+}
+
+public class CharacterDrop : MonoBehaviour
+{
+    public List<Drop> m_drops;
+
+    public class Drop
+    {
+        public GameObject m_prefab;
+        public int m_amountMin, m_amountMax;
+    }
+}
+
+public class Inventory
+{
+    public int CountItems(string name, int quality, bool matchWorldLevel) => 0;
+    public void RemoveItem(string name, int amount, int itemQuality, bool worldLevelBased) { }
+}
+
+public class Container : MonoBehaviour
+{
+    public Inventory GetInventory() => null;
+}
+
+public class Humanoid : Character
+{
+    public Inventory GetInventory() => null;
+}
+
+public class Player : Humanoid
 {
     public static Player m_localPlayer;
     public float m_maxCarryWeight;

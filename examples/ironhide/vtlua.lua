@@ -1,0 +1,5 @@
+return {
+  mod = "builds/candidate/Ironhide.dll",
+  sessions = { default = { server = {}, client = {} } },
+  sim = "sim.lua",
+}

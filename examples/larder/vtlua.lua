@@ -1,0 +1,5 @@
+return {
+  mod = "builds/candidate/Larder.dll",
+  sessions = { default = { client = {} } },
+  sim = "sim.lua",
+}
