@@ -31,7 +31,7 @@ var classes = map[string]class{
 	"change-install": action, "add-to-install": action,
 
 	"drop-teleport": condition, "no-floor": condition, "stuck-join": condition, "refuse-join": condition,
-	"save-fails": condition, "ignore-stop": condition, "locale": condition, "slow-worldgen": condition, "no-flush": condition,
+	"save-fails": condition, "ignore-stop": condition, "locale": condition, "slow-worldgen": condition, "stuck-world": condition, "no-flush": condition,
 	"no-loader": condition, "preloader-crash": condition, "plugin-exception": condition, "steam-api": condition,
 	"original-plugin": condition, "early-fork": condition, "newer-plugin": condition, "foreign-listener": condition, "no-console": condition,
 	"no-steam": condition, "no-desktop": condition, "cloud-character": condition, "modded": condition,

@@ -118,6 +118,11 @@ func (g *game) host(h hosting) {
 	if h.password == "" {
 		g.effect("open-to-strangers")
 	}
+	if _, stuck := g.faults.Holds("stuck-world"); stuck {
+		g.log.Engine("Error", "NullReferenceException: Object reference not set to an instance of an object\nStack trace:\n"+
+			"Ruins.Locations.Add () (at <00000000>:0)\n(wrapper dynamic-method) ZoneSystem.DMD<ZoneSystem::SetupLocations>(ZoneSystem)\nZoneSystem.Start () (at <00000001>:0)")
+		return
+	}
 	g.later(0, func() {
 		g.generateLocations()
 		g.fire(WorldLoad)
