@@ -1,19 +1,19 @@
 -- Does a world survive a save and a new process, with the mod loaded?    vtlua run save-restart-rejoin [SESSION]
--- A pole is the witness. To test the mod's own state, copy this script and put that in the pole's place.
+-- A pole shows whether the world was kept. To test the mod's own state, copy this script and put that in the pole's place.
 local vt, evidence, placement, world = require "vt", require "vt.evidence", require "vt.placement", require "vt.world"
 
 local game = require("vt.session").use(vt.args[1])
 local server, client = assert(game.server, "the session " .. game.name .. " has no server or host to restart"), game.client
 if client and not client.world_uid then game:rejoin() end
 
-local site, witness = placement.find_site(server), "wood_pole2"
+local site, pole = placement.find_site(server), "wood_pole2"
 
-local function poles() return #world.objects(server, site, { radius = 4, prefab = witness }) end
+local function poles() return #world.objects(server, site, { radius = 4, prefab = pole }) end
 
 evidence.step("a pole is placed", function()
   if client then placement.arrive(client, { x = site.x + 3, z = site.z }) end
   assert.equal(0, poles())
-  world.spawn(server, witness, site)
+  world.spawn(server, pole, site)
   vt.eventually(function() assert.equal(1, poles()) end)
 end)
 
@@ -29,6 +29,6 @@ if client then
   evidence.step("the player is back, and sees it", function()
     assert.equal(game.world_uid, client.world_uid)
     placement.arrive(client, { x = site.x + 3, z = site.z })
-    vt.eventually(function() assert.equal(1, #world.prefabs(client, site, { radius = 8, prefab = witness })) end)
+    vt.eventually(function() assert.equal(1, #world.prefabs(client, site, { radius = 8, prefab = pole })) end)
   end)
 end

@@ -55,9 +55,9 @@ namespace Beacon
         static void Prefix(ZNetScene __instance)
         {
             // Under an inactive object the copy stays a prefab, and does not come to life.
-            var shelf = new GameObject("Beacon prefabs");
-            shelf.SetActive(false);
-            var fire = Object.Instantiate(__instance.m_prefabs.Find(prefab => prefab.name == "fire_pit"), shelf.transform);
+            var inactiveParent = new GameObject("Beacon prefabs");
+            inactiveParent.SetActive(false);
+            var fire = Object.Instantiate(__instance.m_prefabs.Find(prefab => prefab.name == "fire_pit"), inactiveParent.transform);
             fire.name = Commands.Fire;
             __instance.m_prefabs.Add(fire);
         }

@@ -35,10 +35,10 @@ namespace Everburn
         {
             if (prefab != null) return prefab;
             // Under an inactive object the copy stays a prefab, and does not come to life.
-            var shelf = new GameObject("Everburn prefabs");
-            shelf.SetActive(false);
-            Object.DontDestroyOnLoad(shelf);
-            prefab = Object.Instantiate(original, shelf.transform);
+            var inactiveParent = new GameObject("Everburn prefabs");
+            inactiveParent.SetActive(false);
+            Object.DontDestroyOnLoad(inactiveParent);
+            prefab = Object.Instantiate(original, inactiveParent.transform);
             prefab.name = "EverburnTorch";
             var shared = prefab.GetComponent<ItemDrop>().m_itemData.m_shared;
             shared.m_name = "Everburning torch";

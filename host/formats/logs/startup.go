@@ -20,7 +20,7 @@ const bridgeFailed = "[Error  :   BepInEx] Error loading [vtlua bridge "
 type startupLine struct {
 	line       *regexp.Regexp
 	clientOnly bool
-	late       bool   // it dooms the start even after the listening line
+	late       bool   // it counts even after the listening line
 	cause, fix string // both "" for the line that says all is well
 }
 
