@@ -55,6 +55,11 @@ var parentFailures = map[string]map[string]string{
 		"Packmule loads with its patches applied": `["Vagon::SetMass(System.Single)"]: expected "prefix", got nil`,
 		"Packmule adds its bonus to Ironback's":   "expected 550, got 450",
 	},
+	"stash": {
+		"what one player stashes, another sees in the chest":   "the chest, as alice sees it",
+		"the range is not changed by a player who is no admin": "the server's setting\nexpected \"10\", got \"50\"",
+		"the range is changed for everyone by an admin":        unaffected,
+	},
 	"trophies": {
 		"the tally counts each boss once": "bosses in the private list\nexpected 2, got 3",
 	},

@@ -175,6 +175,12 @@ func worldActions() map[string]func(*lua.LState, game.ModWorld) int {
 			vm.Args(L, "destroy(id)", &id)
 			return vm.Return(L, w.Destroy(id))
 		},
+		"move_all": func(L *lua.LState, w game.ModWorld) int {
+			var id string
+			vm.Args(L, "move_all(id)", &id)
+			check(L, w.MoveAll(id))
+			return 0
+		},
 		"claim": func(L *lua.LState, w game.ModWorld) int {
 			var id string
 			vm.Args(L, "claim(id)", &id)

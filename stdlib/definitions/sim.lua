@@ -221,6 +221,10 @@ function mod.destroy(id) end
 ---@return boolean
 function mod.claim(id) end
 
+---Moves what the local player carries into a container. As in the game, the others see it only if this process is the owner.
+---@param id string
+function mod.move_all(id) end
+
 ---Writes a value into an object's data, which is shared and saved with it.
 ---@param id string
 ---@param key string

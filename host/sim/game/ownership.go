@@ -1,6 +1,7 @@
 package game
 
 import (
+	"fmt"
 	"slices"
 
 	"vtlua/host/sim/store"
@@ -96,6 +97,20 @@ func (g *game) catchUp(p *peer) (objects []store.Object) {
 
 // Owns reports whether this process owns the object.
 func (w ModWorld) Owns(o store.Object) bool { return o.Owner == w.g.id }
+
+// MoveAll is Inventory.MoveAll from the local player into a container. What does not fit stays with the player.
+func (w ModWorld) MoveAll(id string) error {
+	g := w.g
+	if g.player == nil || g.world.objects[id] == nil {
+		return fmt.Errorf("there is no local player, or no object %s", id)
+	}
+	carried := slices.Clone(g.items(g.pack()))
+	for i, item := range carried {
+		carried[i].Stack = g.stow(inventory{id: id}, item)
+	}
+	g.setItems(g.pack(), carried)
+	return nil
+}
 
 // Claim is ZNetView.ClaimOwnership. It reports whether this process knows of the object.
 func (w ModWorld) Claim(id string) bool {

@@ -36,6 +36,7 @@ namespace UnityEngine
     public class Component : Object
     {
         public Transform transform => null;
+        public T GetComponent<T>() => default(T);
         public T GetComponentInParent<T>() => default(T);
     }
 
@@ -51,6 +52,7 @@ namespace UnityEngine
     {
         public float x, y, z;
         public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+        public static float Distance(Vector3 a, Vector3 b) => 0;
         public float sqrMagnitude => 0;
         public static Vector3 operator -(Vector3 a, Vector3 b) => a;
     }

@@ -78,6 +78,12 @@ public class ZRpc
 {
     public void Register<T>(string name, System.Action<ZRpc, T> f) { }
     public void Invoke(string method, params object[] parameters) { }
+    public ISocket GetSocket() => null;
+}
+
+public interface ISocket
+{
+    string GetHostName();
 }
 
 public class ZNetPeer
@@ -87,7 +93,11 @@ public class ZNetPeer
 
 public class ZNet : MonoBehaviour
 {
+    public static ZNet instance => null;
     public bool IsServer() => false;
+    public bool IsAdmin(string hostName) => false;
+    public List<ZNetPeer> GetPeers() => null;
+    public ZRpc GetServerRPC() => null;
 }
 
 public class EnvMan : MonoBehaviour
@@ -124,6 +134,7 @@ public class CharacterDrop : MonoBehaviour
 
 public class Inventory
 {
+    public void MoveAll(Inventory fromInventory) { }
     public int CountItems(string name, int quality, bool matchWorldLevel) => 0;
     public void RemoveItem(string name, int amount, int itemQuality, bool worldLevelBased) { }
 }
