@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"vtlua/app"
+	"vtlua/bindings"
 	"vtlua/host/base/decode"
 	"vtlua/host/base/fault"
 	"vtlua/host/compare"
@@ -13,21 +14,28 @@ import (
 	"vtlua/host/run/evidence"
 )
 
-// builds makes the builds that the command line does not name: the parent from
-// its revision and then the candidate from the working tree.
-func (c Order) builds(ctx context.Context, a *app.App) (compare.Builds, error) {
-	builds := compare.Builds{Parent: c.Parent, Candidate: cmp.Or(c.Candidate, decode.Path(*a.Project.Mod).In(a.Project.Dir)), Repeatability: c.Repeatability}
-	if c.Candidate == "" && *a.Project.Mod == "" {
-		return builds, fault.New(fault.Usage, "the project's mod is false, so there is no candidate").WithFix("pass --candidate MOD")
-	}
-	if c.ParentRev == "" {
-		return builds, nil
-	}
-	err := run.In(ctx).Step(evidence.Preflight, "build the arms", evidence.StepOptions{Title: "Building the mod"}, func() error { return c.build(ctx, a, &builds) })
-	return builds, err
+// projectArms finds or makes the two builds, as a step.
+func (c Order) projectArms(ctx context.Context, a *app.App, e *bindings.Env, builds compare.Builds) (arms *compare.Arms, _ error) {
+	options := evidence.StepOptions{Title: map[bool]string{true: "Finding the builds", false: "Building the mod"}[c.ParentRev == ""]}
+	err := run.In(ctx).Step(evidence.Preflight, "get the builds", options, func() (err error) {
+		if err = c.fill(ctx, a, &builds); err == nil {
+			arms, err = compare.OfProject(e.Games, e.Project, builds)
+		}
+		return err
+	})
+	return arms, err
 }
 
-func (c Order) build(ctx context.Context, a *app.App, builds *compare.Builds) error {
+// fill makes the builds that the command line does not name: the parent from
+// its revision and then the candidate from the working tree.
+func (c Order) fill(ctx context.Context, a *app.App, builds *compare.Builds) error {
+	builds.Parent, builds.Candidate, builds.Repeatability = c.Parent, cmp.Or(c.Candidate, decode.Path(*a.Project.Mod).In(a.Project.Dir)), c.Repeatability
+	if c.Candidate == "" && *a.Project.Mod == "" {
+		return fault.New(fault.Usage, "the project's mod is false, so there is no candidate").WithFix("pass --candidate MOD")
+	}
+	if c.ParentRev == "" {
+		return nil
+	}
 	builder, err := a.Builder(ctx)
 	if err != nil {
 		return err

@@ -64,10 +64,14 @@ func Run(a *app.App, c Order) error {
 	defer view.Close()
 	return a.Perform(j, func(ctx context.Context, e *bindings.Env) error {
 		var arms *compare.Arms
+		var sessions []string
 		err := run.In(ctx).Step(evidence.Preflight, "find the tests and the arms", evidence.StepOptions{}, func() (err error) {
-			arms, err = c.arms(ctx, a, e, &tests, j.Name)
+			arms, sessions, err = c.read(ctx, a, e, &tests)
 			return err
 		})
+		if err == nil && arms == nil {
+			arms, err = c.projectArms(ctx, a, e, compare.Builds{Name: j.Name, Sessions: sessions})
+		}
 		if err != nil {
 			return nil // the step holds it
 		}
@@ -84,21 +88,22 @@ func Run(a *app.App, c Order) error {
 	})
 }
 
-// arms reads the tests before any game boots, so that a mistake costs no boot.
-func (c Order) arms(ctx context.Context, a *app.App, e *bindings.Env, selected *suite.Suite, name string) (*compare.Arms, error) {
+// read reads the tests before any build or boot, so that a mistake costs neither. It gives
+// the arms of pinned inputs, or else the sessions that the tests use.
+func (c Order) read(ctx context.Context, a *app.App, e *bindings.Env, selected *suite.Suite) (*compare.Arms, []string, error) {
 	if err := c.Check(*selected, e.Project); err != nil {
-		return nil, fault.New(fault.Usage, "%s", err)
+		return nil, nil, fault.New(fault.Usage, "%s", err)
 	}
 	var inputs *valheimtesting.Regression
 	if c.Inputs != "" {
 		var err error
 		if inputs, err = c.readInputs(a, e, selected); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	tests, err := selected.List(a)
 	if fault.Is(err, fault.Syntax) {
-		return nil, err
+		return nil, nil, err
 	}
 	var names, sessions []string
 	for _, test := range tests {
@@ -108,18 +113,13 @@ func (c Order) arms(ctx context.Context, a *app.App, e *bindings.Env, selected *
 	}
 	if err == nil { // else the list may lack tests, and each arm will have that error itself
 		if _, err := compare.MatchFixes(names, c.ExpectFix); err != nil {
-			return nil, fault.At("--expect-fix", err)
+			return nil, nil, fault.At("--expect-fix", err)
 		}
 	}
 	if inputs != nil {
-		return compare.OfInputs(ctx, e.Games, inputs, e.Project), nil
+		return compare.OfInputs(ctx, e.Games, inputs, e.Project), nil, nil
 	}
-	builds, err := c.builds(ctx, a)
-	if err != nil {
-		return nil, err
-	}
-	builds.Name, builds.Sessions = name, sessions
-	return compare.OfProject(e.Games, e.Project, builds)
+	return nil, sessions, nil
 }
 
 // readInputs also narrows the suite to the session that the inputs stand in for.

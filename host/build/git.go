@@ -18,6 +18,9 @@ import (
 type repository string
 
 func (r repository) git(ctx context.Context, args ...string) (string, error) {
+	if files.IsDir(filepath.Join(string(r), "objects")) && files.IsFile(filepath.Join(string(r), "HEAD")) {
+		args = append([]string{"--git-dir=.", "--work-tree=."}, args...) // its own working tree may be gone
+	}
 	cmd := exec.CommandContext(ctx, "git", args...)
 	var complaints bytes.Buffer
 	cmd.Dir, cmd.Stderr = string(r), &complaints
