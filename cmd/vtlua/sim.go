@@ -6,8 +6,10 @@ import (
 	"os"
 
 	"vtlua/app"
+	"vtlua/host/base/fault"
 	"vtlua/host/config/project"
 	"vtlua/host/machine"
+	"vtlua/host/machine/modmanager"
 	"vtlua/host/sim"
 )
 
@@ -28,6 +30,15 @@ func (c simCommand) Run(a *app.App) error {
 	m, err := a.Machine()
 	if err != nil {
 		return err
+	}
+	for i, path := range c.Plugin {
+		if modmanager.IsZip(path) {
+			z, err := modmanager.Unpack(path)
+			if err != nil {
+				return fault.At(path, err)
+			}
+			c.Plugin[i] = z.Plugins
+		}
 	}
 	operator := sim.Operator{Server: c.Server, World: c.World, Port: c.Port, GamePort: c.GamePort, Plugins: c.Plugin, Bridge: c.Bridge}
 	if len(c.Plugin) == 0 && a.Project != nil {
