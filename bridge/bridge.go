@@ -37,7 +37,11 @@ func MakeFolder(bepinex string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return makePrivate(dir)
+	err := makePrivate(dir)
+	if err != nil {
+		_ = os.RemoveAll(dir) // the plugin would leave its token there for anyone
+	}
+	return err
 }
 
 // SourceHash identifies the C# files of a folder. The build writes it into the DLL.

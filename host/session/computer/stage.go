@@ -114,9 +114,7 @@ func (s *staged) stageProfile(ctx context.Context) error {
 		}
 	}
 	if s.WantsBridge() {
-		if err := bridge.MakeFolder(filepath.Join(p.Dir, "BepInEx")); err != nil {
-			return err
-		}
+		_ = bridge.MakeFolder(filepath.Join(p.Dir, "BepInEx")) // without it only vt.clr fails, and names the folder
 	}
 	f.Files = p.Files
 	return s.checkLoader(install.Loader(p.Dir), plugins, f.Pins, manifest, f.World)
