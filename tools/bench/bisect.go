@@ -9,7 +9,7 @@ import (
 	"vtlua/internal/modpack"
 )
 
-const bootsHeader = "| Culprits | `bisect`: mean, most | Removing one mod at a time: mean, most | Ratio | Target | |\n|---|--:|--:|--:|---|---|\n"
+const bootsHeader = "| Culprits | `bisect`: mean, most | Removing one mod at a time: mean, most | Ratio |\n|---|--:|--:|--:|\n"
 
 // bisectRows counts boots, which need no game. Both methods begin with a boot of the whole pack.
 func bisectRows(*bench) (rows []row, _ error) {
@@ -47,8 +47,8 @@ func bisectRows(*bench) (rows []row, _ error) {
 			ours, theirs = append(ours, boots), append(theirs, oneAtATime(pack, guilty))
 		}
 		shown := func(boots []int) string { return fmt.Sprintf("%.1f, %d", mean(boots), slices.Max(boots)) }
-		rows = append(rows, row{bootsHeader, []string{c.work, shown(ours), shown(theirs), fmt.Sprintf("%.1fx", mean(theirs)/mean(ours)),
-			fmt.Sprint("at most ", c.target), verdict(slices.Max(ours) <= c.target)}})
+		rows = append(rows, row{bootsHeader, []string{c.work, shown(ours), shown(theirs), fmt.Sprintf("%.1fx", mean(theirs)/mean(ours))},
+			unless(slices.Max(ours) <= c.target, fmt.Sprint("at most ", c.target))})
 	}
 	return rows, nil
 }

@@ -63,6 +63,11 @@ func main() {
 	defer stop()
 	rows, err := measure(ctx, flag.Args(), *timing)
 	fmt.Print(render(rows))
+	for _, r := range rows {
+		if r.missed != "" {
+			log.Printf("%s: missed its target, %s", r.cells[0], r.missed)
+		}
+	}
 	if *write {
 		err = errors.Join(err, rewrite(docPath, rows))
 	}

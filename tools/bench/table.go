@@ -13,16 +13,18 @@ const docPath = "docs/speed.md"
 type row struct {
 	header string
 	cells  []string
+	// missed is the row's target, if it fell short of it.
+	missed string
 }
 
 const (
-	targetHeader = "| Work | vtlua | Baseline | Ratio | Target | |\n|---|--:|---|--:|---|---|\n"
+	versusHeader = "| Work | vtlua | Baseline | Ratio |\n|---|--:|---|--:|\n"
 	scaleHeader  = "| Work | Usual size | Ten times that | Growth |\n|---|--:|--:|--:|\n"
 )
 
 // versus is a row with a baseline, which also names what took that long.
 func versus(work string, ours, theirs time.Duration, baseline, target string, met bool) row {
-	return row{targetHeader, []string{work, shown(ours), shown(theirs) + ": " + baseline, times(theirs, ours), target, verdict(met)}}
+	return row{versusHeader, []string{work, shown(ours), shown(theirs) + ": " + baseline, times(theirs, ours)}, unless(met, target)}
 }
 
 // faster is versus for a target that is a ratio.
@@ -32,7 +34,7 @@ func faster(work string, ours, theirs time.Duration, baseline string, ratio floa
 
 // figure is a row without a baseline.
 func figure(work, ours, target string, met bool) row {
-	return row{targetHeader, []string{work, ours, "", "", target, verdict(met)}}
+	return row{versusHeader, []string{work, ours, "", ""}, unless(met, target)}
 }
 
 // also adds a second figure to vtlua's time.
@@ -44,14 +46,14 @@ func (r row) also(figure string) row {
 func (r row) withPeak(mb float64) row { return r.also(fmt.Sprintf("%.0f MB", mb)) }
 
 func scaled(work string, usual, large time.Duration) row {
-	return row{scaleHeader, []string{work, shown(usual), shown(large), times(large, usual)}}
+	return row{header: scaleHeader, cells: []string{work, shown(usual), shown(large), times(large, usual)}}
 }
 
-func verdict(met bool) string {
+func unless(met bool, target string) string {
 	if met {
-		return "met"
+		return ""
 	}
-	return "**missed**"
+	return target
 }
 
 func times(a, b time.Duration) string { return fmt.Sprintf("%.1fx", a.Seconds()/b.Seconds()) }
