@@ -3,7 +3,7 @@
 // Machine makes a computer with simulated installs, whose executables are copies
 // of this program. Started from one, the program is the game: IsGame says so, and
 // Main behaves from its arguments, its environment and its files alone.
-// docs/simulator.md describes what it does.
+// README.md describes what it does.
 package sim
 
 import (

@@ -1,6 +1,6 @@
 ---@meta vt.clr
 
----The game's own objects, through the bridge plugin. [The guide](clr.md) has the rules and examples.
+---The game's own objects, through the bridge plugin. [The guide](gameplay.md#any-object-of-the-game) has the rules and examples.
 ---@class vt.clr
 local clr = {}
 

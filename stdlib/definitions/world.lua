@@ -228,7 +228,7 @@ function world.place(client, piece, point, options) end
 ---An object's id, or a row that has one, as `world.objects` and `world.creatures` return.
 ---@alias vt.Id string|{id: string}
 
----The `GameObject` with this id, for [vt.clr](clr.md). It waits for the client to load it; a dedicated server loads none.
+---The `GameObject` with this id, for [vt.clr](gameplay.md#any-object-of-the-game). It waits for the client to load it; a dedicated server loads none.
 ---@param actor vt.Actor
 ---@param id vt.Id
 ---@return any

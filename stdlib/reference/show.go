@@ -90,7 +90,7 @@ func (r *Reference) Markdown() string {
 	section("Tables and types")
 	r.list(&page, plain)
 	return "<!-- Generated from stdlib/definitions by `go generate ./stdlib/...`. -->\n# Lua reference\n\n" +
-		"Durations are seconds, and a name with `?` is optional. `help` shows the same entries at [the prompt](repl.md).\n\n" + contents.String() + page.String()
+		"Durations are seconds, and a name with `?` is optional. `help` shows the same entries at [the prompt](watch.md#the-prompt).\n\n" + contents.String() + page.String()
 }
 
 func (r *Reference) list(page *strings.Builder, entries []*Entry) {

@@ -1,5 +1,5 @@
 // Package faults reads the list of faults that a test injects, and says when
-// each is due. docs/simulator.md describes the syntax and every fault.
+// each is due. The simulator's README.md describes the syntax and every fault.
 package faults
 
 import (
