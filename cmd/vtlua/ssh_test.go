@@ -40,8 +40,8 @@ func init() {
 		ts.Check(err)
 		ts.Defer(h.Close)
 		remoteHosts.Store(h.Dir, h)
-		ts.Setenv(args[0], h.Server.Dir)
-		ts.Setenv(args[0]+"_SSH", filepath.Join(h.Server.Dir, "ssh"))
+		ts.Setenv(args[0], h.Dir)
+		ts.Setenv(args[0]+"_SSH", filepath.Join(h.Dir, "ssh"))
 	}
 	scriptCommands["expand"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o777))
