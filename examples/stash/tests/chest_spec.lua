@@ -5,7 +5,7 @@ local alice, bob = game.clients.alice, game.clients.bob
 it("what one player stashes, another sees in the chest", function()
   local site = placement.find_site(game.server)
   placement.arrive(alice, { x = site.x + 3, z = site.z })
-  local chest = world.spawn(alice, "piece_chest_wood", site) -- so she owns it
+  local chest = assert(world.spawn(alice, "piece_chest_wood", site)) -- so she owns it
   placement.arrive(bob, { x = site.x - 3, z = site.z })
   vt.eventually(function() assert.same({}, world.items(bob, chest)) end)
 
