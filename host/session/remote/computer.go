@@ -86,10 +86,10 @@ func (c *Computer) order(ctx context.Context, g *spec.Game, fresh bool) (o order
 	end := c.end.Load()
 	o.Spec.Game = g.Copy()
 	if g.HostWorld != nil {
-		o.Spec.Game.HostWorld = new(*g.HostWorld)
+		o.Spec.HostWorld = new(*g.HostWorld)
 	}
 	if g.PasswordVariable != "" {
-		o.Spec.Game.JoinPassword = cmp.Or(g.JoinPassword, os.Getenv(g.PasswordVariable))
+		o.Spec.JoinPassword = cmp.Or(g.JoinPassword, os.Getenv(g.PasswordVariable))
 	}
 	var found fault.Problems
 	for _, path := range inputsOf(o.Spec.Game) {
