@@ -201,7 +201,7 @@ function world.call(actor, member, ...) end
 ---@param prefab string the exact name
 ---@param point vt.Point
 ---@param options? vt.SpawnOptions
----@return string? id nil for an object that is not networked
+---@return string id nil only for an object that is not networked
 function world.spawn(actor, prefab, point, options) end
 
 ---Adds items to the player's inventory, and raises `refused` unless all of them fit.
@@ -222,7 +222,7 @@ function world.give(client, prefab, count, options) end
 ---@param piece string the prefab's whole name
 ---@param point vt.Point
 ---@param options? vt.PlaceOptions
----@return string? id
+---@return string id
 function world.place(client, piece, point, options) end
 
 ---An object's id, or a row that has one, as `world.objects` and `world.creatures` return.
