@@ -56,7 +56,9 @@ func (r *Runner) expand(ctx context.Context, b *block) {
 	}
 	b.children = slices.DeleteFunc(b.children, func(c *block) bool {
 		c.session = b.session
-		return r.options.Session != "" && c.session != r.options.Session && (c.isTest || c.session != "")
+		leftOut := r.options.Session != "" && c.session != r.options.Session && (c.isTest || c.session != "")
+		b.hasContent = b.hasContent || leftOut // its body never runs, and may hold tests
+		return leftOut
 	})
 }
 
