@@ -82,6 +82,10 @@ func (s *scope) fault(raised lua.LValue) *fault.Error {
 	if m := positioned().FindStringSubmatch(text); m != nil {
 		e.Where, e.Message = m[1], m[2]
 	}
+	// C# joins strings with +. The library's errors have no type to go by.
+	if e.Message == "attempt to perform arithmetic on a string value" {
+		return e.WithFix(`to join strings write .., as in "Wood x" .. 10`)
+	}
 	return e
 }
 

@@ -112,6 +112,7 @@ func TestErrorsNameTheAuthorsLine(t *testing.T) {
 		{"local _ = pcall(assert, false, 'early') error('late')", fault.Script, "late"},
 		{"local t\nreturn t.x", fault.Script, "a.lua:2: attempt to index a nil value with key 'x'"},
 		{"local function f(x)\nreturn 1 + x end\nreturn f()", fault.Script, "a.lua:2: attempt to perform arithmetic on a nil value"},
+		{"local n = 10\nreturn 'Wood x' + n", fault.Script, "a.lua:2: attempt to perform arithmetic on a string value\n  fix: to join strings write .."},
 		{"prnt(1)", fault.Script, "a.lua:1: attempt to call 'prnt', a nil"},
 		{"\ncoroutine.wrap(function()\nerror('in') end)()", fault.Script, "a.lua:3: in"},
 		{"x = 1\nif x != 2 then end", fault.Syntax, "a.lua:2: invalid token near \"!\"\n  fix: Lua has no !=: write ~="},
