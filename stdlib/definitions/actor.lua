@@ -79,7 +79,7 @@ function Actor:process() end
 function Actor:wait_state(name, seconds) end
 
 ---Blocks until the BepInEx log has a matching line, written since the test began or since the last match. The echo of
----a command never matches. BepInEx flushes its log every 2 s.
+---a command never matches. BepInEx flushes its log every 2 s. A number at either end of a plain text is matched whole.
 ---@param text string|{ regexp: string } a plain text, or a Go regular expression
 ---@param seconds? number 30
 ---@return string line
@@ -136,7 +136,7 @@ function Actor:restart() end
 ---@class vt.Reply
 ---@field accepted boolean
 ---@field code? string why it was refused, such as `"unknown_command"`
----@field lines string[]
+---@field lines string[] for a command that prints nothing, `Executed: <command>`
 ---@field text string the lines, joined
 local Reply = {}
 

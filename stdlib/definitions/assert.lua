@@ -62,7 +62,8 @@ function assert.unique(list, deep, message) end
 
 assert.is_unique = assert.unique
 
----Passes if `body` raises an error, and if given, that error without its file and line.
+---Passes if `body` raises an error, and if given, that error without its file and line. Without `expected`, a mistake
+---of the test's own, such as a misspelt name, does not count.
 ---@param body fun()
 ---@param expected? any
 ---@param message? any shown above the failure
@@ -97,7 +98,7 @@ assert.match_error = assert.error_matches
 ---@param ... any
 function assert.returned_arguments(count, ...) end
 
----Passes unless the value is `nil` or `false`.
+---Passes unless the value is `nil` or `false`, or the text `"False"` or `"false"`.
 ---@param value any
 ---@param message? any shown above the failure
 function assert.truthy(value, message) end

@@ -44,6 +44,7 @@ function clr.fields(object) end
 function clr.bytes(array) end
 
 ---Gives an argument its type, to choose an overload or to fill an `object` parameter: `clr.cast(5, "float")`.
+---Without it, a string is a `string` before it is an enum or a `long`, and an overload with defaults goes before one with an `out`.
 ---@param value any
 ---@param type string|vt.GameType
 ---@return any

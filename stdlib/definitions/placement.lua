@@ -4,7 +4,7 @@
 ---@class vt.placement
 local placement = {}
 
----A place on the ground, in metres. An object or a player's reading from `vt.world` serves as one too.
+---A place on the ground, in metres, within 20,000 of the centre. An object or a player's reading from `vt.world` serves as one too.
 ---@class vt.Point
 ---@field x number east
 ---@field z number north
@@ -43,13 +43,16 @@ local placement = {}
 ---@field target vt.Point the point, with the height at which the landing was judged
 
 ---@class vt.ArriveOptions
----@field via? vt.Actor|false who teleports: by default the server that the client joined; `false` is the client itself
+---@field via? vt.Actor|false who teleports: by default the server that the client joined; `false` is the client itself, which must be allowed to cheat
 ---@field timeout? number seconds for the intro and every wait; 120, at most 600
 ---@field skip_intro? boolean `false` leaves a new character's intro alone
 ---@field loaded_ground? boolean judge the landing on the ground found there; the default for a point without `height`
 
 ---Teleports the player once, and returns when the client shows it standing still on the point. The game's own
 ---teleport takes about 10 s. Writes the arrival and its trace to the evidence.
+---
+---It first ends a new character's intro, and waits until the game would take a teleport: the game silently drops one
+---within 2 s of a spawn or of another teleport.
 ---
 ---Raises `flying`, `support`, or `timeout` with what it was still waiting for.
 ---@param client vt.Client
@@ -71,8 +74,8 @@ function placement.move(client, point) end
 ---@field readings? integer 3
 ---@field interval? number seconds between readings; 0.5
 
----Requires every one of a few readings to show the player grounded and still, within 2 m of the point and 0.3 m
----of its height.
+---Requires every one of a few readings to show the player grounded and still (0.15 m/s at most), within 2 m of the point and 0.3 m
+---of its height. A swimmer is not grounded, and a player on a building is not at the ground's height.
 ---
 ---Raises `support`, whose `.readings` end with the failing one, or `flying`.
 ---@param client vt.Client
@@ -92,6 +95,7 @@ function placement.skip_intro(client, seconds) end
 ---@field targetable? boolean leave ghost mode off, so that creatures notice the player
 
 ---Turns on god, ghost and debug mode, and requires the game to read them back. A join does this unless told not to.
+---God mode keeps health at 1 or more, and does not stop hits or knockback.
 ---@param client vt.Client
 ---@param options? vt.ProtectOptions
 function placement.protect(client, options) end
@@ -124,11 +128,12 @@ function placement.peer_of(client) end
 ---@alias vt.Biome "Meadows"|"BlackForest"|"Swamp"|"Mountain"|"Plains"|"Mistlands"|"AshLands"|"DeepNorth"
 
 ---@class vt.SiteOptions
----@field near? vt.Point where to start looking; by default within reach of `move` if there is room, and 64 m or more from the spawn
----@field biome? vt.Biome
+---@field near? vt.Point where to start looking, for about 500 m; by default within reach of `move` if there is room, and 64 m or more from the spawn
+---@field biome? vt.Biome look through the whole world for this one
 
 ---Finds 8 x 8 m of dry, level ground, at least 48 m from every site returned since the session booted. It goes by
----the world generator, so the player need not be near, and keeps clear of the objects that the server has saved.
+---the world generator, so the player need not be near, and keeps clear of the objects that the server has saved:
+---3 m from each, 8 m from a rock and 20 m from a location. The ground is at least 1 m above the sea, and rises by at most 1 m.
 ---@param actor vt.Actor
 ---@param options? vt.SiteOptions
 ---@return vt.Point site without a height

@@ -53,7 +53,8 @@ function player.craft(client, prefab, options) end
 ---@field alt? boolean holds the alternative key, which is Shift
 ---@field part? string of a smelter `"fuel"`, `"ore"` or `"output"`; of another object with several, the child's name
 
----Presses the Use key on an object within reach: opens a chest, picks a plant, fuels a fire.
+---Presses the Use key on an object within reach: opens a chest, picks a plant, fuels a fire. A chest, door, fire, plant or
+---dropped item must show a change, since the game's own answer is wrong for them.
 ---@param client vt.Client
 ---@param id vt.Id
 ---@param options? vt.InteractOptions

@@ -45,7 +45,7 @@ local project = {}
 ---@field mod? string|false in place of the project's
 ---@field plugins? vt.Paths in place of the project's
 ---@field configs? vt.Paths in place of the project's
----@field vanilla? boolean stage only ValheimCLI, and fail on missing prefabs and RPCs
+---@field vanilla? boolean stage only ValheimCLI and the bridge, and fail on missing prefabs and RPCs
 ---@field environment? string|table<string, string> its name in `environments.json`, which may be on another machine; or its variables
 ---@field variables? table<string, string> its variables, where `environment` is a name
 ---@field start? "world"|"menu" where a client is when its tests begin

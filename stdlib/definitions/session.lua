@@ -75,29 +75,29 @@ function PinnedFile:verified() end
 ---What a client plan is written with. JSON files spell the same fields in camelCase.
 ---@class vt.PlanFields
 ---@field mode "owned"|"attach" the run launches and stops the client, or you do
----@field port integer ValheimCLI's
----@field character string an existing, disposable local character
----@field pins? table<string, string> each plugin's GUID, with its DLL's MD5 or `"absent"`
+---@field port integer ValheimCLI's, from 1024
+---@field character string an existing, disposable local character, without `.fch`
+---@field pins? table<string, string> each plugin's GUID, with its DLL's MD5 or `"absent"`. A staged profile fills in the rest; any other client lists them all, `valheimCLI.valheimCLI` included
 ---@field host? string ValheimCLI's; `"127.0.0.1"`
 ---@field capabilities? string[] extension commands that the run uses, as `owner/command`
----@field join? string the server's address, as `host:port`
----@field password_variable? string the environment variable that holds the server's password
+---@field join? string the server's address, as `host:port`. It excludes `crossplay`, `joins_host` and `host_world`, as they do each other
+---@field password_variable? string the environment variable that holds the password for `join`
 ---@field crossplay? boolean join the server's crossplay lobby
 ---@field joins_host? boolean join a hosting client by its identity
----@field host_world? table the world to host: `world` and `world_uid`, or `create`
+---@field host_world? table the world to host: `{ world = { source, sha256 }, world_uid }` or `{ create = { name, seed } }`; also `crossplay`, `save_seconds` (120) and an attached client's `save_directory`
 ---@field targetable? boolean protect the player without ghost mode
 ---@field allow_cheats? boolean attached: send cheats too, which mark its character as cheated for good
----@field install? string owned: the game's folder
+---@field install? string owned, and then required: the game's folder
 ---@field in_place? boolean owned: run the install itself
 ---@field install_pins? vt.InstallPins owned; required in place
----@field launch_arguments? string[] owned
----@field environment? table<string, string> owned: variables that are no secret
----@field architecture? "x64"|"arm64" owned, on macOS
----@field cli_manifest? string owned: the manifest of its ValheimCLI
----@field start_seconds? integer to the menu; 300
----@field bepinex_seconds? integer to BepInEx's first line; 60
----@field join_seconds? integer for a join or a hosted start; 180
----@field arrival_seconds? integer for an arrival; 120
+---@field launch_arguments? string[] owned: not `--doorstop-...`, `-logFile` or `-savedir`
+---@field environment? table<string, string> owned: variables that are no secret, and not `DOORSTOP_*`, `DYLD_*`, `LD_LIBRARY_PATH` or `LD_PRELOAD`
+---@field architecture? "x64"|"arm64" owned, on macOS; by default the machine's
+---@field cli_manifest? string owned: the manifest of its ValheimCLI; by default the stored bundle's, and none in place
+---@field start_seconds? integer to the menu; 300, from 10 to 1800
+---@field bepinex_seconds? integer to BepInEx's first line; 60, from 5 to 1800
+---@field join_seconds? integer for a join or a hosted start; 180, from 10 to 900
+---@field arrival_seconds? integer for an arrival; 120, from 10 to 600
 
 ---A validated client plan. Its fields can be read, and give copies.
 ---@class vt.Plan: vt.PlanFields

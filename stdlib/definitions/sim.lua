@@ -1,7 +1,8 @@
 ---@meta
 
 ---What a project's `sim` file returns: for each plugin GUID, a function that stands in for the plugin's code.
----It runs as that plugin loads, in each process that loads it. Its local variables are the mod's static memory.
+---It runs as that plugin loads, in each process that loads it. Its local variables are the mod's static memory:
+---they outlast a return to the menu, and not a restart. An error in it is written to the BepInEx log, with its file and line.
 ---@alias sim.Script table<string, fun(mod: sim.Mod)>
 
 ---Any table with `x` and `z`, as numbers or as a command's words. Without `y` it lies on the ground.
@@ -54,7 +55,7 @@ function mod.extension(path, run, options) end
 
 ---Adds a class for `vt.clr` and `vt.world.call`, and returns `members`. Its values are the static fields and its functions the
 ---methods, which can be spied on when they are called through the table. A table among them is an object, a list or a dictionary;
----one whose metatable is a class, or has it as `__index`, has the methods whose first parameter is `self`.
+---one whose metatable is a class, or has it as `__index`, has the methods whose first parameter is `self`. Write `false` for a field that is null.
 ---@generic T : table
 ---@param name string `Namespace.Type`
 ---@param members T

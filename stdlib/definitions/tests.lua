@@ -1,7 +1,7 @@
 ---@meta
 -- The test vocabulary, which `vtlua test` provides as globals.
 
----Groups tests and their hooks. Each `#word` in the name tags all its tests.
+---Groups tests and their hooks. Each `#word` in the name tags all its tests. They can use one session.
 ---@param name string
 ---@param body fun()
 function describe(name, body) end

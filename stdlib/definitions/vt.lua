@@ -23,6 +23,9 @@ local vt = {}
 ---@class vt.Error
 ---@field kind vt.ErrorKind
 ---@field message string
+---@field where? string the place: the file and line, then any call and argument
+---@field fix? string what to do about it
+---@field traceback? string the calls that led there, one `file:line` on each line
 ---@field code? string the game's code for a refusal
 ---@field readings? vt.Support[] of a `support` error
 

@@ -117,7 +117,7 @@ function world.config(actor, guid, section, key, options) end
 
 ---What mods keep in the character's `m_customData`.
 ---@param client vt.Client
----@param prefix? string keep only keys that start with it
+---@param prefix? string keep only keys that start with it; one that differs from a key's only in letter case or spaces is refused
 ---@return table<string, string>
 function world.custom_data(client, prefix) end
 
@@ -197,6 +197,7 @@ function world.call(actor, member, ...) end
 ---@field items? table<string, integer> counts by prefab, to put into a container
 
 ---Creates one object, on the ground unless the point has a height. `level`, `frozen` and `items` need a player nearby.
+---Where no game of the session has loaded the ground, its height is the seed's, before any levelling.
 ---@param actor vt.Actor
 ---@param prefab string the exact name
 ---@param point vt.Point
@@ -218,6 +219,7 @@ function world.give(client, prefab, count, options) end
 
 ---Builds a piece as the player, so that placement hooks run. It equips the tool, giving one if need be. Without
 ---`cost` the piece needs no resources, though the game takes those that the player carries. The player must be near.
+---It leaves the game's no-cost building off.
 ---@param client vt.Client
 ---@param piece string the prefab's whole name
 ---@param point vt.Point
