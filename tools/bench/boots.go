@@ -77,7 +77,7 @@ func playRows(b *bench) ([]row, error) {
 		})
 	}
 	both.Wait()
-	return []row{versus("The same for a test that moves to a new site, spawns a creature, hits it and reads it", took[0], took[1], "with `arrive`",
+	return []row{versus("From saving a test that moves to a new site, spawns, hits and reads to its verdict, under `--watch`", took[0], took[1], "with `arrive`",
 		"2x, under 2 s", took[0] < 2*time.Second && took[1] >= 2*took[0])}, errors.Join(problems[:]...)
 }
 
