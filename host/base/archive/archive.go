@@ -10,6 +10,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"vtlua/host/base/fault"
 )
@@ -40,10 +43,11 @@ func Files(raw []byte) (map[string]*zip.File, error) {
 	files, seen := map[string]*zip.File{}, map[string]bool{}
 	var size uint64
 	for _, file := range archive.File {
-		// Windows PowerShell writes its own separator.
-		name, isDir := strings.CutSuffix(strings.ReplaceAll(file.Name, `\`, "/"), "/")
+		name, isDir := nameOf(file)
 		size += min(file.UncompressedSize64, MaxUnpackedBytes+1) // archive/zip fails a file that outgrows this
 		switch {
+		case isDir && name == ".":
+			continue
 		case !fs.ValidPath(name) || notPortable().MatchString(name):
 			return nil, fault.New(fault.Invalid, "the archive's entry %q is not a plain path inside its folder", file.Name)
 		case isDir:
@@ -58,6 +62,16 @@ func Files(raw []byte) (map[string]*zip.File, error) {
 		files[name], seen[strings.ToLower(name)] = file, true
 	}
 	return files, nil
+}
+
+// nameOf is an entry's path, whichever of Windows' tools wrote it: Explorer uses the
+// format's old code page, PowerShell its own separator, and tar starts with "./".
+func nameOf(file *zip.File) (name string, isDir bool) {
+	if name = file.Name; !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // it has a character for every byte
+	}
+	name, isDir = strings.CutSuffix(strings.ReplaceAll(name, `\`, "/"), "/")
+	return strings.TrimPrefix(name, "./"), isDir
 }
 
 // Open is Files for the zip at path.

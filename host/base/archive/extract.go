@@ -2,7 +2,9 @@ package archive
 
 import (
 	"archive/zip"
+	"hash/crc32"
 	"io"
+	"os"
 	"path"
 
 	"vtlua/host/base/fault"
@@ -12,6 +14,18 @@ import (
 // Extract writes an entry to a new file, which is executable if the entry is.
 func Extract(entry *zip.File, target string) error {
 	return failed(entry, files.Save(target, entry.Mode(), entry.Open))
+}
+
+// IsExtracted reports whether target holds what the entry does.
+func IsExtracted(entry *zip.File, target string) bool {
+	file, err := os.Open(target)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	sum := crc32.NewIEEE()
+	size, err := io.Copy(sum, file)
+	return err == nil && uint64(size) == entry.UncompressedSize64 && sum.Sum32() == entry.CRC32
 }
 
 // CopyRaw copies an entry as it is stored, which identifies its content without unpacking it.

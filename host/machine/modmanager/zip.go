@@ -3,6 +3,7 @@ package modmanager
 import (
 	"archive/zip"
 	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func Unpack(file string) (*Zip, error) {
 		}
 	}
 	z.Dir = filepath.Join(home, unpackedDir, fmt.Sprintf("%x", key.Sum(nil)[:12]))
-	if os.Chtimes(z.Dir, time.Time{}, time.Now()) != nil {
+	if os.Chtimes(z.Dir, time.Time{}, time.Now()) != nil || !z.holds(layout) {
 		if err := z.write(layout); err != nil {
 			return nil, err
 		}
@@ -141,14 +142,32 @@ func isLoaderFolder(name string) bool {
 	return slices.Contains(append([]string{"plugins", "patchers", "config"}, unstaged...), strings.ToLower(name))
 }
 
+// holds reports whether z.Dir is as it was unpacked. A virus scanner may have taken a DLL,
+// or the user edited a file that a message named.
+func (z *Zip) holds(layout map[string]*zip.File) bool {
+	found, err := files.List(z.Dir, ".")
+	for target, entry := range layout {
+		if !archive.IsExtracted(entry, filepath.Join(z.Dir, target)) {
+			return false
+		}
+	}
+	return err == nil && len(found) == len(layout)
+}
+
+// discard renames a folder first, so that no other run meets half of it.
+func discard(dir string) {
+	if old := filepath.Join(filepath.Dir(dir), "old-"+rand.Text()); robustio.Rename(dir, old) == nil {
+		_ = files.RemoveAll(old) // else it goes when it has long been unused
+	}
+}
+
 // write makes z.Dir whole or not at all, and removes what has long been unused.
 func (z *Zip) write(layout map[string]*zip.File) error {
 	store := filepath.Dir(z.Dir)
 	for _, name := range folders(store) {
 		old := filepath.Join(store, name)
-		// Renamed first, so that no half of it passes for the whole.
-		if info, err := os.Stat(old); err == nil && time.Since(info.ModTime()) > unusedFor && os.Rename(old, old+"-old") == nil {
-			_ = files.RemoveAll(old + "-old")
+		if info, err := os.Stat(old); err == nil && time.Since(info.ModTime()) > unusedFor {
+			discard(old)
 		}
 	}
 	err := os.MkdirAll(store, 0o777)
@@ -163,12 +182,16 @@ func (z *Zip) write(layout map[string]*zip.File) error {
 			err = archive.Extract(entry, filepath.Join(partial, target))
 		}
 	}
-	if err == nil {
-		if err = robustio.Rename(partial, z.Dir); files.IsDir(z.Dir) { // another vtlua may have been quicker
-			return nil
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	if files.IsDir(z.Dir) && !z.holds(layout) {
+		discard(z.Dir)
+	}
+	if err = robustio.Rename(partial, z.Dir); err != nil && !z.holds(layout) { // another vtlua may have been quicker
+		return fault.New(fault.Refused, "cannot be unpacked: %w", err).WithFix("delete %s", z.Dir)
+	}
+	return nil
 }
 
 // FindZip looks in dir for the download of a dependency: of that version, or else
