@@ -16,7 +16,6 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/config/project"
-	"vtlua/host/stage"
 )
 
 var (
@@ -25,10 +24,7 @@ var (
 	code     = []string{".cs", ".resx"}
 
 	embedded = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<EmbeddedResource\s+Include="([^"$]+)"`) })
-	fullPath = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:[>"]|&quot;)\s*((?:[A-Za-z]:[\\/]|/)[^<>"&$\r\n]+)`)
-	})
-	upwards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\.\.[\\/]+)+`) })
+	upwards  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\.\.[\\/]+)+`) })
 )
 
 func hasExtension(path string, extensions ...string) bool {
@@ -132,42 +128,6 @@ func AssemblyName(file string) string {
 }
 
 func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
-
-// installed says where the build may copy the mod to: the known installs, and
-// any other that its settings or the environment name.
-func (b Builder) installed(s Sources) stage.InstalledMod {
-	mod := stage.InstalledMod{Except: slices.Clone(s.roots)}
-	for _, dll := range slices.Concat(slices.Collect(maps.Keys(written(b.mod()))), []string{b.mod()}) {
-		if hasExtension(dll, ".dll") {
-			mod.Names = append(mod.Names, stem(dll))
-		}
-	}
-	for _, file := range s.with(".csproj") {
-		mod.Names = append(mod.Names, AssemblyName(file))
-	}
-	named := append(slices.Clone(b.Installs), b.mod())
-	s.each(fullPath(), func(_, path string) { named = append(named, strings.TrimSpace(path)) })
-	for _, entry := range os.Environ() {
-		_, value, _ := strings.Cut(entry, "=")
-		named = append(named, value)
-	}
-	for _, path := range named {
-		if at := strings.Index(strings.ToLower(filepath.ToSlash(path))+"/", "/bepinex/"); at >= 0 && at <= len(path) {
-			path = path[:at]
-		}
-		if loader := filepath.Join(path, "BepInEx"); filepath.IsAbs(path) && files.IsDir(loader) {
-			for _, kind := range []string{"plugins", "patchers", "scripts"} {
-				mod.Places = append(mod.Places, filepath.Join(files.Resolved(loader), kind))
-			}
-		}
-	}
-	// A profile that is kept in the repository is protected like any other.
-	mod.Except = slices.DeleteFunc(mod.Except, func(root string) bool {
-		return slices.ContainsFunc(mod.Places, func(place string) bool { return files.Inside(place, root) })
-	})
-	mod.Names, mod.Places = slices.Compact(slices.Sorted(slices.Values(mod.Names))), slices.Compact(slices.Sorted(slices.Values(mod.Places)))
-	return mod
-}
 
 // times says when files were last written.
 type times map[string]time.Time
