@@ -144,10 +144,12 @@ func (p *protectedMod) undo(_ context.Context, u *undoing) error {
 		name := fmt.Sprintf("%d-%s", i+1, filepath.Base(path))
 		switch {
 		case saved && hasHash(path, backup.SHA256):
-		case p.stamps == nil && stampOf(path).Time > u.ownedUntil(BuildRole)+int64(lateCopy):
+		case p.stamps == nil && (stampOf(path).Time > u.ownedUntil(BuildRole)+int64(lateCopy) || p.isTakenOut(path)):
 			if saved && files.Exists(backup.Copy) {
 				u.note("%s has changed since, and is left as it is", path)
 				problems = append(problems, u.keep(backup.Copy, p.Evidence, "before-"+name))
+			} else if !saved {
+				u.note("%s has come since, and is left as it is", path)
 			}
 		default:
 			problems = append(problems, p.putBack(u, path, name))
@@ -159,6 +161,17 @@ func (p *protectedMod) undo(_ context.Context, u *undoing) error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// isTakenOut reports whether a mod manager has disabled or uninstalled a file. Neither
+// gives it a later time, and neither is a state that an interrupted undo leaves.
+func (p *protectedMod) isTakenOut(path string) bool {
+	const disabled = ".old"
+	if _, saved := p.Backups[path]; !saved {
+		return strings.HasSuffix(path, disabled)
+	}
+	_, wasDisabled := p.Backups[path+disabled]
+	return !files.IsDir(filepath.Dir(path)) || !files.Taken(path) && !wasDisabled && files.Taken(path+disabled)
 }
 
 func (p *protectedMod) putBack(u *undoing, path, name string) error {
