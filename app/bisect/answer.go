@@ -24,6 +24,7 @@ type answer struct {
 	Verdict  search.Verdict `json:"verdict"`
 	Failure  string         `json:"failure,omitempty"`
 	Needs    []string       `json:"needs"`    // what the culprits cannot load without
+	Unproven []string       `json:"unproven"` // the culprits without which it fails in another way
 	Suspects []string       `json:"suspects"` // of a stopped search: a culprit is among these
 	RuledOut []string       `json:"ruledOut"` // it fails without all of these
 	Tries    []boot         `json:"tries"`
@@ -82,7 +83,7 @@ func (b *bisection) note(mods search.Set, result *evidence.Result, outcome searc
 func (b *bisection) conclude(ctx context.Context, result search.Result, stopped error) error {
 	scope, p := run.In(ctx), b.pack
 	a := answer{Boots: len(b.boots), Verdict: result.Verdict, Failure: b.wanted.Text, Tries: append([]boot{}, b.boots...),
-		Culprits: p.guids(nil), Needs: p.guids(nil), Suspects: p.guids(nil), RuledOut: p.guids(nil)}
+		Culprits: p.guids(nil), Needs: p.guids(nil), Unproven: p.guids(nil), Suspects: p.guids(nil), RuledOut: p.guids(nil)}
 	ruledOut, verdict := p.all().Without(result.Failing), stopped
 	switch boots := count(len(b.boots), "boot"); result.Verdict {
 	case search.Found:
@@ -94,6 +95,10 @@ func (b *bisection) conclude(ctx context.Context, result search.Result, stopped 
 		}
 		if len(needs) > 0 {
 			b.say("loaded as dependencies: %s", strings.Join(p.names(needs), ", "))
+		}
+		a.Unproven = p.guids(result.Unproven)
+		for _, name := range p.names(result.Unproven) {
+			b.say("without %s it fails in another way, so the test may merely need that mod, and the fault be elsewhere", name)
 		}
 	case search.Stopped:
 		suspects := result.Culprits.With(result.Suspects...)

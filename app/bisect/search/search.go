@@ -47,6 +47,7 @@ type Progress struct {
 	Failing    Set // the smallest set that has failed: all other mods are ruled out
 	Suspects   Set // the next culprit is one of these
 	Confirming bool
+	Unproven   Set // culprits without which another failure comes first, so the test may merely need them
 }
 
 // Result is the end of a search.
@@ -116,9 +117,12 @@ func (s *search) try(mods Set) (fails bool, _ error) {
 
 const untried Outcome = -1
 
+// known is the outcome of the latest try of these mods.
 func (s *search) known(mods Set) Outcome {
-	if i := slices.IndexFunc(s.tried, func(a attempt) bool { return slices.Equal(a.mods, mods) }); i >= 0 {
-		return s.tried[i].outcome
+	for _, a := range slices.Backward(s.tried) {
+		if slices.Equal(a.mods, mods) {
+			return a.outcome
+		}
 	}
 	return untried
 }
@@ -219,7 +223,7 @@ func (s *search) order() (order []int, hinted int, single bool) {
 // earlier tries imply is tried only while MostTries allows. It is false when a
 // culprit was not needed, which another failure had hidden.
 func (s *search) confirm() (bool, error) {
-	s.Confirming = true
+	s.Confirming, s.Unproven = true, nil
 	answer := WithNeeds(s.Needs, s.Culprits)
 	spare := func() bool { return len(s.tried) < MostTries(len(s.Needs), len(s.Culprits)) }
 	for _, culprit := range s.Culprits {
@@ -227,11 +231,19 @@ func (s *search) confirm() (bool, error) {
 		if !spare() && s.passedWith(rest) {
 			continue
 		}
-		if fails, err := s.fails(rest); fails || err != nil {
+		fails, err := s.fails(rest)
+		// A boot can go wrong once for a reason of its own.
+		if err == nil && !fails && !s.passedWith(rest) {
+			fails, err = s.try(rest)
+		}
+		if fails || err != nil {
 			if fails {
 				s.Failing = rest
 			}
 			return false, err
+		}
+		if !s.passedWith(rest) {
+			s.Unproven = s.Unproven.With(culprit)
 		}
 	}
 	repeats := min(len(s.Culprits)+1, 2)

@@ -129,6 +129,24 @@ func TestAnUndeclaredDependencyBlamesNoInnocentMod(t *testing.T) {
 	})
 }
 
+func TestOneBootThatGoesWrongBlamesNoInnocentMod(t *testing.T) {
+	eachPack(100, func(r *rand.Rand, p Pack) {
+		for _, guilty := range []Set{nil, {r.IntN(100)}} {
+			for left := range 10 {
+				result, _ := run(t, p, func(mods Set) Outcome {
+					if left--; left == -1 {
+						return Unknown
+					}
+					return needsAll(guilty...)(mods)
+				})
+				if result.Verdict == Found && !slices.Equal(result.Culprits, guilty) {
+					t.Fatalf("%v; want %v", result.Culprits, guilty)
+				}
+			}
+		}
+	})
+}
+
 func TestAFailureThatNeverComesAgainIsFlaky(t *testing.T) {
 	eachPack(100, func(_ *rand.Rand, p Pack) {
 		if result, boots := run(t, p, func(Set) Outcome { return Passes }); result.Verdict != Flaky || boots > 10 {
