@@ -17,6 +17,7 @@ import (
 	"vtlua/bindings"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
+	"vtlua/host/config/project"
 	"vtlua/host/run"
 	"vtlua/host/run/evidence"
 	"vtlua/lua/runner"
@@ -38,6 +39,10 @@ func Run(a *app.App, dirs []string) error {
 		for _, shard := range shards {
 			if err := cmp.Or(fault.Ended(ctx), include(report, shard)); err != nil {
 				return err
+			}
+			if first := shards[0]; buildsDiffer(first, shard) { // as it has with every build that holds its time
+				report.Warn(fault.New(fault.Invalid, "shard %d/%d has another build of the mod than shard %d/%[2]d, from the same sources", shard.Shard.Number, shard.Shard.Of, first.Shard.Number).
+					WithFix("build once, and give each shard that build"))
 			}
 		}
 		// Neither is recorded unless it fails: a step that passed would count as an executed one.
@@ -129,11 +134,17 @@ func difference(a, b *evidence.Result) string {
 	case a.Shard.Selection != b.Shard.Selection:
 		return fmt.Sprintf("it selects %s, and that one %s", cmp.Or(b.Shard.Selection, "every test"), cmp.Or(a.Shard.Selection, "every test"))
 	case a.Shard.Files != b.Shard.Files:
-		return "their test files differ"
+		return "their test files differ, or their " + project.FileName
+	case buildsDiffer(a, b) && (a.Shard.Sources != b.Shard.Sources || a.Shard.Sources == ""):
+		return "their builds of the mod differ"
 	case a.Machine != b.Machine:
 		return "only one of them was simulated"
 	}
 	return ""
+}
+
+func buildsDiffer(a, b *evidence.Result) bool {
+	return a.Shard.Mod != b.Shard.Mod && a.Shard.Mod != "" && b.Shard.Mod != ""
 }
 
 func unmatchedByAll(shards []*evidence.Result) []string {

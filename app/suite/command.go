@@ -29,6 +29,9 @@ func (s Selection) Once(a *app.App, suite Suite, j app.Job, failed *FailedFiles,
 				return err
 			}
 		}
+		if suite.shard != nil {
+			suite.shard.noteMod(e.Project)
+		}
 		failed.Record(runner.Unfinished(suite.Files))
 		if hold {
 			suite.Options.Failed = holdAtFailure(a, e)

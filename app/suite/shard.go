@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -12,8 +13,11 @@ import (
 
 	"vtlua/app"
 	"vtlua/host/base/decode"
+	"vtlua/host/base/digest"
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
+	"vtlua/host/build"
+	"vtlua/host/config/project"
 	"vtlua/host/run"
 	"vtlua/host/run/evidence"
 	"vtlua/lua/runner"
@@ -42,18 +46,47 @@ func (s *Suite) KeepShard(part, projectFile string) error {
 	for _, file := range s.Files {
 		byName[nameIn(files.Abs(filepath.Dir(projectFile)), file)] = file
 	}
-	digest := sha256.New()
+	sum := sha256.New()
+	addText(sum, project.FileName, projectFile)
 	s.Files = nil
 	for i, name := range slices.Sorted(maps.Keys(byName)) {
-		text, _ := decode.TextFile(byName[name]) // the shard that has the file reports it
-		fmt.Fprintf(digest, "%q %q\n", name, strings.ReplaceAll(string(text), "\r\n", "\n"))
+		addText(sum, name, byName[name])
 		if i%mine.Of == mine.Number-1 {
 			s.Files = append(s.Files, byName[name])
 		}
 	}
-	mine.Selection, mine.Files = selectionOf(s.Options), fmt.Sprintf("%x", digest.Sum(nil))
+	mine.Selection, mine.Files = selectionOf(s.Options), fmt.Sprintf("%x", sum.Sum(nil))
 	s.shard, s.Options.SomeFiles = mine, true
 	return nil
+}
+
+// addText hashes a file so that each system's checkout gives the same.
+func addText(sum io.Writer, name, file string) {
+	text, _ := decode.TextFile(file) // whatever needs the file reports it
+	fmt.Fprintf(sum, "%q %q\n", name, strings.ReplaceAll(string(text), "\r\n", "\n"))
+}
+
+// noteMod records which mod the shard is about to test.
+func (s *shard) noteMod(p *project.Project) {
+	if p == nil || *p.Mod == "" {
+		return
+	}
+	mod, sum := decode.Path(*p.Mod).In(p.Dir), sha256.New()
+	parts, _ := files.List(mod, ".") // a boot reports what cannot be read
+	for _, part := range parts {
+		hash, _ := digest.SHA256(filepath.Join(mod, part))
+		fmt.Fprintf(sum, "%q %s\n", part, hash)
+		s.Mod = fmt.Sprintf("%x", sum.Sum(nil))
+	}
+	sum.Reset()
+	sources := map[string]string{}
+	for _, file := range build.ReadSources(p).Code() {
+		sources[nameIn(files.Abs(p.Dir), file)] = file
+	}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		addText(sum, name, sources[name])
+		s.Sources = fmt.Sprintf("%x", sum.Sum(nil))
+	}
 }
 
 // whole is the suite with the files of every shard.

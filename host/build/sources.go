@@ -85,6 +85,9 @@ func (s Sources) each(pattern *regexp.Regexp, visit func(file, match string)) {
 	}
 }
 
+// Code lists the C# files.
+func (s Sources) Code() []string { return s.with(code...) }
+
 // Watched lists the files whose saving calls for a build.
 func (s Sources) Watched() []string {
 	paths := s.with(slices.Concat(settings, code)...)

@@ -14,7 +14,9 @@ type Shard struct {
 	Number, Of int
 	// Selection and Files are equal in all shards of one run.
 	Selection string
-	Files     string // a digest of every test file's name and text
+	Files     string // a digest of the project file, and of every test file's name and text
+	// Mod and Sources are digests of the project's mod and of its C# files, where there are any.
+	Mod, Sources string `json:",omitempty"`
 	// Unmatched lists the tags and filters that select no test in this shard.
 	Unmatched []string `json:",omitempty"`
 }
