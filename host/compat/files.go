@@ -84,10 +84,12 @@ func (r *reader) mods(paths []string) []*dll {
 		case files.IsDir(path):
 			entries = append(entries, r.under(path, path)...)
 		case strings.EqualFold(filepath.Ext(path), ".zip"):
-			zipped, err := archive.Open(path)
+			zipped, opened, err := archive.Open(path)
 			if err != nil {
 				r.failed(path, fault.From(err).WithFix("unpack it and name the folder, or download it again"))
+				continue
 			}
+			defer opened.Close() // its DLLs are read below
 			for _, name := range slices.Sorted(maps.Keys(zipped)) {
 				if isDLL(name) {
 					entries = append(entries, entry{filepath.Join(path, name), path, zipped[name]})

@@ -106,7 +106,13 @@ func (e entry) read(asMod bool) (d *dll, err error) {
 	return d, nil
 }
 
+// maxZipped bounds a DLL in a zip, which is read in memory.
+const maxZipped = 1 << 30
+
 func unzip(file *zip.File) (*dotnet.Assembly, error) {
+	if file.UncompressedSize64 > maxZipped {
+		return nil, fault.New(fault.Invalid, "is larger than %d MiB", maxZipped>>20).WithFix("unpack the zip and name the folder")
+	}
 	content := make([]byte, file.UncompressedSize64)
 	from, err := file.Open()
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"regexp"
@@ -17,11 +18,14 @@ import (
 	"vtlua/host/base/fault"
 )
 
-// The limits on an archive.
+// The limits on an archive in memory, and on a mod's, whose assets can be large.
 const (
 	MaxBytes         = 64 << 20
 	MaxEntries       = 2000
 	MaxUnpackedBytes = 256 << 20
+
+	MaxModEntries       = 100_000
+	MaxModUnpackedBytes = 8 << 30
 )
 
 // notPortable matches a name that Windows reads as something else: a drive or a
@@ -35,16 +39,20 @@ var notPortable = sync.OnceValue(func() *regexp.Regexp {
 func Files(raw []byte) (map[string]*zip.File, error) {
 	archive, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, fault.New(fault.Invalid, "this is no zip archive, or only a part of one")
+		return nil, errNoZip()
 	}
-	if len(archive.File) > MaxEntries {
-		return nil, fault.New(fault.Invalid, "the archive has more than %d entries", MaxEntries)
+	return checked(archive.File, MaxEntries, MaxUnpackedBytes)
+}
+
+func checked(entries []*zip.File, maxEntries int, maxBytes uint64) (map[string]*zip.File, error) {
+	if len(entries) > maxEntries {
+		return nil, fault.New(fault.Invalid, "the archive has more than %d entries", maxEntries)
 	}
 	files, seen := map[string]*zip.File{}, map[string]bool{}
 	var size uint64
-	for _, file := range archive.File {
+	for _, file := range entries {
 		name, isDir := nameOf(file)
-		size += min(file.UncompressedSize64, MaxUnpackedBytes+1) // archive/zip fails a file that outgrows this
+		size += min(file.UncompressedSize64, maxBytes+1) // archive/zip fails a file that outgrows this
 		switch {
 		case isDir && name == ".":
 			continue
@@ -56,8 +64,8 @@ func Files(raw []byte) (map[string]*zip.File, error) {
 			return nil, fault.New(fault.Invalid, "the archive's entry %q is a link or a device", file.Name)
 		case seen[strings.ToLower(name)]:
 			return nil, fault.New(fault.Invalid, "the archive holds %q twice", file.Name)
-		case size > MaxUnpackedBytes:
-			return nil, fault.New(fault.Invalid, "the archive unpacks to more than %d MiB", MaxUnpackedBytes>>20)
+		case size > maxBytes:
+			return nil, fault.New(fault.Invalid, "the archive unpacks to more than %d MiB", maxBytes>>20)
 		}
 		files[name], seen[strings.ToLower(name)] = file, true
 	}
@@ -74,21 +82,25 @@ func nameOf(file *zip.File) (name string, isDir bool) {
 	return strings.TrimPrefix(name, "./"), isDir
 }
 
-// Open is Files for the zip at path.
-func Open(path string) (map[string]*zip.File, error) {
-	info, err := os.Stat(path)
-	var raw []byte
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular():
-		return nil, fault.New(fault.Invalid, "not a file")
-	case info.Size() > MaxBytes:
-		return nil, fault.New(fault.Invalid, "the archive is larger than %d MiB", MaxBytes>>20)
-	default:
-		raw, err = os.ReadFile(path)
+// Open is Files for a mod's zip, which can be large and so is read from the disk until it is closed.
+func Open(path string) (map[string]*zip.File, io.Closer, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, nil, fault.New(fault.Invalid, "not a file")
 	}
+	archive, err := zip.OpenReader(path)
+	if unread := (*fs.PathError)(nil); errors.As(err, &unread) {
+		return nil, nil, fault.New(fault.Invalid, "cannot be read: %w", unread.Err)
+	} else if archive == nil {
+		return nil, nil, errNoZip()
+	}
+	files, err := checked(archive.File, MaxModEntries, MaxModUnpackedBytes)
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "cannot be read: %w", errors.Unwrap(err))
+		_ = archive.Close()
+		return nil, nil, err
 	}
-	return Files(raw)
+	return files, archive, nil
+}
+
+func errNoZip() error {
+	return fault.New(fault.Invalid, "this is no zip archive, or only a part of one")
 }

@@ -54,10 +54,11 @@ func IsUnpacked(path string) bool {
 
 // Unpack unpacks a zip into vtlua's data folder, unless it is there already.
 func Unpack(file string) (*Zip, error) {
-	entries, err := archive.Open(file)
+	entries, opened, err := archive.Open(file)
 	if err != nil {
 		return nil, fault.From(err).WithFix("check the path, and build or download it again; unpack one that is past a limit, and name its folder")
 	}
+	defer opened.Close()
 	z := &Zip{Package: Package{Name: zipName(file)}}
 	layout, err := z.layOut(entries)
 	home, homeless := machine.Home()

@@ -3,11 +3,14 @@ package modmanager
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
+	"vtlua/host/base/archive"
 	"vtlua/host/base/files"
 	"vtlua/internal/fixture"
 )
@@ -64,4 +67,19 @@ func TestAnUnpackedZipThatHasChangedIsUnpackedAgain(t *testing.T) {
 			wantPlugins(t, file, "Mod.dll", "README.md")
 		})
 	}
+}
+
+func TestAZipWithMoreAssetsThanSetupWouldTake(t *testing.T) {
+	names := []string{"Mod.dll"}
+	for i := range archive.MaxEntries {
+		names = append(names, fmt.Sprintf("%d/sound.ogg", i))
+	}
+	file := zipOf(t, names...)
+	packed, err := os.ReadFile(file)
+	fixture.Must(t, err)
+	large, err := os.Create(file)
+	fixture.Must(t, err)
+	_, err = large.WriteAt(packed, archive.MaxBytes) // a zip is read from its end, so what precedes it only adds size
+	fixture.Must(t, errors.Join(err, large.Close()))
+	wantPlugins(t, file, "Mod.dll", "sound.ogg") // a manager drops the folders
 }
