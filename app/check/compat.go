@@ -32,6 +32,12 @@ func Compat(a *app.App, in compat.Input) (*compat.Report, error) {
 		if in.Mods, err = defaultMods(a); err != nil {
 			return nil, err
 		}
+	} else if a.Profile != "" {
+		profile, err := findProfile(a)
+		if err != nil {
+			return nil, err
+		}
+		in.Profile = profile.Dir
 	}
 	if in.Against == nil {
 		if in.Against, err = DefaultGame(a); err != nil {
@@ -57,6 +63,14 @@ func Compat(a *app.App, in compat.Input) (*compat.Report, error) {
 	return report, nil
 }
 
+func findProfile(a *app.App) (*modmanager.Profile, error) {
+	m, err := a.Machine()
+	if err != nil {
+		return nil, err
+	}
+	return modmanager.Find(m, a.Profile)
+}
+
 // defaultMods are the project's, with all of a profile as `vtlua smoke` would load it.
 func defaultMods(a *app.App) (paths []string, _ error) {
 	p := a.Project
@@ -72,7 +86,7 @@ func defaultMods(a *app.App) (paths []string, _ error) {
 		return nil, err
 	}
 	if a.Profile != "" {
-		profile, err := modmanager.Find(m, a.Profile)
+		profile, err := findProfile(a)
 		if err != nil {
 			return nil, err
 		}

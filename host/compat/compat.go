@@ -17,6 +17,7 @@ import (
 // Input says what to check against what.
 type Input struct {
 	Mods    []string          // DLLs, folders and zips
+	Profile string            // a folder of further mods, but for its copies of Mods; or ""
 	Against []string          // installs, folders of assemblies and DLLs; of two with one assembly, the first counts
 	Since   string            // the game before its update, or ""
 	Ignore  map[string]string // the reason for each target whose findings are accepted
@@ -76,6 +77,9 @@ func (r *Report) Broken() bool {
 func Check(ctx context.Context, in Input) (*Report, error) {
 	r := &reader{ctx: ctx}
 	mods := r.mods(in.Mods)
+	if in.Profile != "" {
+		mods = append(mods, r.others(in.Profile, mods)...)
+	}
 	supplied := r.assemblies(in.Against, mods)
 	preload(supplied, mods)
 	var older []*dll

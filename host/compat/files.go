@@ -107,6 +107,15 @@ func (r *reader) mods(paths []string) []*dll {
 	}), true)
 }
 
+// others reads a profile's mods, without its builds of those that the user has named.
+func (r *reader) others(profile string, named []*dll) []*dll {
+	return slices.DeleteFunc(r.mods([]string{profile}), func(d *dll) bool {
+		return slices.ContainsFunc(named, func(own *dll) bool {
+			return d.guid == own.guid && (d.guid != "" || strings.EqualFold(d.Name, own.Name))
+		})
+	})
+}
+
 // assemblies reads what the mods are checked against: one DLL for each assembly's name.
 func (r *reader) assemblies(paths []string, mods []*dll) (all []*dll) {
 	isMod, have := map[string]bool{}, map[string]bool{}

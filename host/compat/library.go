@@ -30,8 +30,11 @@ func newLibrary(supplied, mods []*dll) *library {
 		l.byName[strings.ToLower(d.Name)] = d
 	}
 	for _, d := range mods {
-		// Of two copies of a plugin, BepInEx loads the newer.
 		name := strings.ToLower(d.Name)
+		if isGame(name) && d.guid == "" { // the build's copy, which bin/*.dll names, has all that the mod uses
+			continue
+		}
+		// Of two copies of a plugin, BepInEx loads the newer.
 		if other := l.byName[name]; other == nil || !other.isMod && d.guid != "" || other.isMod && slices.Compare(d.Version[:], other.Version[:]) > 0 {
 			l.byName[name] = d
 		}
