@@ -149,7 +149,9 @@ func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 						}
 					}()
 				}
-				if output, code := s.run(t, "recover", "--sim"); code != 0 || !strings.Contains(output, "killed") {
+				// The build was real, so a user has no reason to think of --sim.
+				s.Env = append(s.Env, "HOME="+s.Dir, "USERPROFILE="+s.Dir, "XDG_CONFIG_HOME=")
+				if output, code := s.run(t, "recover"); code != 0 || !strings.Contains(output, "killed") {
 					t.Fatalf("recover exited with %d:\n%s", code, output)
 				}
 			} else {

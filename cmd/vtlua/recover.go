@@ -10,7 +10,9 @@ import (
 	"vtlua/host/config/project"
 	"vtlua/host/run/report"
 	"vtlua/host/session/remote"
+	"vtlua/host/sim"
 	"vtlua/host/stage"
+	"vtlua/host/stage/journal"
 )
 
 type recoverCommand struct {
@@ -32,6 +34,10 @@ func (c recoverCommand) Run(a *app.App) error {
 		more, failed := stage.Recover(a.Work, spare, c.DryRun)
 		found, err = append(found, more...), errors.Join(err, failed)
 	}
+	if !a.Sim {
+		more, failed := c.simulatedRuns(a, m.Data)
+		found, err = append(found, more...), errors.Join(err, failed)
+	}
 	for _, recovery := range found {
 		fmt.Println(report.Sanitize(recovery.String()))
 	}
@@ -43,4 +49,16 @@ func (c recoverCommand) Run(a *app.App) error {
 		fmt.Println("nothing to recover")
 	}
 	return err
+}
+
+// simulatedRuns recovers those of --sim, whose builds are real and may have replaced the user's installed mod.
+func (c recoverCommand) simulatedRuns(a *app.App, data string) ([]stage.Recovery, error) {
+	if !sim.HasJournal(data) {
+		return nil, nil
+	}
+	m, err := a.Simulated("")
+	if err != nil || len(journal.Live(m.UserData)) > 0 { // that run has recovered the earlier ones
+		return nil, err
+	}
+	return stage.Recover(a.Work, m, c.DryRun)
 }

@@ -86,6 +86,12 @@ func Machine(dir string, o Options) (*machine.Machine, error) {
 	return m, err
 }
 
+// HasJournal reports whether a run on the simulated machine under dir has yet to undo something.
+func HasJournal(dir string) bool {
+	runs, _ := os.ReadDir(filepath.Join(dataDir(home.Home(filepath.Join(dir, "sim"))), "journal")) // without the folder there are none
+	return len(runs) > 0
+}
+
 func dataDir(h home.Home) string { return filepath.Join(string(h), "data") }
 
 func (o Options) environment() []string {
