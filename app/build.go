@@ -7,7 +7,6 @@ import (
 	"vtlua/host/machine"
 	"vtlua/host/machine/modmanager"
 	"vtlua/host/run"
-	"vtlua/host/run/evidence"
 )
 
 // Builder builds the project's mod, and knows the installs and profiles to protect from that build.
@@ -19,12 +18,7 @@ func (a *App) Builder(ctx context.Context) (build.Builder, error) {
 	if err != nil {
 		return build.Builder{}, err
 	}
-	b := build.Builder{Project: a.Project, Deploys: a.InPlace}
-	for _, s := range a.Project.Sessions {
-		for _, g := range s.Games {
-			b.Deploys = b.Deploys || !g.Disposable()
-		}
-	}
+	b := build.Builder{Project: a.Project}
 	machines := []*machine.Machine{m}
 	if local, err := machine.Local(); a.Sim && err == nil { // the build is real under --sim too
 		machines = append(machines, local)
@@ -41,15 +35,4 @@ func (a *App) Builder(ctx context.Context) (build.Builder, error) {
 		}
 	}
 	return b, nil
-}
-
-// Build builds the working tree, as a step of the run.
-func (a *App) Build(ctx context.Context) error {
-	return run.In(ctx).Step(evidence.Preflight, "build the mod", evidence.StepOptions{Title: "Building the mod", Boot: true}, func() error {
-		b, err := a.Builder(ctx)
-		if err != nil {
-			return err
-		}
-		return b.WorkingTree(ctx)
-	})
 }

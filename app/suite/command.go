@@ -25,7 +25,7 @@ func (s Selection) Once(a *app.App, suite Suite, j app.Job, failed *FailedFiles,
 			return err
 		}
 		if suite.Build {
-			if err := a.Build(ctx); err != nil {
+			if err := suite.build(ctx, a); err != nil {
 				return err
 			}
 		}

@@ -41,7 +41,7 @@ func (w *watch) build(ctx context.Context) {
 	b := w.builder
 	b.sources.Refresh()
 	b.sources.Take()
-	builder, err := w.app.Builder(ctx)
+	builder, err := w.suite.Builder(ctx, w.app)
 	if err == nil {
 		w.say("building")
 		err = builder.WorkingTree(ctx)
