@@ -30,7 +30,15 @@ namespace VtluaBridge
                 yield return type;
         }
 
-        public static Member Find(Type type, string name) => All(type).TryGetValue(name, out Member member) ? member : null;
+        // Base.Name is the member of a base class, which the type may hide with one of its own.
+        public static Member Find(Type type, string name)
+        {
+            if (All(type).TryGetValue(name, out Member member))
+                return member;
+            int dot = name.IndexOf('.');
+            Type named = dot < 0 ? null : Lineage(type).FirstOrDefault(owner => owner.Name == name.Substring(0, dot));
+            return named != null && All(named).TryGetValue(name.Substring(dot + 1), out member) ? member : null;
+        }
 
         public static Dictionary<string, Member> All(Type type)
         {
@@ -54,7 +62,8 @@ namespace VtluaBridge
                 if (!member.IsData)
                     member.Methods.Add(method);
             }
-            else if (!members.ContainsKey(info.Name) && (info is FieldInfo || info is PropertyInfo p && !IsIndexer(p)))
+            // The private fields of System.Enum would pass for names of every enum.
+            else if (!members.ContainsKey(info.Name) && (info is FieldInfo && info.DeclaringType != typeof(Enum) || info is PropertyInfo p && !IsIndexer(p)))
                 members[info.Name] = new Member { Field = info as FieldInfo, property = info as PropertyInfo };
         }
 
