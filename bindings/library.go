@@ -11,6 +11,7 @@ import (
 	"vtlua/host/base/fault"
 	"vtlua/host/game/clr"
 	"vtlua/host/game/console"
+	"vtlua/host/session"
 	"vtlua/lua/vm"
 	"vtlua/stdlib/gameplay"
 )
@@ -27,6 +28,11 @@ func runLibrary(L *lua.LState, call, function string, a *Handle, args ...any) ([
 	if err := a.Game(L).PermitCall(vm.Context(L), call); err != nil {
 		return nil, err
 	}
+	if gameplay.Calls[call].Client {
+		if err := awaitSpawns(L, a); err != nil {
+			return nil, err
+		}
+	}
 	file, name, _ := strings.Cut(function, ".")
 	values := []lua.LValue{actorClass.New(L, a)}
 	for _, arg := range args {
@@ -38,6 +44,17 @@ func runLibrary(L *lua.LState, call, function string, a *Handle, args ...any) ([
 		return nil, gameplay.Unsupported(call, e.Message)
 	}
 	return results, err
+}
+
+// awaitSpawns keeps a call from running on a client before it has what other games have just spawned.
+func awaitSpawns(L *lua.LState, client *Handle) error {
+	g := client.Game(L)
+	return g.AwaitArrivals(func(objects []session.Arrival) (err error) {
+		if g.HasBridge() && g.PermitCall(vm.Context(L), gameplay.AwaitSpawns) == nil {
+			_, err = runLibrary(L, gameplay.AwaitSpawns, "spawning.await", client, objects)
+		}
+		return err
+	})
 }
 
 // requireLibrary is `require` inside stdlib/gameplay, whose files no script can require.

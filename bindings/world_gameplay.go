@@ -20,9 +20,16 @@ import (
 var worldGameplay = map[string]lua.LGFunction{
 	"object":    ofObject("object", "actor"),
 	"items":     ofObject("items", "client"),
-	"destroy":   ofObject("destroy", "actor"),
 	"creatures": ofArea("creatures"),
 	"drops":     ofArea("drops"),
+	"destroy": func(L *lua.LState) int {
+		var a *Handle
+		var id objectID
+		vm.Args(L, "destroy(actor, id)", &a, &id)
+		results := play(L, "world.destroy", a, id)
+		a.Game(L).Destroyed(string(id))
+		return results
+	},
 	"damage": func(L *lua.LState) int {
 		var client *Handle
 		var id objectID
@@ -57,6 +64,9 @@ var worldGameplay = map[string]lua.LGFunction{
 		vm.Args(L, "skip_time(actor, seconds)", &a, &seconds)
 		require(L, seconds > 0 && seconds <= 1e9, "skip_time: seconds", "must be above 0 and at most 1e9")
 		server, clients := a.Game(L).World()
+		for _, client := range clients {
+			vm.Check(L, awaitSpawns(L, newHandle(client))) // a plant that came later would not grow
+		}
 		return play(L, "world.skip_time", newHandle(server), seconds, handles(L, clients))
 	},
 	"set_config": func(L *lua.LState) int {
@@ -140,15 +150,22 @@ func spawn(L *lua.LState) int {
 	vm.Args(L, "spawn(actor, prefab, point, options)", &a, &prefab, &point, vm.Optional(&options))
 	require(L, options.Level == nil || *options.Level >= 1, "spawn: options: level", "must be at least 1, which is no stars")
 	require(L, slices.Min(slices.AppendSeq([]int{1}, maps.Values(options.Items))) >= 1, "spawn: options: items", "each count must be at least 1")
+	create := func() (*string, error) {
+		id, err := world.Spawn(vm.Context(L), scope(L, a), prefab, point, options.Yaw)
+		if id != nil {
+			a.Game(L).Spawned(*id, point)
+		}
+		return id, err
+	}
 	if options.Level == nil && len(options.Items) == 0 && !options.Frozen {
-		return vm.Result(L)(world.Spawn(vm.Context(L), scope(L, a), prefab, point, options.Yaw))
+		return vm.Result(L)(create())
 	}
 	loader, err := a.Game(L).Loader(vm.Context(L), point)
 	vm.Check(L, err)
 	client := newHandle(loader)
 	_, err = runLibrary(L, gameplay.SpawnOptions, "spawning.check", client, prefab, options)
 	vm.Check(L, err)
-	id, err := world.Spawn(vm.Context(L), scope(L, a), prefab, point, options.Yaw)
+	id, err := create()
 	if vm.Check(L, err); id == nil {
 		vm.Raise(L, fault.New(fault.Refused, "the %s is not networked, so its options cannot be set", prefab))
 	}

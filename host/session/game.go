@@ -34,6 +34,7 @@ type Game struct {
 	session  *Session
 	computer computer.Computer
 	staged   computer.Staged // nil if nothing was staged for it
+	arrivals []Arrival
 
 	asked  sync.Mutex // held by a client that asks the way to its world, since clients join side by side
 	life   sync.Mutex // held while a boot stops, and while the game closes

@@ -100,7 +100,9 @@ end
 ---@param to {x: number, y: number, z: number}
 function character.move(client, to)
   local G, me = clr.of(client), game.ready_player(client)
-  if me:IsAttached() then error(game.refusal("attached", "the player is attached to a seat, bed, helm or saddle")) end
+  if me:IsAttached() then
+    error(game.refusal("attached", "the player is attached to a seat, bed, helm or saddle", "call clr.of(client).Player.m_localPlayer:AttachStop()"))
+  end
   if not host.wait(client, 10, function() return G.ZoneSystem.instance:IsZoneLoaded(to) end) then
     error(game.refusal("not_loaded", "the client is still loading that zone", "call placement.arrive"))
   end

@@ -29,9 +29,10 @@ local function read_health(G, view, target)
   return game.unless_destroyed(function()
     local now, pending
     if clr.is(target, G.Character) then
-      repeat -- a tick between the two readings would count twice
+      for _ = 1, 10 do -- a tick between the two readings would be in neither, also the last one
         now, pending = target:GetHealth(), pending_damage(G, target)
-      until target:GetHealth() == now or pending == 0
+        if target:GetHealth() == now then break end
+      end
     else
       local zdo = view:GetZDO()
       now, pending = zdo and zdo:GetFloat("health", target.m_health), 0

@@ -14,12 +14,22 @@ function containers.container(client, object)
     or error(game.refusal("no_container", "a " .. game.prefab_name(object) .. " holds no items"))
 end
 
+---A container loads what it has saved only once a second: until then a new one is empty, and another player's change is missing.
+---@param client vt.Actor
+---@param view clr.Object
+---@return clr.Object inventory
+local function current_inventory(client, view)
+  local container = containers.container(client, view)
+  host.reading(function() container:CheckForChanges() end)
+  return container:GetInventory()
+end
+
 ---@param client vt.Actor
 ---@param id string
 ---@return table<string, integer>
 function containers.items(client, id)
   local counts = {}
-  for _, item in ipairs(inventory.describe(containers.container(client, game.view(client, id)):GetInventory())) do
+  for _, item in ipairs(inventory.describe(current_inventory(client, game.view(client, id)))) do
     counts[item.prefab] = (counts[item.prefab] or 0) + item.stack
   end
   return counts
@@ -31,7 +41,7 @@ end
 ---@param name string
 ---@param count integer
 function containers.add(client, view, name, count)
-  local holder, prefab = containers.container(client, view):GetInventory(), game.item_prefab(client, name)
+  local holder, prefab = current_inventory(client, view), game.item_prefab(client, name)
   local stack = prefab:GetComponent(clr.of(client).ItemDrop).m_itemData.m_shared.m_maxStackSize
   local _, before = inventory.stacks(holder, prefab)
   for left = count, 1, -stack do -- AddItem adds one stack at most
@@ -46,15 +56,14 @@ end
 ---Reads a saved inventory with the game's own code, since its format changes between versions.
 ---@param server vt.Actor
 ---@param id string
----@param container clr.Object the prefab's
 ---@return {saved: boolean, items: vt.CarriedItem[]}
-local function read_saved(server, id, container)
+local function read_saved(server, id)
   local G, zdo = clr.of(server), game.find_zdo(server, id)
   if not zdo then error(host.error("incomplete", "the container " .. id .. " went away while it was read")) end
   local saved = zdo:GetByteArray("items", nil) or zdo:GetString("items", nil) -- base64 before Valheim 1.0
   if not saved or saved == "" then return { saved = false, items = {} } end
   local items = host.reading(function()
-    local holder = G.Inventory("", nil, container.m_width, container.m_height)
+    local holder = G.Inventory("", nil, 100, 100) -- Load drops what lies outside the grid, and mods enlarge a prefab's
     holder:Load(G.ZPackage(saved))
     return inventory.describe(holder)
   end)
@@ -73,7 +82,7 @@ function containers.on_children(server, candidates)
       local prefab = scene:GetPrefab(object.prefab)
       by_prefab[object.prefab] = prefab and prefab:GetComponentInChildren(G.Container, true) or false
     end
-    if by_prefab[object.prefab] then found[object.id] = read_saved(server, object.id, by_prefab[object.prefab]) end
+    if by_prefab[object.prefab] then found[object.id] = read_saved(server, object.id) end
   end
   return found
 end

@@ -41,6 +41,13 @@ local function find_station(client, me, kind)
   return station
 end
 
+---A station counts its extensions every 2 s, and looks for a fire every second. This has it do both now.
+---@param station clr.Object
+function crafting.refresh_station(station)
+  station.m_updateExtensionTimer = 2
+  if station.m_craftRequireFire then station:CheckFire() end
+end
+
 ---Closes the inventory. The game does so once more at its next physics step after a station, which would end the next craft.
 ---@param client vt.Actor
 ---@param me clr.Object
@@ -132,6 +139,7 @@ function crafting.craft(client, name, options)
   end
   local kind = recipe:GetRequiredStation(quality)
   local station = kind and find_station(client, me, kind)
+  if station then crafting.refresh_station(station) end
   crafting.close_panel(client, me)
   me:AddKnownRecipe(recipe) -- a new character has discovered none
 

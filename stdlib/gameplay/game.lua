@@ -131,16 +131,18 @@ end
 ---@return clr.Object view its ZNetView
 function game.view(actor, id)
   local scene = game.scene(actor)
-  local view = scene:FindInstance(game.zdo(actor, id))
+  local function find_view()
+    local zdo = game.find_zdo(actor, id)
+    return zdo and scene:FindInstance(zdo)
+  end
+  local view = find_view()
   if view then return view end
+  game.zdo(actor, id)
   if clr.of(actor).ZNet.instance:IsDedicated() then
     error(game.refusal("not_loaded", "a dedicated server keeps the data of " .. id .. ", but does not load it",
       "use the client of a player who is near it, or read world.data"))
   end
-  view = host.wait(actor, 5, function()
-    local zdo = game.find_zdo(actor, id)
-    return zdo and scene:FindInstance(zdo)
-  end)
+  view = host.wait(actor, 5, find_view)
   if not view then error(game.absence("not_loaded", "the client has not loaded the object " .. id, "move the player there first")) end
   clr.frames(actor) -- so that its components have had their Start
   return view

@@ -23,7 +23,7 @@ function host.wait(actor, seconds, read) end
 ---@return boolean
 function host.polling() end
 
----Counts the requests of `read` as reads. It may change only objects that it has constructed.
+---Counts the requests of `read` as reads. It may change only objects that it has constructed, or do now what the game is about to do.
 ---@generic T
 ---@param read fun(): T
 ---@return T

@@ -63,27 +63,59 @@ end
 ---The result of Interact only says whether the player waves a hand. These say true when they refuse, or false when they work.
 ---@param G vt.GameTypes
 ---@param part clr.Object
+---@param with_item boolean
 ---@return boolean
-local function result_misleads(G, part)
-  for _, kind in ipairs { G.Container, G.Door, G.Fireplace, G.ItemDrop, G.Pickable } do
+local function result_misleads(G, part, with_item)
+  local kinds = { G.Container, G.Door, G.Fireplace, G.ItemDrop, G.Pickable, G.Vagon }
+  if with_item then kinds = { G.ItemStand, G.OfferingBowl, unpack(kinds) } end
+  for _, kind in ipairs(kinds) do
     if clr.is(part, kind) then return true end
   end
   return false
 end
 
----All that using an object can be seen to change, as one text.
+---What a use changes of the object itself. A fire and a cart change their data all the time, so that would prove nothing.
+---@param client vt.Actor
+---@param id string
+---@param part clr.Object
+---@return string
+local function object_state(client, id, part)
+  local G, zdo = clr.of(client), game.find_zdo(client, id)
+  if not zdo then return "destroyed" end
+  if clr.is(part, G.Fireplace) then return math.ceil(zdo:GetFloat("fuel", 0)) .. " " .. zdo:GetInt("state", 1) end
+  if clr.is(part, G.Vagon) then return tostring(part:IsAttached()) end
+  return tostring(zdo.DataRevision)
+end
+
+---What a use opens or does to the player. Beds, seats, traders, runestones and stations all say false when they work.
+---@param G vt.GameTypes
+---@param me clr.Object
+---@return string
+local function player_state(G, me)
+  local home = G.Game.instance:GetPlayerProfile():GetCustomSpawnPoint()
+  return table.concat({
+    G.InventoryGui.instance.m_currentContainer and "container" or "",
+    me:GetCurrentCraftingStation() and "station" or "",
+    G.StoreGui.instance.m_trader and "store" or "",
+    G.TextViewer.instance:IsVisible() and "text" or "",
+    me:IsAttached() and "attached" or "",
+    home.x, home.y, home.z,
+  }, " ")
+end
+
+---Closes what an earlier use has opened, and lets the object become ready.
 ---@param client vt.Actor
 ---@param me clr.Object
----@param id string
----@return string
-local function snapshot(client, me, id)
-  local zdo = game.find_zdo(client, id)
-  return table.concat({
-    zdo and zdo.DataRevision or "destroyed",
-    me:GetInventory():NrOfItemsIncludingStacks(),
-    clr.of(client).InventoryGui.instance.m_currentContainer and "container" or "",
-    me:GetCurrentCraftingStation() and "station" or "",
-  }, " ")
+---@param part clr.Object
+local function prepare(client, me, part)
+  local G = clr.of(client)
+  local store, viewer = G.StoreGui.instance, G.TextViewer.instance
+  crafting.close_panel(client, me)
+  store:Hide()
+  viewer:Hide()
+  if clr.is(part, G.CraftingStation) then crafting.refresh_station(part) end
+  -- A door ignores the key while it swings.
+  if clr.is(part, G.Door) then host.wait(client, 3, function() return part:CanInteract() end) end
 end
 
 ---@param client vt.Actor
@@ -95,11 +127,12 @@ function interaction.interact(client, id, options)
   local name, part = game.prefab_name(view), choose_part(G, view, options)
   local item = options.item and inventory.carried(client, options.item)
   require_reach(G, me, part, name)
-  crafting.close_panel(client, me)
-  local owned, must_change = game.own(client, view), result_misleads(G, part)
+  local owned, must_change = game.own(client, view), result_misleads(G, part, item ~= nil)
   local last_message = game.listen(client)
   local waves = not item and clr.spy(client, "Humanoid.DoInteractAnimation")
-  local before = snapshot(client, me, id)
+  prepare(client, me, part)
+  local function contents() return object_state(client, id, part) .. " " .. me:GetInventory():NrOfItemsIncludingStacks() end
+  local before = { player = player_state(G, me), contents = contents(), place = me.transform.position }
   local accepted
   if waves then
     me:Interact(part.gameObject, false, options.alt)
@@ -109,13 +142,16 @@ function interaction.interact(client, id, options)
     accepted = part:UseItem(me, item)
   end
 
-  local function changed() return snapshot(client, me, id) ~= before end
+  local function player_changed()
+    return player_state(G, me) ~= before.player or clr.is(part, G.Ladder) and game.distance(me.transform.position, before.place) > 0.5
+  end
+  local function changed() return player_changed() or contents() ~= before.contents end
   -- Another player's game has to answer an RPC, and an item cannot be picked up in its first half second.
   if must_change or accepted and not owned then
     host.wait(client, 2, function() return changed() or owned and last_message() end)
   end
   local message = last_message()
-  if accepted and not must_change or (accepted or not message) and changed() then return message end
+  if accepted and not must_change or player_changed() or (accepted or not message) and changed() then return message end
   error(game.refusal_for(client, "let the player use the " .. name, message))
 end
 

@@ -17,7 +17,7 @@ local function update_plants(client, seconds)
       if not view or not view:IsValid() then return end -- the cultivator's preview
       game.own(client, view)
       local now = G.Time.time
-      plant.m_spawnTime, plant.m_updateTime = plant.m_spawnTime - seconds, now + 10
+      plant.m_spawnTime, plant.m_updateTime = plant.m_spawnTime - seconds, now -- SUpdate runs when the two times are equal
       plant:SUpdate(now, G.ZoneSystem.GetZone(plant.transform.position))
     end)
   end
@@ -71,7 +71,7 @@ end
 local function config_file(actor, guid)
   local plugins, guids = clr.map(clr.of(actor)["BepInEx.Bootstrap.Chainloader"].PluginInfos), {}
   local plugin = plugins[guid] and plugins[guid].Instance
-  if plugin then return plugin.Config end
+  if plugin then return plugin["BaseUnityPlugin.Config"] end -- some plugins hide it with a Config of their own
   for known in pairs(plugins) do guids[#guids + 1] = known end
   error(game.refusal("unknown_name", ("the %s has loaded no plugin with the GUID %q"):format(actor.role, guid), host.suggest(guid, guids)))
 end

@@ -2,6 +2,7 @@
 local clr = require "vt.clr"
 local containers = require "gameplay.containers"
 local game = require "gameplay.game"
+local host = require "gameplay.host"
 
 local spawning = {}
 
@@ -40,6 +41,25 @@ function spawning.prepare(client, id, options)
   for name in pairs(options.items or {}) do names[#names + 1] = name end
   table.sort(names)
   for _, name in ipairs(names) do containers.add(client, view, name, options.items[name]) end
+end
+
+---Waits until the client has the objects that other games have spawned on its loaded ground. One may never come,
+---since a mod or the game has removed it, so that is no error.
+---@param client vt.Actor
+---@param objects {id: string, x: number, z: number}[]
+function spawning.await(client, objects)
+  local scene, zones, left = game.scene(client), clr.of(client).ZoneSystem.instance, #objects
+  local arrived = host.wait(client, 2, function()
+    while left > 0 do
+      local object = objects[left]
+      local zdo = game.find_zdo(client, object.id)
+      if not (zdo and scene:FindInstance(zdo)) and zones:IsZoneLoaded { x = object.x, y = 0, z = object.z } then return false end
+      left = left - 1
+    end
+    return true
+  end)
+  if not arrived and host.polling() then error(host.error("incomplete", "the object " .. objects[left].id .. " has not reached the client yet")) end
+  clr.frames(client) -- so that their components have had their Start
 end
 
 return spawning

@@ -163,6 +163,7 @@ func (g *game) addPlayerClasses() {
 		"InGodMode":     func(p *player) bool { return p.god },
 		"InGhostMode":   func(p *player) bool { return p.ghost },
 		"InCutscene":    func(p *player) bool { return p.intro },
+		"IsAttached":    func(p *player) bool { return p.seated },
 		"IsDead":        func(p *player) bool { return p.dead },
 		"IsDebugFlying": func(p *player) bool { return p.flying },
 		"IsTeleporting": func(p *player) bool { return p.teleporting },
@@ -172,7 +173,7 @@ func (g *game) addPlayerClasses() {
 	} {
 		me.Method(name, func(part) bool { return is(g.player) })
 	}
-	for _, name := range []string{"InAttack", "InDodge", "IsAttached"} {
+	for _, name := range []string{"InAttack", "InDodge"} {
 		me.Method(name, func(part) bool { return false })
 	}
 	for name, value := range map[string]float32{"GetStamina": 50, "GetMaxStamina": 50, "GetEitr": 0, "GetMaxEitr": 0} {

@@ -45,7 +45,10 @@ func (g *game) addConfigClasses() {
 		return infos
 	}, nil)
 	bridge.Define[pluginInfo](g.classes, "BepInEx.PluginInfo", nil).Field("Instance", func(p pluginInfo) pluginInstance { return pluginInstance(p) }, nil)
-	bridge.Define[pluginInstance](g.classes, "BepInEx.BaseUnityPlugin", nil).Field("Config", func(p pluginInstance) configFile { return configFile(p) }, nil)
+	config := func(p pluginInstance) configFile { return configFile(p) }
+	bridge.Define[pluginInstance](g.classes, "BepInEx.BaseUnityPlugin", nil).
+		Field("Config", config, nil).
+		Field("BaseUnityPlugin.Config", config, nil)
 
 	bridge.Define[loader.Key](g.classes, space+"ConfigDefinition", nil).
 		StaticMethod("new", func(section, key string) loader.Key { return loader.Key{Section: section, Name: key} }, "section", "key").

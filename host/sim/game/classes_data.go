@@ -25,7 +25,9 @@ func (g *game) addDataClasses() {
 
 	singleton(g, "ZDOMan", func(w *world) zdoMan { return zdoMan{w} }).
 		StaticMethod("GetSessionID", func() int64 { return g.id }).
-		Method("GetZDO", func(_ zdoMan, id zdoID) any { return orNull(g.saved(string(id)) != nil, zdo(id)) }, "id").
+		Method("GetZDO", func(_ zdoMan, id zdoID) any {
+			return orNull(g.saved(string(id)) != nil && !g.underWay(string(id)), zdo(id))
+		}, "id").
 		Method("DestroyZDO", func(_ zdoMan, z zdo) { g.destroyOwned(string(z)) }, "zdo")
 
 	// A destroyed object's ZDO is an empty one.
@@ -38,7 +40,9 @@ func (g *game) addDataClasses() {
 	set := func(z zdo, key, kind string, value any) { g.setValue(string(z), key, kind, value) }
 	bridge.Define[zdo](g.classes, "ZDO", nil).
 		Field("m_uid", func(z zdo) zdoID { return zdoID(z) }, nil).
-		Field("DataRevision", func(z zdo) int { return of(z).Revision }, nil).
+		Field("DataRevision", func(z zdo) int {
+			return of(z).Revision + either(usedAs[of(z).Prefab] == "Fireplace", int(g.uptime()/2), 0) // a fire notes the time as it burns
+		}, nil).
 		Method("GetPrefab", func(z zdo) int { return hashOf(of(z).Prefab) }).
 		Method("GetPosition", func(z zdo) terrain.Vec { return of(z).Position }).
 		Method("GetOwner", func(z zdo) int64 { return of(z).Owner }).

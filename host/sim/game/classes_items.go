@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	"vtlua/host/sim/bridge"
 	"vtlua/host/sim/store"
@@ -59,8 +60,14 @@ func (g *game) addInventoryClass() {
 		return n
 	}
 	bridge.Define[inventory](g.classes, "Inventory", nil).
-		StaticMethod("new", func(string, any, int, int) inventory { return inventory{detached: new([]store.Item)} }, "name", "bkg", "w", "h").
-		Method("Load", func(in inventory, p *zPackage) error { return json.Unmarshal(p.bytes, in.detached) }, "pkg").
+		StaticMethod("new", func(_ string, _ any, width, height int) inventory {
+			return inventory{detached: new([]store.Item), slots: width * height}
+		}, "name", "bkg", "w", "h").
+		Method("Load", func(in inventory, p *zPackage) error {
+			err := json.Unmarshal(p.bytes, in.detached)
+			*in.detached = (*in.detached)[:min(len(*in.detached), in.slots)] // the rest is dropped without a word
+			return err
+		}, "pkg").
 		Method("GetAllItems", g.allItems).
 		Method("CountItems", count, "name").
 		Method("NrOfItemsIncludingStacks", func(in inventory) int { return count(in, "") }).
@@ -73,7 +80,13 @@ func (g *game) addInventoryClass() {
 	g.class("Container", component).
 		Field("m_width", func(part) int { return containerWidth }, nil).
 		Field("m_height", func(part) int { return containerHeight }, nil).
-		Method("GetInventory", func(p part) any { return orNull(p.id != "", inventory{id: p.id}) })
+		Method("CheckForChanges", func(p part) { g.localOf(p.id).changed = time.Time{} }).
+		Method("GetInventory", func(p part) any {
+			if l := g.localOf(p.id); time.Since(l.changed) < time.Second {
+				return inventory{detached: &l.shown}
+			}
+			return orNull(p.id != "", inventory{id: p.id})
+		})
 }
 
 func (g *game) addItemClasses() {
@@ -212,7 +225,11 @@ func (g *game) addStationClasses() {
 		Field("m_name", func(p part) string { return "$" + p.prefab }, nil).
 		Field("m_useDistance", func(part) float32 { return useDistance }, nil).
 		Field("m_craftRequireRoof", func(p part) bool { return !g.localOf(p.id).roofless }, func(p part, needs bool) { g.localOf(p.id).roofless = !needs }).
-		Field("m_craftRequireFire", func(part) bool { return false }, func(part, bool) {}).
+		Field("m_craftRequireFire", g.needsFire, func(p part, needs bool) { g.localOf(p.id).fireless = !needs }).
+		Field("m_updateExtensionTimer", func(p part) float64 { return time.Since(g.localOf(p.id).counted).Seconds() }, func(p part, seconds float64) {
+			g.localOf(p.id).counted = time.Now().Add(-duration(seconds))
+		}).
+		Method("CheckFire", func(p part) { g.checkFire(p.id) }).
 		Method("GetLevel", func(p part) int { return g.stationLevel(p.id) }).
 		Method("InUseDistance", func(p, user part) bool { return g.positionOf(p).Distance(g.positionOf(user)) < useDistance }, "human")
 

@@ -25,10 +25,15 @@ type netScene struct{ *world }
 // The children of a smelter.
 const fuelSwitch, oreSwitch = "add_wood", "add_ore"
 
-var interactables = []string{"Container", "CraftingStation", "Door", "ItemDrop", "Pickable", "Switch"}
+var interactables = []string{"Container", "CraftingStation", "Door", "ItemDrop", "Pickable", "Switch", "Bed", "Chair", "Fireplace", "ItemStand", "Trader", "Vagon"}
+
+// usedAs gives the component through which a player uses these prefabs.
+var usedAs = map[string]string{
+	"wood_door": "Door", "bed": "Bed", "piece_chair": "Chair", "fire_pit": "Fireplace", "itemstand": "ItemStand", "Haldor": "Trader", "Cart": "Vagon",
+}
 
 func (g *game) partOf(class, id string) part {
-	if o := g.instance(id); o != nil {
+	if o := g.instance(id); o != nil && !g.underWay(id) {
 		return part{class: class, id: id, prefab: o.Prefab}
 	}
 	return part{}
@@ -58,7 +63,7 @@ func (g *game) components(p part) (all []part) {
 	add(kind.station, "CraftingStation", "")
 	add(kind.Yield != nil, "Pickable", "")
 	add(kind.GrowsInto != "", "Plant", "")
-	add(kind.Name == "wood_door", "Door", "")
+	add(usedAs[kind.Name] != "", usedAs[kind.Name], "")
 	add(kind.Name == "smelter", "Smelter", "")
 	add(kind.Name == "smelter", "Switch", fuelSwitch)
 	add(kind.Name == "smelter", "Switch", oreSwitch)
@@ -119,7 +124,7 @@ func (g *game) addSceneClasses() {
 			Method("GetComponentInChildren", func(p part, class *bridge.Class, _ bool) part { return first(g.componentsOf(p, class, true)) }, "type", "includeInactive?").
 			Method("GetComponentsInChildren", func(p part, class *bridge.Class) []part { return g.componentsOf(p, class, true) }, "type")
 	}
-	for _, name := range []string{"UnityEngine.Collider", "Interactable", "Piece", "Door", "Pickable", "Fireplace", "Switch", "Destructible", "TreeBase", "TreeLog"} {
+	for _, name := range append([]string{"UnityEngine.Collider", "Interactable", "Piece", "Ladder", "OfferingBowl", "Destructible", "TreeBase", "TreeLog"}, interactables...) {
 		g.class(name, component)
 	}
 	g.class(transform, component).Field("position", g.positionOf, g.setPosition)

@@ -75,7 +75,7 @@ func vanillaContent() (all []Content) {
 	add(Content{Kind: Item, Slot: "chest"}, "ArmorRagsChest")
 	add(Content{Kind: Item, Slot: "legs"}, "ArmorRagsLegs")
 
-	add(Content{Kind: Prefab}, "Player Beech1 Birch1 Oak1 FirTree Rock_4 Raft")
+	add(Content{Kind: Prefab}, "Player Haldor Beech1 Birch1 Oak1 FirTree Rock_4 Raft")
 	add(Content{Kind: Prefab, Health: 10, Drops: amounts{"DeerHide": 1}}, "Deer")
 	add(Content{Kind: Prefab, Health: 10, Damage: 10, Drops: amounts{"LeatherScraps": 1}}, "Boar")
 	add(Content{Kind: Prefab, Health: 5, Damage: 5}, "Neck")
@@ -93,9 +93,9 @@ func vanillaContent() (all []Content) {
 	wooden := Content{Kind: Piece, Tool: "Hammer", Resources: amounts{"Wood": 2}}
 	add(wooden, "fire_pit")
 	wooden.station = true
-	add(wooden, "piece_workbench forge")
+	add(wooden, "piece_workbench forge piece_cauldron")
 	wooden.station, wooden.Station = false, "piece_workbench"
-	add(wooden, "wood_pole wood_pole2 wood_beam wood_floor woodwall wood_door wood_stair wood_roof sign bed portal_wood guard_stone piece_workbench_ext1 smelter")
+	add(wooden, "wood_pole wood_pole2 wood_beam wood_floor woodwall wood_door wood_stair wood_roof sign bed piece_chair itemstand portal_wood guard_stone piece_workbench_ext1 smelter")
 	wooden.Container = true
 	add(wooden, "piece_chest_wood piece_chest")
 	add(Content{Kind: Piece, Tool: "Cultivator", intangible: true}, cultivated)

@@ -3,6 +3,7 @@ package game
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"vtlua/host/sim/store"
 )
@@ -42,8 +43,30 @@ func costOf(c Content, quality int) map[string]int {
 	return cost
 }
 
+// stationLevel counts the extensions at most every two seconds.
 func (g *game) stationLevel(id string) int {
-	return 1 + min(len(g.near("piece_workbench_ext1", g.positionOf(part{id: id}), 5)), 1)
+	l := g.localOf(id)
+	if time.Since(l.counted) >= 2*time.Second {
+		l.level, l.counted = 1+min(len(g.near("piece_workbench_ext1", g.positionOf(part{id: id}), 5)), 1), time.Now()
+	}
+	return l.level
+}
+
+func (g *game) needsFire(p part) bool {
+	return p.prefab == "piece_cauldron" && !g.localOf(p.id).fireless
+}
+
+func (g *game) checkFire(id string) {
+	l := g.localOf(id)
+	l.hasFire, l.checked = g.nearest("fire_pit", g.positionOf(part{id: id}), 1) != "", time.Now()
+}
+
+// hasFire looks for one at most once a second.
+func (g *game) hasFire(id string) bool {
+	if time.Since(g.localOf(id).checked) >= time.Second {
+		g.checkFire(id)
+	}
+	return g.localOf(id).hasFire
 }
 
 // listRecipes fills the panel with the known recipes of the open station.
@@ -117,56 +140,4 @@ func (g *game) craft() {
 	g.stow(g.pack(), item)
 	g.consume(costOf(g.recipeOf(row.recipe), item.Quality), g.sources(Crafting))
 	g.effect("craft %s", item.Prefab)
-}
-
-// interact is Interactable.Interact, or with an item UseItem. Its result is as misleading as the game's.
-func (g *game) interact(p part, item string) bool {
-	o, ui := g.instance(p.id), &g.player.panel
-	switch {
-	case p.class == "Switch":
-		return g.feedSmelter(o, p.child == fuelSwitch, item)
-	case item != "":
-		return false
-	case p.class == "CraftingStation":
-		if !g.localOf(o.ID).roofless && g.nearest("wood_roof", o.Position, 4) == "" {
-			g.tell("$msg_stationneedroof")
-		} else if o.Position.Distance(g.player.position) < useDistance {
-			ui.station = o.ID
-		}
-		return false
-	case p.class == "Container":
-		ui.container = either(o.Owner == g.id, o.ID, "")
-	case p.class == "Door":
-		g.callOwner(o.ID, "UseDoor", nil)
-	case p.class == "Pickable":
-		g.callOwner(o.ID, "RPC_Pick", nil)
-		return false
-	case p.class == "ItemDrop":
-		if stack := (store.Item{Prefab: o.Prefab, Stack: 1, Quality: 1}); !g.fits(stack) {
-			g.tell("$msg_noroom")
-		} else {
-			g.stow(g.pack(), stack)
-			g.destroy(o.ID)
-		}
-	}
-	return true
-}
-
-func (g *game) feedSmelter(o *store.Object, fuel bool, item string) bool {
-	wanted, sources := either(fuel, "Coal", "CopperOre"), g.sources(Fuelling)
-	cost := map[string]int{wanted: 1}
-	switch {
-	case item != "" && item != wanted:
-		g.tell(either(fuel, "$msg_wrongitem", "$msg_wontwork"))
-	case fuel && numberOf(o, "fuel", "float", 0) >= 20 || !fuel && numberOf(o, "queued", "int", 0) >= 10:
-		g.tell("$msg_itsfull")
-	case !g.affords(cost, sources):
-		g.tell(either(fuel, "$msg_donthaveany "+token(wanted), "$msg_noprocessableitems"))
-	default:
-		g.tell("$msg_added " + token(wanted))
-		g.consume(cost, sources)
-		g.callOwner(o.ID, either(fuel, "RPC_AddFuel", "RPC_AddOre"), nil)
-		return true
-	}
-	return false
 }

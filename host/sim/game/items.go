@@ -13,6 +13,7 @@ import (
 type inventory struct {
 	id       string
 	detached *[]store.Item
+	slots    int // of a constructed one
 }
 
 // The player has 8 x 4 slots, and each container as many as a wooden chest.

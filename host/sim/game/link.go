@@ -126,6 +126,11 @@ func (g *game) broadcast(m message, except *peer) {
 
 // applyFrom is apply for what another game has sent.
 func (g *game) applyFrom(sender *peer, m message) {
+	if m.Kind == change {
+		for _, o := range m.Objects {
+			g.notice(o)
+		}
+	}
 	g.caller = sender
 	g.apply(m)
 	g.caller = nil

@@ -20,9 +20,39 @@ func (w *world) setClock(seconds float64) { w.clock, w.clockSet = seconds, time.
 
 // local is what one game knows of an object in its scene, and does not share.
 type local struct {
-	frozen, roofless bool
-	burning, poison  float64 // the damage still to come
-	appeared         float64 // by Time.time
+	frozen             bool
+	roofless, fireless bool    // a station that does without
+	burning, poison    float64 // the damage still to come
+	appeared           float64 // by Time.time
+	pulled             bool    // a cart
+	fixedFuel          bool    // a fire that cannot be refilled
+
+	arrives  time.Time // when another game's new object has come
+	swinging time.Time // until when a door moves
+
+	// What the game works out only now and then, and when it last did.
+	level                     int
+	hasFire                   bool
+	shown                     []store.Item // a container's items, before another game changed them
+	counted, checked, changed time.Time
+}
+
+// notice is for an object of which another game has told, before that is applied.
+// An object's data travels more slowly than an RPC, and a container reads it only once a second.
+func (g *game) notice(o store.Object) {
+	old := g.world.objects[o.ID]
+	switch {
+	case !g.loaded[o.Position.Zone()]:
+	case old == nil:
+		g.localOf(o.ID).arrives = time.Now().Add(100 * time.Millisecond)
+	case g.prefabs[o.Prefab].Container && time.Since(g.localOf(o.ID).changed) > time.Second:
+		g.localOf(o.ID).shown, g.localOf(o.ID).changed = old.Items, time.Now()
+	}
+}
+
+// underWay reports whether the bridge cannot see an object yet.
+func (g *game) underWay(id string) bool {
+	return g.local[id] != nil && time.Now().Before(g.local[id].arrives)
 }
 
 func (g *game) localOf(id string) *local {
@@ -141,6 +171,7 @@ func (g *game) handleObjectCall(m message) {
 	case "RPC_AddOre":
 		g.setValue(o.ID, "queued", "int", numberOf(o, "queued", "int", 0)+1)
 	case "UseDoor":
+		g.localOf(o.ID).swinging = time.Now().Add(200 * time.Millisecond)
 		g.setValue(o.ID, "state", "int", 1-numberOf(o, "state", "int", 0))
 	case "RPC_Pick":
 		if numberOf(o, "picked", "int", 0) == 0 {
