@@ -23,7 +23,7 @@ type Mods struct {
 	Manifest                   string            // of CLI
 
 	Zips     []string // the archives that inputs were unpacked from
-	Warnings error    // of reading the inputs
+	Warnings error    `json:"-"` // of reading the inputs, which another machine is not sent
 }
 
 // The roles of inputs, as run-manifest.json names them.

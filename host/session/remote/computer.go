@@ -142,6 +142,9 @@ func adopt(g, answered *spec.Game) {
 		*path = *own[i]
 	}
 	answered.Rules, answered.Extra, answered.JoinPassword = g.Rules, g.Extra, g.JoinPassword
+	if g.Mods != nil {
+		answered.Mods.Warnings = g.Mods.Warnings
+	}
 	*g = *answered
 }
 
@@ -184,7 +187,11 @@ func (c *Computer) Check(ctx context.Context, g *spec.Game) computer.Checked {
 	if g.Compat = found.Compat.Unpack(); found.Install != nil {
 		found.Install.Dir += " on " + c.host.Name
 	}
-	return computer.Checked{Problems: errors.Join(err, end.local(found.Problems.Err())), Warnings: end.local(found.Warnings.Err()), Install: found.Install}
+	warnings := end.local(found.Warnings.Err())
+	if g.Mods != nil {
+		warnings = errors.Join(g.Mods.Warnings, warnings)
+	}
+	return computer.Checked{Problems: errors.Join(err, end.local(found.Problems.Err())), Warnings: warnings, Install: found.Install}
 }
 
 // Ready is computer.Computer's.
