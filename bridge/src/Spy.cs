@@ -52,9 +52,23 @@ namespace VtluaBridge
             return slots.Count == 0 ? own : own.Concat(
                 from derived in Types.All()
                 where derived.IsSubclassOf(type)
-                from method in derived.GetMethods(Member.Declared)
+                from method in MethodsOf(derived)
                 where method.Name == own[0].Name && slots.Contains(Slot(method))
                 select (MethodBase)method);
+        }
+
+        // A class that needs a mod which is not installed cannot load, and so has no objects to call.
+        MethodInfo[] MethodsOf(Type derived)
+        {
+            try
+            {
+                // Unlike IsSubclassOf, IsAssignableFrom makes Mono load the class.
+                return type.IsAssignableFrom(derived) ? derived.GetMethods(Member.Declared) : new MethodInfo[0];
+            }
+            catch (Exception e) when (e is TypeLoadException || e is System.IO.IOException)
+            {
+                return new MethodInfo[0];
+            }
         }
 
         public void Record(SpiedCall call)

@@ -98,7 +98,7 @@ namespace BepInEx.Bootstrap
             try { types = Assembly.LoadFile(path).GetTypes(); }
             catch (ReflectionTypeLoadException e) { types = e.Types; }
             catch (BadImageFormatException) { types = Type.EmptyTypes; }
-            return types.Where(type => typeof(BaseUnityPlugin).IsAssignableFrom(type) && type.IsDefined(typeof(BepInPlugin)));
+            return types.Where(type => type != null && type.IsSubclassOf(typeof(BaseUnityPlugin)) && type.IsDefined(typeof(BepInPlugin)));
         }
 
         static void Load(string guid, Dictionary<string, Type> waiting)
