@@ -75,14 +75,27 @@ func (s *Stager) leaveToLast(ctx context.Context, profile *madeProfile) (left bo
 	if s.lock.IsAlone() {
 		return false
 	}
-	_ = s.inCommon(ctx, func(common *Stager, beside bool) (err error) { // failing that, the profile stays in this run's journal
-		if beside {
-			_, err = common.record(ctx, profile)
-			left = err == nil
+	_ = s.lock.Holding(ctx, func(beside bool) error {
+		unfinished, _ := s.lock.Unfinished()
+		for _, j := range unfinished {
+			beside = beside || !j.IsCommon() && j.Run.ID != s.journal.Run.ID // a killed run's server lives on
+			j.Close()
 		}
-		return err
+		left = beside && s.passOnProfile(s.lock, profile)
+		return nil
 	})
 	return left
+}
+
+// passOnProfile puts a profile into the common journal. Failing that, it stays in this run's.
+func (s *site) passOnProfile(lock *journal.Lock, profile *madeProfile) bool {
+	common, err := lock.Common(files.Abs(s.machine.Data))
+	if err != nil {
+		return false
+	}
+	defer common.Close()
+	_, err = common.Append(profile.kind(), profile)
+	return err == nil
 }
 
 // passOnEnd tells the common journal until when this run's games can have written,

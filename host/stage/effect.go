@@ -39,7 +39,7 @@ type site struct {
 	// Recovery does not know the crashed run's passwords, and finds them in its logs by
 	// these.
 	fingerprints []fingerprint
-	// removeLater, in a run that lives, hands over a profile that cannot be removed yet.
+	// removeLater, beside other runs, hands over a profile that cannot be removed yet.
 	removeLater func(context.Context, *madeProfile) bool
 }
 

@@ -88,6 +88,9 @@ func recoverRun(ctx context.Context, s *site, lock *journal.Lock, beside, dryRun
 	if dryRun {
 		return items, nil
 	}
+	if beside {
+		s.removeLater = func(_ context.Context, profile *madeProfile) bool { return s.passOnProfile(lock, profile) }
+	}
 	var problems []error
 	idle := false
 	for i, e := range effects {

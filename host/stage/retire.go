@@ -86,12 +86,14 @@ func (m *madeProfile) undo(ctx context.Context, u *undoing) error {
 	journal.Point()
 	_, _ = os.Remove(m.Listings+stagedSuffix), os.Remove(m.Listings+sourceSuffix) // a repeated undo finds half a profile
 	journal.Point()
-	err := files.RemoveAll(m.Top)
-	if err != nil && u.removeLater != nil && u.removeLater(ctx, m) {
+	if files.RemoveNow(m.Top) == nil {
+		return nil
+	}
+	if u.removeLater != nil && u.removeLater(ctx, m) {
 		u.note("the profile %s shares files with another run's server, and goes when the last of those runs ends", m.Top)
 		return nil
 	}
-	return err
+	return files.RemoveAll(m.Top)
 }
 
 func (m *madeProfile) checkSource(ctx context.Context, u *undoing, before listing) error {

@@ -17,7 +17,7 @@ import (
 func RemoveAll(path string) error {
 	// Virus scanners let go a moment late, and Unity's crash handler only once it has written its dump.
 	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(50 * time.Millisecond) {
-		err := removeAll(path)
+		err := RemoveNow(path)
 		busy := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_DIR_NOT_EMPTY)
 		if !busy || time.Now().After(deadline) {
 			return err
@@ -25,7 +25,8 @@ func RemoveAll(path string) error {
 	}
 }
 
-func removeAll(path string) error {
+// RemoveNow is RemoveAll without its wait for files that are open.
+func RemoveNow(path string) error {
 	info, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -42,7 +43,7 @@ func removeAll(path string) error {
 	case info.IsDir(): // a junction or a link is none
 		entries, err := os.ReadDir(path)
 		for i := 0; err == nil && i < len(entries); i++ {
-			err = removeAll(filepath.Join(path, entries[i].Name()))
+			err = RemoveNow(filepath.Join(path, entries[i].Name()))
 		}
 		if err != nil {
 			return err
