@@ -110,7 +110,13 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 	}
 	pinning, cancel := console.Within(ctx, limit, "the %s's console did not answer", g.Title())
 	defer cancel()
-	return g.pin(console.Patient(pinning), a)
+	if err = g.pin(console.Patient(pinning), a); fault.Is(err, fault.Refused, fault.Failed) {
+		// The line that says why may not have been flushed yet.
+		late, cancel := context.WithTimeout(ctx, logs.FlushWait)
+		defer cancel()
+		return cmp.Or(b.log.AwaitStartFailure(late, !g.Spec.IsServer()), err)
+	}
+	return err
 }
 
 // watchLogs ends its context at a line that ends all hope of a start: plugins may load,

@@ -18,10 +18,10 @@ var refusalReason = regexp.MustCompile(anyOf(
 	`Peer .*has incompatible version`,
 ))
 
-const (
-	maxReasons = 10
-	flushWait  = 2500 * time.Millisecond // BepInEx writes its log every two seconds
-)
+const maxReasons = 10
+
+// FlushWait is long enough for a line to appear: BepInEx writes its log every two seconds.
+const FlushWait = 2500 * time.Millisecond
 
 // Refusal finds in the logs of a client and its server why a join was refused.
 // The game's status says only "ErrorVersion", whichever mod objected.
@@ -73,7 +73,7 @@ func isReason(line Line) bool {
 
 // await returns once any log has a reason, or has had the time to get one.
 func (r *Refusal) await(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, flushWait)
+	ctx, cancel := context.WithTimeout(ctx, FlushWait)
 	defer cancel()
 	ended := make(chan error, len(r.logs))
 	for _, log := range r.logs {
