@@ -25,7 +25,7 @@ function host.polling() end
 
 ---Counts the requests of `read` as reads. It may change only objects that it has constructed, or do now what the game is about to do.
 ---@generic T
----@param read fun(): T
+---@param read fun(): T?
 ---@return T
 function host.reading(read) end
 
