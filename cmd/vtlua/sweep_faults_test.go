@@ -114,7 +114,11 @@ func (f sweptFault) strike(t *testing.T, session string, c sent, cleanRecord str
 		r.leftNothing()
 		record := r.read("record")
 		sentOnce(t, record, cleanRecord, code == 0)
-		if _, after, fired := strings.Cut(record, c.process()+" fault "); fired {
+		if before, after, fired := strings.Cut(record, c.process()+" fault "); fired {
+			// Generating a world blocks the game thread, so a host's poll that times out then is sent again.
+			if f.name == "too-late" && c.polls() && strings.HasSuffix(mutationsIn(before)[c.process()], "cli_start_host_world; ") {
+				f.harmless = true
+			}
 			f.judge(t, c, code, failures, after)
 			return fmt.Sprint("exit ", code)
 		}
