@@ -51,12 +51,12 @@ func (g *Game) Join(ctx context.Context, o JoinOptions) error {
 		}
 	}
 	if o.Refused != "" {
-		return refusal.Explain(ctx, c.JoinRefused(ctx, target, o.Refused))
+		return refusal.Explain(ctx, g.loadWorld(ctx, o.Server, func(ctx context.Context) error { return c.JoinRefused(ctx, target, o.Refused) }))
 	}
 	if g.Joined = o.Server; o.Server != nil {
 		g.Sites = o.Server.Sites
 	}
-	return refusal.Explain(ctx, c.Join(ctx, target, o.Protect))
+	return refusal.Explain(ctx, g.loadWorld(ctx, o.Server, func(ctx context.Context) error { return c.Join(ctx, target, o.Protect) }))
 }
 
 // Target finds the way to the world, once its server takes players.
@@ -117,10 +117,13 @@ func (g *Game) Enter(ctx context.Context, server *Game, protect bool) error {
 	} else {
 		err = g.Join(ctx, JoinOptions{Server: server, Protect: protect})
 	}
-	if err == nil {
-		_, err = c.Player.SkipIntro(ctx, placement.IntroTime)
+	if err != nil {
+		return err
 	}
-	return err
+	return g.loadWorld(ctx, nil, func(ctx context.Context) error { // the player spawns anew
+		_, err := c.Player.SkipIntro(ctx, placement.IntroTime)
+		return err
+	})
 }
 
 // Host starts the world that was placed for the client.
@@ -133,16 +136,9 @@ func (g *Game) Host(ctx context.Context, protect bool) error {
 		return fault.New(fault.Refused, "the client's plan names no world to host").WithFix("set host_world in the plan")
 	}
 	g.Joined = nil
-	b, err := g.running()
-	if err != nil {
-		return err
-	}
-	ctx, stuck := g.unlessStuck(ctx, b, b.log.End(), spec.Seconds(g.Spec.JoinSeconds))
-	err = c.Host(ctx, g.Facts.World.Name, g.Facts.World.UID, protect, g.generating(ctx))
-	if thrown := stuck(); thrown != nil && err != nil && !fault.Fatal(err) {
-		return fault.New(thrown.Kind, "%s", thrown.Message).WithFix("%s", thrown.Fix) // without its place, the live log, which will be gone
-	}
-	return err
+	return g.loadWorld(ctx, nil, func(ctx context.Context) error {
+		return c.Host(ctx, g.Facts.World.Name, g.Facts.World.UID, protect, g.generating(ctx))
+	})
 }
 
 // Leave takes the client to its menu.

@@ -88,7 +88,7 @@ func (g *Game) awaitStart(ctx, life context.Context, b *boot) (err error) {
 	if g.Spec.IsServer() {
 		starting = watched // generating the world has a deadline of its own
 	}
-	starting, stuck := g.unlessStuck(starting, b, b.log.Start(), limit)
+	starting, stuck := b.unlessStuck(starting, limit/20, loadingLog{g, b.log, b.log.Start(), logs.OwnLoading})
 	defer func() {
 		if thrown := stuck(); thrown != nil && err != nil && !fault.Fatal(err) {
 			err = thrown

@@ -8,25 +8,75 @@ import (
 	"vtlua/host/base/fault"
 )
 
-// loadingFrame is the frame, patched or not, of a method that runs once on the way to the menu or a world.
-var loadingFrame = regexp.MustCompile(`(?:^|[ <])(FejdStartup|Game|ZNet|ZNetScene|ZoneSystem|ObjectDB|DungeonDB)(?:\.|::?|[+/]<)(Awake|Start|GenerateLocations\w*)\b`)
+// Loading is a set of the game's methods, any of which can keep it from its menu or a world if an exception ends it.
+type Loading struct{ once, eachFrame *regexp.Regexp }
 
-// AwaitInterruptedLoading waits for an exception that ends one of those methods
-// and that the rules do not excuse. The game may still get there, so the error
-// is for when it does not. It returns nil once ctx is done.
-func (f *Follower) AwaitInterruptedLoading(ctx context.Context, from Position, rules *Rules) (failure *fault.Error) {
-	record := 0 // the line of the last header
+// method matches the frame of a method, patched or not.
+func method(types, names string) *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[ <])(` + types + `)(?:\.|::?|[+/]<)(` + names + `)\b`)
+}
+
+const handshake = `OnNewConnection|RPC_ServerHandshake|RPC_ClientHandshake|SendPeerInfo|RPC_PeerInfo`
+
+var (
+	// OwnLoading is what a game runs on its way.
+	OwnLoading = Loading{
+		once:      method(`FejdStartup|Game|ZNet|ZNetScene|ZoneSystem|ObjectDB|DungeonDB`, `Awake|Start|GenerateLocations\w*|`+handshake),
+		eachFrame: method(`Game|ZNetScene|ZoneSystem`, `UpdateRespawn|CreateObjects\w*|CreateLocalZones`),
+	}
+	// Admission is what a server runs for a joining client.
+	Admission = Loading{once: method(`ZNet`, handshake)}
+)
+
+// Interruption is an exception that ended such a method. The game may still get there,
+// so Err is for when it does not.
+type Interruption struct {
+	Err *fault.Error
+	// Retried says that the game calls the method in each frame, so only an exception that keeps coming stops it.
+	Retried bool
+}
+
+// ended returns the loading method whose work a frame shows to be unfinished, or "". callee is the frame above.
+func (l Loading) ended(frame, callee string) (name string, retried bool) {
+	match := l.once.FindStringSubmatch(frame)
+	if retried = match == nil && l.eachFrame != nil; retried {
+		match = l.eachFrame.FindStringSubmatch(frame)
+	}
+	// A postfix runs when the method has done its work. But Unity disables a component whose
+	// Awake throws, and all but the two databases need their Update.
+	if match == nil || strings.Contains(callee, "Postfix") && (match[2] != "Awake" || strings.HasSuffix(match[1], "DB")) {
+		return "", false
+	}
+	return match[1] + "." + match[2], retried
+}
+
+// WatchLoading reports each interruption that neither the rules nor expected excuse, until ctx is done.
+func (f *Follower) WatchLoading(ctx context.Context, from Position, loading Loading, rules *Rules, expected []Expectation, report func(Interruption)) {
+	var record *Position                // the start of the last record, until it has been reported
+	var callee, thrower string          // its last line so far, and its first frame
+	judged := map[string]*fault.Error{} // an exception of every frame is scanned once
 	_, _ = f.Wait(ctx, from, func(line Line) bool {
 		if strings.HasPrefix(line.Text, "[") {
-			record = line.Next.Line
-		} else if frame := loadingFrame.FindStringSubmatch(line.Text); frame != nil && record > 0 {
-			if found := firstFrom(f.failures(ctx, rules, line), record); found.Text != "" {
-				failure = fault.From(f.startFailure(found, "an exception of %s ended "+frame[1]+"."+frame[2]+", and the game has not got further since",
-					"repair that mod, or leave it out; if the game is only slow, excuse the exception in log_scan"))
+			record, thrower = new(from), ""
+		} else if record != nil {
+			if thrower == "" && strings.Contains(line.Text, " (") {
+				thrower = line.Text
 			}
-			record = 0
+			if name, retried := loading.ended(line.Text, callee); name != "" {
+				failure, known := judged[name+thrower]
+				if !known {
+					if found := firstFrom(f.failuresIn(ctx, rules, Options{From: *record, To: &line.Next, Expected: expected}), 0); found.Text != "" {
+						failure = fault.From(f.startFailure(found, "an exception of %s ended "+name+", and the game has not got further since",
+							"repair that mod, or leave it out; if the game is only slow, excuse the exception in log_scan"))
+					}
+					judged[name+thrower] = failure
+				}
+				if record = nil; failure != nil {
+					report(Interruption{failure, retried})
+				}
+			}
 		}
-		return failure != nil
+		from, callee = line.Next, line.Text
+		return false
 	})
-	return failure
 }

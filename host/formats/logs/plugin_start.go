@@ -41,14 +41,14 @@ func (s *pluginStart) read(ctx context.Context, f *Follower, line Line) error {
 	case strings.HasPrefix(text, "[Info   :"+cliName+"] Command server "), strings.HasPrefix(text, "[Info   :"+cliName+"] "+cliName+" loaded"):
 		s.cliStarted = true
 	case text == "[Message:   BepInEx] Chainloader startup complete" && s.cliLoading > 0 && !s.cliStarted:
-		return s.cliFailure(f, f.failures(ctx, nil, line))
+		return s.cliFailure(f, f.failures(ctx, line))
 	case s.cliStarted && s.record == number && strings.Contains(text, "] UnpatchAll has been called - This will remove ALL"):
-		return f.startFailure(firstFrom(f.failures(ctx, nil, line), number), "%s removed every mod's Harmony patches, and ValheimCLI cannot answer without its own",
+		return f.startFailure(firstFrom(f.failures(ctx, line), number), "%s removed every mod's Harmony patches, and ValheimCLI cannot answer without its own",
 			"call UnpatchSelf() instead of UnpatchAll(), or leave that mod out")
 	case s.record != number && strings.Contains(text, "Prefix"):
 		s.prefixThrew = true
 	case s.prefixThrew && gameAwake.MatchString(text):
-		return f.startFailure(firstFrom(f.failures(ctx, nil, line), s.record), "%s threw in a prefix of "+gameAwake.FindStringSubmatch(text)[1]+", so the game cannot start",
+		return f.startFailure(firstFrom(f.failures(ctx, line), s.record), "%s threw in a prefix of "+gameAwake.FindStringSubmatch(text)[1]+", so the game cannot start",
 			"repair that patch, or leave that mod out")
 	}
 	return nil
@@ -69,13 +69,19 @@ func (s *pluginStart) cliFailure(f *Follower, failures []Finding) error {
 	return f.startFailure(thrown, "%s failed as it loaded, and opened no port", "after a game update, store a newer build with `vtlua setup --cli`")
 }
 
-// failures are those of BepInEx's log up to a line, by the default rules if rules is nil.
-func (f *Follower) failures(ctx context.Context, rules *Rules, last Line) []Finding {
+// failures are those of BepInEx's log up to a line, by the default rules.
+func (f *Follower) failures(ctx context.Context, last Line) []Finding {
+	return f.failuresIn(ctx, nil, Options{From: f.Start(), To: &last.Next})
+}
+
+// failuresIn are those of a part of the log, by the default rules if rules is nil.
+func (f *Follower) failuresIn(ctx context.Context, rules *Rules, part Options) []Finding {
 	if rules == nil {
 		rules, _ = Compile(nil) // the built-in patterns compile
 	}
+	part.Mods = ModsIn(filepath.Dir(f.Path()))
 	// The last read of a log comes after ctx has ended.
-	result := rules.Scan(context.WithoutCancel(ctx), f.Path(), Options{From: f.Start(), To: &last.Next, Mods: ModsIn(filepath.Dir(f.Path()))})
+	result := rules.Scan(context.WithoutCancel(ctx), f.Path(), part)
 	return slices.DeleteFunc(result.Findings, func(found Finding) bool { return found.Severity != Failure })
 }
 

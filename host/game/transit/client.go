@@ -187,7 +187,9 @@ func (c Client) Leave(ctx context.Context) error {
 
 func (c Client) transition(ctx context.Context, capability, source string, limit int, args ...any) error {
 	data, err := c.Actor.Invoke(ctx, capability, append(args, console.Timeout(spec.Seconds(limit)))...)
-	if err != nil {
+	if fault.Is(err, fault.UnknownOutcome) { // the command is vtlua's own, so the script cannot give it a timeout
+		return fault.From(err).WithFix("the %s's logs say how far it got", c.Actor.Name())
+	} else if err != nil {
 		return err
 	}
 	var result struct{ Complete bool }

@@ -36,6 +36,16 @@ func (e *Expected) Add(test *run.Test, pattern, text, reason string, rules ...*l
 	return first
 }
 
+// During are those that hold during a test, which is nil between tests.
+func (e *Expected) During(test *run.Test) (holding []logs.Expectation) {
+	for _, one := range *e {
+		if one.covers(test) {
+			holding = append(holding, one.Expectation)
+		}
+	}
+	return holding
+}
+
 // KeepFiles drops all but what a hook or a file's body expects, which also
 // holds while a game idles and quits.
 func (e *Expected) KeepFiles() {

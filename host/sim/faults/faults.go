@@ -30,7 +30,7 @@ var classes = map[string]class{
 	"freeze": action, "crash": action, "kick": action, "drift": action, "die": action, "log": action,
 	"change-install": action, "add-to-install": action,
 
-	"drop-teleport": condition, "no-floor": condition, "stuck-join": condition, "refuse-join": condition,
+	"drop-teleport": condition, "no-floor": condition, "stuck-join": condition, "stuck-spawn": condition, "refuse-join": condition,
 	"save-fails": condition, "ignore-stop": condition, "locale": condition, "slow-worldgen": condition, "stuck-world": condition, "no-flush": condition,
 	"no-loader": condition, "preloader-crash": condition, "plugin-exception": condition, "steam-api": condition,
 	"original-plugin": condition, "early-fork": condition, "newer-plugin": condition, "foreign-listener": condition, "no-console": condition,

@@ -34,6 +34,12 @@ type player struct {
 
 // spawn puts the player where it logged out, or on the Valkyrie the first time.
 func (g *game) spawn() {
+	if f, stuck := g.faults.Holds("stuck-spawn"); stuck {
+		g.log.Engine("Error", "NullReferenceException: Object reference not set to an instance of an object\nStack trace:\n"+f.Value+".SpawnPatch.Prefix () (at <00000000>:0)\n"+
+			"(wrapper dynamic-method) Game.DMD<Game::SpawnPlayer>(Game,UnityEngine.Vector3,bool)\nGame.UpdateRespawn (System.Single dt) (at <00000001>:0)\nGame.FixedUpdate () (at <00000001>:0)")
+		g.in(20*time.Millisecond, g.spawn) // the game tries again at each step of its physics
+		return
+	}
 	at, returning := g.selected.Logout[g.world.UID]
 	if !returning {
 		at = terrain.Vec{X: 2, Z: 2}
