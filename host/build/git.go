@@ -54,7 +54,7 @@ func (r repository) store(ctx context.Context) (string, error) {
 
 // checkOut makes a new repository in dir that reads r's objects, and checks the
 // commit out there. `git worktree add` would write into r, and after a kill stay listed.
-func (r repository) checkOut(ctx context.Context, commit, dir string) error {
+func (r repository) checkOut(ctx context.Context, commit, dir, output string) error {
 	store, err := r.store(ctx)
 	if err != nil {
 		return err
@@ -81,11 +81,11 @@ func (r repository) checkOut(ctx context.Context, commit, dir string) error {
 	if err != nil {
 		return err
 	}
-	return r.checkOutSubmodules(ctx, store, commit, dir)
+	return r.checkOutSubmodules(ctx, store, commit, dir, output)
 }
 
 // checkOutSubmodules takes each from the user's own copy, so nothing is downloaded.
-func (r repository) checkOutSubmodules(ctx context.Context, store, commit, dir string) error {
+func (r repository) checkOutSubmodules(ctx context.Context, store, commit, dir, output string) error {
 	entries, err := repository(dir).list(ctx, "ls-tree", "-r", "-z", commit)
 	for _, entry := range entries {
 		about, path, _ := strings.Cut(entry, "\t")
@@ -102,10 +102,10 @@ func (r repository) checkOutSubmodules(ctx context.Context, store, commit, dir s
 		if _, err := module.git(ctx, "cat-file", "-e", wanted); err != nil {
 			return cmp.Or(fault.Ended(ctx), error(fault.Refuse("", "the submodule %s lacks the commit %.10s", path, wanted).WithFix("run git fetch in it")))
 		}
-		if err := module.checkOut(ctx, wanted, filepath.Join(dir, path)); err != nil {
+		if err := module.checkOut(ctx, wanted, filepath.Join(dir, path), output); err != nil {
 			return err
 		}
-		if err := module.copyLocalFiles(ctx, filepath.Join(dir, path)); err != nil {
+		if err := module.copyLocalFiles(ctx, filepath.Join(dir, path), output); err != nil {
 			return err
 		}
 	}

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +48,7 @@ func (b Builder) Revision(ctx context.Context, r Revision) (string, error) {
 	}
 	kept = filepath.Join(kept, filepath.Base(b.mod()))
 	return kept, withEffects(ctx, func(es *stage.Effects) error {
-		checkout, err := r.checkOut(ctx, es, sources)
+		checkout, err := r.checkOut(ctx, es, sources, b.output())
 		if err != nil {
 			return err
 		}
@@ -54,12 +57,13 @@ func (b Builder) Revision(ctx context.Context, r Revision) (string, error) {
 			return err
 		}
 		installed := b.installed(sources)
-		if _, inside := files.Below(mod, checkout); !inside { // both builds write the same file
+		_, inside := files.Below(mod, checkout)
+		if !inside { // both builds write the same file
 			installed.Places = append(installed.Places, filepath.Dir(mod))
 		} else if files.IsFile(mod) {
 			_ = os.Remove(mod) // a committed DLL could pass for up to date; if it stays, its time tells
 		}
-		before := written(mod)
+		before, filesBefore := written(mod), timesBelow(mod)
 		return protecting(ctx, es, installed, func() error {
 			// MSBuild's processes would stay, and on Windows keep the folder from being removed.
 			if err := b.run(ctx, es, dir, "build-parent", "MSBUILDDISABLENODEREUSE=1"); err != nil {
@@ -69,9 +73,68 @@ func (b Builder) Revision(ctx context.Context, r Revision) (string, error) {
 				return fault.Refuse("", "the build of %s did not write %s", r.Name, *b.Project.Mod).
 					WithFix("use only relative paths in build and mod; if that revision writes another file, build it yourself and pass --parent")
 			}
+			if inside {
+				scope.Report.Warn(b.lacking(r, mod))
+			} else {
+				scope.Report.Warn(b.inherited(r, filesBefore))
+			}
 			return stage.Copy(ctx, mod, kept)
 		})
 	})
+}
+
+// output is the mod's folder, or "" if the mod is a file or its folder holds the sources too.
+func (b Builder) output() string {
+	if mod := b.mod(); files.IsDir(mod) && !holdsProject(mod) && !files.Inside(b.Project.Dir, mod) {
+		return mod
+	}
+	return ""
+}
+
+// lacking names what the mod's folder holds, and the revision's does not. Only the
+// user knows whether a later build wrote such a file, or it was put there by hand.
+func (b Builder) lacking(r Revision, built string) error {
+	names := b.filesOfMod(func(relative string) bool { return !files.Exists(filepath.Join(built, relative)) })
+	if names == "" {
+		return nil
+	}
+	return fault.Refuse("--parent-rev", "the build of %s did not write these files of %s, so the parent lacks them: %s", r.Name, *b.Project.Mod, names).
+		WithFix("if you put them there by hand and the mod needs them, have the build copy them, or commit them")
+}
+
+// inherited is lacking for a folder outside the repository, which both builds share.
+func (b Builder) inherited(r Revision, before times) error {
+	now := timesBelow(b.mod())
+	names := b.filesOfMod(func(relative string) bool {
+		path := filepath.Join(b.mod(), relative)
+		return now[path].Equal(before[path])
+	})
+	if names == "" {
+		return nil
+	}
+	return fault.Refuse("--parent-rev", "the build of %s did not write these files of %s, and the parent has them as they were: %s", r.Name, *b.Project.Mod, names).
+		WithFix("if they are part of the change, build into a folder of the repository")
+}
+
+// filesOfMod names the first few chosen files in the mod's folder.
+func (b Builder) filesOfMod(choose func(relative string) bool) string {
+	const shown = 10
+	var names []string
+	for _, path := range slices.Sorted(maps.Keys(timesBelow(b.mod()))) {
+		if relative, _ := files.Below(path, b.mod()); choose(relative) {
+			names = append(names, filepath.ToSlash(relative))
+		}
+	}
+	if len(names) > shown {
+		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
+	}
+	return strings.Join(names, ", ")
+}
+
+// timesBelow is the times of a folder's files, and empty for what is no folder.
+func timesBelow(dir string) times {
+	found, _ := files.Walk(dir, func(string) bool { return false }) // staging says what it cannot read
+	return timesOf(found)
 }
 
 // placeIn is where a path of the repository is in the checkout. Any other stays as it is.
@@ -83,7 +146,7 @@ func (r Revision) placeIn(checkout, path string) string {
 	return path
 }
 
-func (r Revision) checkOut(ctx context.Context, es *stage.Effects, sources Sources) (dir string, err error) {
+func (r Revision) checkOut(ctx context.Context, es *stage.Effects, sources Sources, output string) (dir string, err error) {
 	name := filepath.Base(string(r.top))
 	// References such as ..\Libs hold only beside the repository.
 	if sources.reachOutside(string(r.top)) {
@@ -95,16 +158,16 @@ func (r Revision) checkOut(ctx context.Context, es *stage.Effects, sources Sourc
 			return "", err
 		}
 	}
-	if err := r.top.checkOut(ctx, r.Commit, dir); err != nil {
+	if err := r.top.checkOut(ctx, r.Commit, dir, output); err != nil {
 		return "", err
 	}
-	return dir, r.top.copyLocalFiles(ctx, dir)
+	return dir, r.top.copyLocalFiles(ctx, dir, output)
 }
 
 // copyLocalFiles gives a checkout what a build needs and git does not hold: the
 // ignored files but for outputs, and untracked libraries and settings. An
-// untracked source is part of the change.
-func (r repository) copyLocalFiles(ctx context.Context, checkout string) error {
+// untracked source is part of the change. output is the mod's folder, which each build fills for itself.
+func (r repository) copyLocalFiles(ctx context.Context, checkout, output string) error {
 	if !files.Exists(filepath.Join(string(r), ".git")) {
 		return nil // a submodule without a working tree
 	}
@@ -119,19 +182,19 @@ func (r repository) copyLocalFiles(ctx context.Context, checkout string) error {
 		}
 	}
 	for _, name := range ignored {
-		if err := r.copyLocal(ctx, strings.TrimSuffix(name, "/"), checkout); err != nil {
+		if err := r.copyLocal(ctx, strings.TrimSuffix(name, "/"), checkout, output); err != nil {
 			return cmp.Or(fault.Ended(ctx), fault.At("copying "+name+" into the checkout", err))
 		}
 	}
 	return nil
 }
 
-func (r repository) copyLocal(ctx context.Context, name, checkout string) error {
+func (r repository) copyLocal(ctx context.Context, name, checkout, output string) error {
 	evidence := files.Resolved(run.In(ctx).Report.Dir())
 	isLeftOut := func(dir string) bool {
 		// A library's own bin folder has no project beside it.
 		ofProject := holdsProject(filepath.Dir(dir)) || filepath.Dir(dir) == string(r) || !strings.EqualFold(filepath.Base(dir), "bin")
-		return isOutput(dir) && ofProject || dir == evidence || files.Inside(checkout, dir)
+		return isOutput(dir) && ofProject || dir == evidence || files.Same(dir, output) || files.Inside(checkout, dir)
 	}
 	for dir := filepath.Dir(filepath.FromSlash(name)); dir != "."; dir = filepath.Dir(dir) {
 		if full := filepath.Join(string(r), dir); isLeftOut(full) {
