@@ -43,6 +43,8 @@ type App struct {
 	Name, Version string // the command, as "vtlua test", and the build
 	// Simulated makes the machine of --sim, with the project's sim script or "".
 	Simulated func(script string) (*machine.Machine, error)
+	// RecoverSimulated undoes what killed runs under --sim have left on the real machine.
+	RecoverSimulated run.Recover
 
 	Project  *project.Project // nil until one is loaded
 	Dir      string           // whose environments.json applies; by default the project's
@@ -128,7 +130,11 @@ func (a *App) StartRun(j Job) (context.Context, *run.Run, error) {
 		logrus.SetLevel(logrus.DebugLevel)
 		logrus.SetOutput(options.Secrets.Writer(a.Terminal))
 	}
-	return run.Start(a.Work, run.Options{Evidence: options, Command: a.Name, Machine: a.Machine, InPlace: a.InPlace, Cleanup: a.Cleanup,
+	var recoverOthers run.Recover
+	if !a.Sim {
+		recoverOthers = a.RecoverSimulated
+	}
+	return run.Start(a.Work, run.Options{RecoverOthers: recoverOthers, Evidence: options, Command: a.Name, Machine: a.Machine, InPlace: a.InPlace, Cleanup: a.Cleanup,
 		Observe: func(r *evidence.Report) {
 			if j.Observe != nil {
 				j.Observe(r)

@@ -113,7 +113,7 @@ func needGit(t testing.TB) {
 
 func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 	needGit(t)
-	for _, how := range []string{"interrupted", "killed", "killed, and the user builds"} {
+	for _, how := range []string{"interrupted", "killed", "killed before a real run", "killed, and the user builds"} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
@@ -140,7 +140,7 @@ func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 			fixture.Must(t, err)
 			if how != "interrupted" {
 				fixture.Must(t, cmd.Process.Kill())
-				if _ = cmd.Wait(); how != "killed" {
+				if _ = cmd.Wait(); how == "killed, and the user builds" {
 					installed := filepath.Join(users, "profile", "BepInEx", "plugins", "Marker.dll")
 					fixture.Must(t, cmp.Or(os.WriteFile(installed, []byte("newer"), 0o666), os.Chtimes(installed, time.Time{}, time.Now().Add(time.Hour))))
 					defer func() {
@@ -151,8 +151,14 @@ func TestAParentsBuildThatIsCutOffLeavesNothingBehind(t *testing.T) {
 				}
 				// The build was real, so a user has no reason to think of --sim.
 				s.Env = append(s.Env, "HOME="+s.Dir, "USERPROFILE="+s.Dir, "XDG_CONFIG_HOME=")
-				if output, code := s.run(t, "recover"); code != 0 || !strings.Contains(output, "killed") {
-					t.Fatalf("recover exited with %d:\n%s", code, output)
+				next := []string{"recover"}
+				if how == "killed before a real run" {
+					other := fixture.Write(t, filepath.Join(s.Dir, "other"), buildable, fixture.Files{
+						"Mod.cs": "copy $MARKER/builds/parent/Marker.dll bin/Marker.dll", "a_spec.lua": `it("needs no game", function() assert.is_true(true) end)`})
+					next = []string{"test", "--build", other}
+				}
+				if output, code := s.run(t, next...); code != 0 || !strings.Contains(output, "killed") {
+					t.Fatalf("%s exited with %d:\n%s", next[0], code, output)
 				}
 			} else {
 				fixture.Must(t, pressCtrlC(cmd))

@@ -71,7 +71,7 @@ func execute(args []string) error {
 	}
 	logrus.SetOutput(io.Discard)
 	return parsed.Run(&app.App{Flags: line.Flags, Name: "vtlua " + parsed.Selected().Name, Version: buildVersion(),
-		Simulated: simulated, Interrupts: app.CatchInterrupts()})
+		Simulated: simulated, RecoverSimulated: recoverSimulated, Interrupts: app.CatchInterrupts()})
 }
 
 func simulated(script string) (*machine.Machine, error) {

@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 
 	"vtlua/app"
 	"vtlua/host/config/project"
+	"vtlua/host/machine"
 	"vtlua/host/run/report"
 	"vtlua/host/session/remote"
 	"vtlua/host/sim"
@@ -35,7 +37,7 @@ func (c recoverCommand) Run(a *app.App) error {
 		found, err = append(found, more...), errors.Join(err, failed)
 	}
 	if !a.Sim {
-		more, failed := c.simulatedRuns(a, m.Data)
+		more, failed := recoverSimulated(a.Work, m, c.DryRun)
 		found, err = append(found, more...), errors.Join(err, failed)
 	}
 	for _, recovery := range found {
@@ -51,14 +53,14 @@ func (c recoverCommand) Run(a *app.App) error {
 	return err
 }
 
-// simulatedRuns recovers those of --sim, whose builds are real and may have replaced the user's installed mod.
-func (c recoverCommand) simulatedRuns(a *app.App, data string) ([]stage.Recovery, error) {
-	if !sim.HasJournal(data) {
+// recoverSimulated recovers the runs of --sim, whose builds are real and may have replaced the user's installed mod.
+func recoverSimulated(ctx context.Context, local *machine.Machine, dryRun bool) ([]stage.Recovery, error) {
+	if !sim.HasJournal(local.Data) {
 		return nil, nil
 	}
-	m, err := a.Simulated("")
+	m, err := simulated("")
 	if err != nil || len(journal.Live(m.UserData)) > 0 { // that run has recovered the earlier ones
 		return nil, err
 	}
-	return stage.Recover(a.Work, m, c.DryRun)
+	return stage.Recover(ctx, m, dryRun)
 }

@@ -17,13 +17,18 @@ import (
 	"vtlua/host/stage/journal"
 )
 
+// Recover undoes what interrupted runs have left on a machine, or only lists it.
+type Recover func(ctx context.Context, m *machine.Machine, dryRun bool) ([]stage.Recovery, error)
+
 // Options describe a run.
 type Options struct {
 	Evidence evidence.Options
 	Command  string // what the user ran, for whoever finds the lock taken
 	// Machine is called at most once, and only when a game is needed.
 	Machine func() (*machine.Machine, error)
-	InPlace bool
+	// RecoverOthers, if set, is for the runs that have changed the machine without its lock.
+	RecoverOthers Recover
+	InPlace       bool
 	// Dry opens no game: the files are only being listed.
 	Dry bool
 	// Observe subscribes handlers to each report that the run opens.
@@ -124,13 +129,21 @@ func (r *Run) openStager(ctx context.Context, m *machine.Machine, open func(cont
 		return nil, err
 	}
 	report := r.top.Report
+	show := func(recovered []stage.Recovery) {
+		for _, one := range recovered {
+			report.Print(one.String() + "\n")
+		}
+	}
+	if r.opts.RecoverOthers != nil {
+		recovered, err := r.opts.RecoverOthers(ctx, m, false)
+		show(recovered)
+		report.Warn(err) // they have not touched the saves, so this run is safe without
+	}
 	stager, err := open(ctx, m, journal.Run{ID: report.RunID(), Name: r.opts.Command, Output: report.Dir()}, r.Secrets)
 	if err != nil {
 		return nil, err
 	}
-	for _, recovered := range stager.Recovered {
-		report.Print(recovered.String() + "\n")
-	}
+	show(stager.Recovered)
 	context.AfterFunc(r.opts.Cleanup, stager.Kill)
 	if r.stagers[m.UserData] = stager; r.private == nil {
 		r.private = stager.Effects(machine.Server, report.Dir())
