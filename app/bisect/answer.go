@@ -40,25 +40,18 @@ func (b *bisection) say(format string, args ...any) {
 	_, _ = b.app.Terminal.Write([]byte(b.env.Run.Secrets.Redact(fmt.Sprintf(format, args...))))
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // some names a few mods, and counts many.
 func (b *bisection) some(mods search.Set) string {
 	if len(mods) == 0 {
 		return "no other mod"
 	} else if len(mods) > 4 {
-		return count(len(mods), "mod")
+		return fault.Count(len(mods), "mod")
 	}
 	return strings.Join(b.pack.names(mods), ", ")
 }
 
 func (b *bisection) announce(mods search.Set, so search.Progress) {
-	state := count(len(so.Suspects), "suspect") + " left"
+	state := fault.Count(len(so.Suspects), "suspect") + " left"
 	if so.Confirming || len(so.Suspects) == 0 {
 		state = "confirming"
 	} else if len(so.Culprits) > 0 {
@@ -85,7 +78,7 @@ func (b *bisection) conclude(ctx context.Context, result search.Result, stopped 
 	a := answer{Boots: len(b.boots), Verdict: result.Verdict, Failure: b.wanted.Text, Tries: append([]boot{}, b.boots...),
 		Culprits: p.guids(nil), Needs: p.guids(nil), Unproven: p.guids(nil), Suspects: p.guids(nil), RuledOut: p.guids(nil)}
 	ruledOut, verdict := p.all().Without(result.Failing), stopped
-	switch boots := count(len(b.boots), "boot"); result.Verdict {
+	switch boots := fault.Count(len(b.boots), "boot"); result.Verdict {
 	case search.Found:
 		needs := result.Failing.Without(result.Culprits)
 		a.Culprits, a.Needs, a.RuledOut = p.guids(result.Culprits), p.guids(needs), p.guids(ruledOut)

@@ -156,7 +156,7 @@ func (b *bisection) addOthers(ctx context.Context, c Order) (sessions []string, 
 
 func (b *bisection) search(ctx context.Context) error {
 	all := b.pack.all()
-	b.say("boot 1: all %s", count(len(all), "other mod"))
+	b.say("boot 1: all %s", fault.Count(len(all), "other mod"))
 	first, err := b.boot(ctx, all)
 	if err == nil {
 		err = refusal(first)

@@ -20,23 +20,29 @@ import (
 	"vtlua/lua/vm"
 )
 
-// Path checks what is at path, and says what that was. It prints the warnings.
-func Path(a *app.App, path string) (checked string, _ error) {
+// Checked says what was checked, and what in it may go wrong but fails nothing.
+type Checked struct {
+	What     string
+	Warnings error
+}
+
+// Path checks what is at path.
+func Path(a *app.App, path string) (Checked, error) {
 	info, err := os.Stat(path)
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case err != nil:
-		return "", fault.At(path, fault.New(fault.Usage, "does not exist").WithFix("name a project, a Lua file, a plan or regression inputs"))
+		return Checked{}, fault.At(path, fault.New(fault.Usage, "does not exist").WithFix("name a project, a Lua file, a plan or regression inputs"))
 	case info.IsDir() || strings.EqualFold(info.Name(), "environments.json"):
 		if path = project.Find(path); path == "" {
-			return "", project.Missing()
+			return Checked{}, project.Missing()
 		}
 		return checkProject(a, path)
 	case strings.EqualFold(info.Name(), project.FileName):
 		return checkProject(a, path)
 	case ext == ".lua":
-		return "the syntax of " + path, vm.CheckSyntax(path)
+		return Checked{What: "the syntax of " + path}, vm.CheckSyntax(path)
 	case ext == ".dll" || ext == ".zip":
-		return "", fault.At(path, fault.New(fault.Usage, "is a %s", map[string]string{".dll": "DLL", ".zip": "zip"}[ext]).WithFix("vtlua inspect says what it holds, and vtlua smoke tries it"))
+		return Checked{}, fault.At(path, fault.New(fault.Usage, "is a %s", map[string]string{".dll": "DLL", ".zip": "zip"}[ext]).WithFix("vtlua inspect says what it holds, and vtlua smoke tries it"))
 	}
 	return checkJSON(a, path)
 }
@@ -53,10 +59,10 @@ var jsonKinds = []struct {
 	{"the client plan", []string{"character", "install", "join", "hostWorld"}, checkClientPlan},
 }
 
-func checkJSON(a *app.App, file string) (string, error) {
+func checkJSON(a *app.App, file string) (Checked, error) {
 	value, err := decode.JSONFile(file)
 	if err != nil {
-		return "", err
+		return Checked{}, err
 	}
 	a.Dir = filepath.Dir(cmp.Or(project.Find(file), file))
 	object, _ := value.(decode.Object)
@@ -72,9 +78,9 @@ func checkJSON(a *app.App, file string) (string, error) {
 	}
 	m, err := a.Machine()
 	if err != nil {
-		return "", err
+		return Checked{}, err
 	}
-	return name + " " + file, check(a, m, file)
+	return Checked{What: name + " " + file}, check(a, m, file)
 }
 
 func has(value any, field string) bool {

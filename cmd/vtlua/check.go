@@ -18,13 +18,21 @@ type checkCommand struct {
 
 func (c checkCommand) Run(a *app.App) error {
 	checked, err := check.Path(a, cmp.Or(c.File, "."))
-	if err = cmp.Or(fault.Ended(a.Work), fault.Distinct(err)); err == nil {
-		say("no problem in " + checked + map[bool]string{true: ", on the simulated machine"}[a.Sim])
-		return nil
+	err = cmp.Or(fault.Ended(a.Work), fault.Distinct(err))
+	report.PrintWarning(os.Stderr, checked.Warnings)
+	problems, warnings := len(fault.Split(err)), len(fault.Split(checked.Warnings))
+	summary := "no problem"
+	if problems > 0 {
+		summary = fault.Count(problems, "problem")
 	}
-	if n := len(fault.Split(err)); n > 1 {
+	if warnings > 0 {
+		summary = fault.Count(warnings, "warning") + " and " + summary
+	}
+	if err == nil {
+		say(summary + " in " + checked.What + map[bool]string{true: ", on the simulated machine"}[a.Sim])
+	} else if problems+warnings > 1 {
 		report.PrintError(os.Stderr, err)
-		fmt.Fprintln(os.Stderr, n, "problems")
+		fmt.Fprintln(os.Stderr, summary)
 		return app.ExitCode(evidence.ExitCodeOf(err))
 	}
 	return err

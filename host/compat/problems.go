@@ -39,7 +39,7 @@ func (r *Report) OthersProblem(m *Mod) error {
 	if n == 0 {
 		return nil
 	}
-	lines := []string{r.title(m) + ": " + counted(n, "error")}
+	lines := []string{r.title(m) + ": " + fault.Count(n, "error")}
 	for _, f := range m.Findings[:min(n, maxInstead)] {
 		lines = append(lines, f.Summary())
 	}

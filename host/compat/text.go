@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"vtlua/host/base/fault"
 )
 
 const maxListed = 4
@@ -14,13 +15,6 @@ func listed(items []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxListed], ", "), len(items)-maxListed)
 	}
 	return strings.Join(items, ", ")
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // Summary is the finding in one line, with who uses it.
@@ -62,7 +56,7 @@ func (r *Report) Lines() (lines []string) {
 		}
 	}
 	if len(r.Overlaps) > 0 {
-		lines = append(lines, "Mods can collide on "+counted(len(r.Overlaps), "method"))
+		lines = append(lines, "Mods can collide on "+fault.Count(len(r.Overlaps), "method"))
 	}
 	for _, o := range r.Overlaps {
 		lines = append(lines, "  "+o.summary())
@@ -83,7 +77,7 @@ func (r *Report) Lines() (lines []string) {
 		}
 	}
 	if absent != nil {
-		lines = append(lines, "unchecked: "+counted(references, "reference")+" to what was not supplied: "+listed(absent))
+		lines = append(lines, "unchecked: "+fault.Count(references, "reference")+" to what was not supplied: "+listed(absent))
 	}
 	for _, note := range r.Notes {
 		lines = append(lines, "note: "+note)
@@ -95,7 +89,7 @@ func (m *Mod) lines(title string) []string {
 	var counts []string
 	for _, severity := range []Severity{Error, Warning} {
 		if n := m.Count(severity); n > 0 {
-			counts = append(counts, counted(n, string(severity)))
+			counts = append(counts, fault.Count(n, string(severity)))
 		}
 	}
 	if len(m.Ignored) > 0 {

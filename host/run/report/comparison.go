@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"vtlua/host/base/fault"
 	"vtlua/host/run/evidence"
 )
 
@@ -82,7 +83,7 @@ func (c *Comparison) totals() string {
 		}
 	}
 	if len(c.NewFindings) > 0 {
-		parts = append(parts, count(len(c.NewFindings), "new log finding"))
+		parts = append(parts, fault.Count(len(c.NewFindings), "new log finding"))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "no tests")
 }

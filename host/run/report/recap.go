@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
 	"vtlua/host/run/evidence"
 )
@@ -90,7 +91,7 @@ func (t *Terminal) failure(number int, f failure) {
 	for _, log := range logs {
 		lines, label := last(log.Lines, max(recapLogLines/len(logs), 3)), "     "+t.paint(dim, oneLine(log.Actor)+" |")+" "
 		if earlier := log.Earlier + len(log.Lines) - len(lines); earlier > 0 {
-			t.screen.line(label + t.paint(dim, "("+count(earlier, "earlier line")+" in "+oneLine(log.File)+")"))
+			t.screen.line(label + t.paint(dim, "("+fault.Count(earlier, "earlier line")+" in "+oneLine(log.File)+")"))
 		}
 		for _, line := range lines {
 			t.screen.line(label + oneLine(line))

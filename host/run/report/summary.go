@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"vtlua/host/base/fault"
 	"vtlua/host/run/evidence"
 )
 
@@ -33,7 +34,7 @@ func totals(result *evidence.Result) string {
 			failed++
 		}
 	}
-	text := count(passed, noun) + " passed"
+	text := fault.Count(passed, noun) + " passed"
 	if failed > 0 {
 		text += fmt.Sprintf(", %d failed", failed)
 	} else {
@@ -43,7 +44,7 @@ func totals(result *evidence.Result) string {
 		text += fmt.Sprintf(", %d skipped", skipped)
 	}
 	if others > 0 {
-		text += ", " + count(others, "other step") + " failed"
+		text += ", " + fault.Count(others, "other step") + " failed"
 	}
 	return text + " in " + duration(result.Seconds)
 }

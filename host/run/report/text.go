@@ -71,13 +71,6 @@ func duration(seconds float64) string {
 	return fmt.Sprintf("%d min %d s", int(seconds)/60, int(seconds)%60)
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func place(step *evidence.StepResult) string {
 	if step.File == "" || step.Line == 0 {
 		return oneLine(step.File)
