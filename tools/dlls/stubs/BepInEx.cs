@@ -1,6 +1,11 @@
 using System;
 
+#if INSTALLED
 [assembly: System.Reflection.AssemblyVersion("5.4.23.5")]
+#else
+// BepInEx warns of a plugin that was built against a later version than its own.
+[assembly: System.Reflection.AssemblyVersion("5.4.0.0")]
+#endif
 
 namespace BepInEx
 {
