@@ -68,6 +68,7 @@ func readTrace(after []byte, inRecord, exception bool) (t trace) {
 	if len(after) > traceBytes {
 		after = after[:bytes.LastIndexByte(after[:traceBytes], '\n')+1]
 	}
+	message := messageLines(after)
 	for n := 1; len(after) > 0; n++ {
 		var line []byte
 		line, after = cutLine(after)
@@ -76,7 +77,7 @@ func readTrace(after []byte, inRecord, exception bool) (t trace) {
 		}
 		f, isFrame := parseFrame(line)
 		switch text := string(bytes.TrimSpace(line)); {
-		case isFrame:
+		case isFrame && n > message:
 			t.frames, t.lines = append(t.frames, f), n
 		case text == "" || text == "Stack trace:" || strings.HasPrefix(text, "---") || strings.HasPrefix(text, "Rethrow as "):
 		case len(t.frames) > 0 && !inRecord:
@@ -91,6 +92,22 @@ func readTrace(after []byte, inRecord, exception bool) (t trace) {
 		return trace{}
 	}
 	return t
+}
+
+// messageLines counts the lines before a stack whose start is certain, or else is 0. They
+// are the message, even one such as "doors.yml (line 3)" that has the form of Unity's frames.
+func messageLines(after []byte) int {
+	for n := 0; n <= maxDetails && len(after) > 0; n++ {
+		var line []byte
+		line, after = cutLine(after)
+		switch text := bytes.TrimSpace(line); {
+		case hasPrefix(text, "at "), string(text) == "Stack trace:":
+			return n
+		case len(text) == 0 && !hasPrefix(after, "Stack trace:"), parseHeader(line).level != noLevel, isException(line):
+			return 0
+		}
+	}
+	return 0
 }
 
 // firstOwn is the first frame outside the runtime, or nil.
