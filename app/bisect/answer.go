@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"vtlua/app/bisect/search"
@@ -60,14 +61,24 @@ func (b *bisection) announce(mods search.Set, so search.Progress) {
 	b.say("boot %d: %s (%s)", len(b.boots)+1, b.some(mods), state)
 }
 
-func (b *bisection) note(mods search.Set, result *evidence.Result, outcome search.Outcome) {
-	word := map[search.Outcome]string{search.Passes: "passes", search.Fails: "fails", search.Unknown: "other-failure"}[outcome]
+var outcomeWords = map[search.Outcome]string{search.Passes: "passes", search.Fails: "fails", search.Unknown: "other-failure"}
+
+// note records and shows a boot, by the outcomes of the test's runs in it.
+func (b *bisection) note(mods search.Set, result *evidence.Result, runs []search.Outcome) {
+	outcome, word := runs[0], outcomeWords[runs[0]]
 	b.boots = append(b.boots, boot{filepath.Base(result.Dir), word, b.pack.names(mods)})
-	switch {
+	switch result = splitRuns(result)[0]; {
 	case outcome == search.Unknown:
 		word = "fails in another way, which does not count: " + chooseFailure(result, nil).Text
 	case outcome == search.Passes && !result.Passed:
 		word = "does not show that failure"
+	}
+	if slices.ContainsFunc(runs, func(later search.Outcome) bool { return later != outcome }) {
+		var later []string
+		for _, one := range runs[1:] {
+			later = append(later, outcomeWords[one])
+		}
+		word += "; run again in that boot: " + strings.Join(later, ", ")
 	}
 	b.say("  %s", word)
 }

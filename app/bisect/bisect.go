@@ -45,6 +45,7 @@ type bisection struct {
 
 	wanted failure
 	boots  []boot
+	reruns search.Reruns
 }
 
 // Run is the command.
@@ -165,28 +166,37 @@ func (b *bisection) search(ctx context.Context) error {
 	case err != nil:
 		return b.conclude(ctx, search.Result{Verdict: search.Stopped, Progress: search.Progress{Failing: all, Suspects: all}}, err)
 	case first.Passed:
-		b.note(all, first, search.Passes)
+		b.note(all, first, []search.Outcome{search.Passes})
 		return b.conclude(ctx, search.Result{Verdict: passes}, nil)
 	}
 	b.wanted = chooseFailure(first, b.pack.ownGUIDs)
-	b.note(all, first, search.Fails)
+	b.judge(all, first)
 	b.say("  looking for the cause of: %s\n  one mod takes at most %d boots, and two together %d",
 		b.wanted.Text, search.MostTries(len(all), 1), search.MostTries(len(all), 2))
 	if b.tests != nil { // the other sessions would each cost a boot
 		b.tests.Options.Session = cmp.Or(b.wanted.session, b.tests.Options.Session)
 	}
-	result, err := search.Run(search.Pack{Needs: b.pack.needs, Suspicion: b.suspicion(first),
+	result, err := search.Run(search.Pack{Needs: b.pack.needs, Suspicion: b.suspicion(first), Reruns: &b.reruns,
 		Try: func(mods search.Set, so search.Progress) (search.Outcome, error) {
 			b.announce(mods, so)
 			result, err := b.boot(ctx, mods)
 			if err != nil {
 				return search.Unknown, err
 			}
-			outcome := b.wanted.in(result)
-			b.note(mods, result, outcome)
-			return outcome, nil
+			return b.judge(mods, result), nil
 		}})
 	return b.conclude(ctx, result, err)
+}
+
+// judge gives the outcome of a boot, which is that of the test's first run in it.
+func (b *bisection) judge(mods search.Set, result *evidence.Result) search.Outcome {
+	var outcomes []search.Outcome
+	for _, one := range splitRuns(result) {
+		outcomes = append(outcomes, b.wanted.in(one))
+	}
+	b.reruns.Note(outcomes)
+	b.note(mods, result, outcomes)
+	return outcomes[0]
 }
 
 // boot runs the tests with these of the other mods, in a report of its own.
@@ -206,6 +216,7 @@ func (b *bisection) boot(ctx context.Context, mods search.Set) (*evidence.Result
 			return smoke.Try(ctx, &e)
 		}
 		defer e.Current.Release(ctx)
+		b.tests.Options.Again = b.again(e.Current)
 		_, err := b.tests.Run(ctx, &e)
 		return err
 	})

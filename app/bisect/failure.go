@@ -14,6 +14,7 @@ import (
 type failure struct {
 	Text    string // for people
 	step    *evidence.StepResult
+	test    *evidence.StepResult // which step is, or is part of; or nil
 	finding *evidence.Finding
 	session string
 }
@@ -31,6 +32,9 @@ func chooseFailure(result *evidence.Result, own []string) failure {
 		f := failure{Text: all[0].Heading() + ": " + firstLine(all[0].Error), step: all[0]}
 		for _, step := range all {
 			f.session = cmp.Or(f.session, step.Session)
+			if step.Test && f.test == nil {
+				f.test = step
+			}
 		}
 		return f
 	}
@@ -43,7 +47,7 @@ func firstLine(text string) string {
 	return line
 }
 
-// in says whether a later boot shows this failure. Wording does not count: it
+// in says whether a boot, or one run of the test in it, shows this failure. Wording does not count: it
 // holds positions, times and generated names.
 func (f failure) in(result *evidence.Result) search.Outcome {
 	switch {

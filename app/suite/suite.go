@@ -4,6 +4,7 @@ package suite
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -130,5 +131,9 @@ func (h host) Stopped() bool {
 }
 
 func stepOptions(info runner.Info) evidence.StepOptions {
-	return evidence.StepOptions{Test: !info.IsHook, File: info.File, Line: info.Line, Tags: info.Tags, Session: info.Session}
+	options := evidence.StepOptions{Test: !info.IsHook, File: info.File, Line: info.Line, Tags: info.Tags, Session: info.Session, Rerun: info.Rerun}
+	if info.Rerun > 0 {
+		options.Title = fmt.Sprintf("%s (run %d)", info.Name, info.Rerun+1)
+	}
+	return options
 }

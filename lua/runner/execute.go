@@ -203,7 +203,13 @@ func (r *Runner) test(ctx context.Context, t *block) {
 		r.fail(ctx, t, t.info(), blocked)
 		return
 	}
-	_ = r.step(ctx, t, t.info(), func(testCtx context.Context) error { return r.attempt(ctx, testCtx, t) })
+	for info := t.info(); ; info.Rerun++ {
+		err := r.step(ctx, t, info, func(testCtx context.Context) error { return r.attempt(ctx, testCtx, t) })
+		if r.options.Again == nil || r.stopped(ctx) || !r.options.Again(ctx, info, err != nil) {
+			r.reran = info.Rerun > 0
+			return
+		}
+	}
 }
 
 // attempt runs a test between its hooks. As in busted, a failed before_each

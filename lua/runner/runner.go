@@ -44,6 +44,7 @@ type Info struct {
 	// IsHook marks what is not a test: a setup, a teardown, or the body of a file
 	// or a describe. It is worth recording only when it fails.
 	IsHook bool
+	Rerun  int // how often the test has run before
 }
 
 // Options select tests. A test must pass every kind of selection that is given.
@@ -62,6 +63,9 @@ type Options struct {
 	// For a test's own failure that is before its finally and after_each. Its time does not
 	// count against the test's timeout.
 	Failed func(context.Context, Info, error, vm.Locals)
+	// Again is asked after each run of a test. While it says so the test runs again at once,
+	// with its before_each and after_each. No other test follows: it would meet what those runs left.
+	Again func(_ context.Context, _ Info, failed bool) bool
 }
 
 // File is the outcome of one test file.
@@ -99,6 +103,7 @@ type Runner struct {
 	up       []string // to release after this pass
 	broken   map[string]error
 	failed   bool
+	reran    bool
 	seenTags map[string]bool // of every test and block that was declared, selected or not
 }
 
@@ -236,7 +241,7 @@ func (r *Runner) parse(paths []string) ([]*block, error) {
 }
 
 func (r *Runner) stopped(ctx context.Context) bool {
-	return ctx.Err() != nil || r.options.Bail && r.failed || r.host.Stopped()
+	return ctx.Err() != nil || r.options.Bail && r.failed || r.reran || r.host.Stopped()
 }
 
 var errPending = errors.New("pending")

@@ -230,7 +230,7 @@ func TestNothingRunsUnlessAllFilesParse(t *testing.T) {
 func TestListBootsNothing(t *testing.T) {
 	ctx, r, h := start(t, runner.Options{})
 	infos, err := r.List(ctx, files(t, "use 'a' setup(error) describe('d #x', function()\nit('t #y.', error) end)", "error 'bad'"))
-	if got := fmt.Sprint(infos, err, h.events); got != "[{d #x t #y. 1.lua 2 [x y] a false}] 2.lua:1: bad []" {
+	if got := fmt.Sprint(infos, err, h.events); got != "[{d #x t #y. 1.lua 2 [x y] a false 0}] 2.lua:1: bad []" {
 		t.Error(got)
 	}
 }

@@ -37,6 +37,7 @@ const (
 type Pack struct {
 	Needs     [][]int // for each mod, those that it cannot load without
 	Suspicion []int   // for each mod; 0 is none. It may be nil
+	Reruns    *Reruns // what Try has seen of the test's further runs. It may be nil
 	// Try loads these mods, which include all that they need.
 	Try func(mods Set, so Progress) (Outcome, error)
 }
@@ -67,7 +68,8 @@ type search struct {
 	Pack
 	Progress
 	tried     []attempt // the first is the whole pack's
-	hintsHeld bool      // the suspects were enough to fail
+	pointedAt bool      // the one chief suspect was enough to fail
+	doubted   bool      // the reruns have differed, and boots have been repeated for it
 }
 
 // Run searches. Its error is Try's, beside what was known by then.
@@ -112,7 +114,12 @@ func (s *search) try(mods Set) (fails bool, _ error) {
 	if s.tried = append(s.tried, attempt{mods, outcome}); outcome == Fails {
 		s.Failing = mods
 	}
-	return outcome == Fails, nil
+	// Differing reruns prove nothing, since what the first run left behind may be all that upsets them.
+	if s.Reruns.differ() && !s.doubted && s.passedWith(nil) {
+		s.doubted = true
+		err = s.repeat(doubtTries)
+	}
+	return outcome == Fails, err
 }
 
 const untried Outcome = -1
@@ -140,7 +147,7 @@ func (s *search) fails(mods Set) (bool, error) {
 
 // findCulprits adds culprits until they fail by themselves.
 func (s *search) findCulprits() error {
-	s.Culprits, s.Confirming = nil, false
+	s.Culprits, s.Confirming, s.pointedAt = nil, false, false
 	for {
 		before := s.Failing
 		culprit, err := s.nextCulprit()
@@ -184,8 +191,9 @@ func (s *search) nextCulprit() (int, error) {
 	var err error
 	if single || hinted > 0 && hinted <= len(order)/2 {
 		err = narrow(hinted)
-		if s.hintsHeld = failing == hinted; err == nil && single && s.hintsHeld {
+		if err == nil && single && failing == hinted {
 			err = narrow(hinted - 1)
+			s.pointedAt = failing == hinted
 		}
 	}
 	for halvings := bits.Len(uint(failing - passing - 1)); err == nil && failing-passing > 1; halvings-- {
@@ -217,43 +225,4 @@ func (s *search) order() (order []int, hinted int, single bool) {
 		}
 	}
 	return order, hinted, chief == 1
-}
-
-// confirm leaves out each culprit in turn, and then tries them all again. What
-// earlier tries imply is tried only while MostTries allows. It is false when a
-// culprit was not needed, which another failure had hidden.
-func (s *search) confirm() (bool, error) {
-	s.Confirming, s.Unproven = true, nil
-	answer := WithNeeds(s.Needs, s.Culprits)
-	spare := func() bool { return len(s.tried) < MostTries(len(s.Needs), len(s.Culprits)) }
-	for _, culprit := range s.Culprits {
-		rest := slices.DeleteFunc(slices.Clone(answer), func(mod int) bool { return slices.Contains(WithNeeds(s.Needs, Set{mod}), culprit) })
-		if !spare() && s.passedWith(rest) {
-			continue
-		}
-		fails, err := s.fails(rest)
-		// A boot can go wrong once for a reason of its own.
-		if err == nil && !fails && !s.passedWith(rest) {
-			fails, err = s.try(rest)
-		}
-		if fails || err != nil {
-			if fails {
-				s.Failing = rest
-			}
-			return false, err
-		}
-		if !s.passedWith(rest) {
-			s.Unproven = s.Unproven.With(culprit)
-		}
-	}
-	repeats := min(len(s.Culprits)+1, 2)
-	if s.hintsHeld && len(s.Culprits) == 1 { // chance would hardly have picked the suspect
-		repeats = 0
-	}
-	for ; repeats > 0 && spare(); repeats-- {
-		if _, err := s.try(answer); err != nil {
-			return false, err
-		}
-	}
-	return true, nil
 }

@@ -155,16 +155,106 @@ func TestAFailureThatNeverComesAgainIsFlaky(t *testing.T) {
 	})
 }
 
+// runWithReruns is run for a test whose outcome may depend on how often it has run in the boot.
+func runWithReruns(t *testing.T, p Pack, test func(mods Set, before int) Outcome) (Result, int) {
+	t.Helper()
+	p.Reruns = new(Reruns)
+	boot := func(mods Set, runs ...Outcome) Outcome {
+		for len(runs) == 0 || p.Reruns.Wanted(len(runs)) {
+			runs = append(runs, test(mods, len(runs)))
+		}
+		p.Reruns.Note(runs)
+		return runs[0]
+	}
+	var all Set
+	for mod := range p.Needs {
+		all = append(all, mod)
+	}
+	boot(all, Fails)
+	return run(t, p, func(mods Set) Outcome { return boot(mods) })
+}
+
+func byChance(r *rand.Rand, percent int) Outcome {
+	if r.IntN(100) < percent {
+		return Fails
+	}
+	return Passes
+}
+
 func TestAFailureByChanceSeldomBlamesAMod(t *testing.T) {
+	for _, c := range []struct {
+		name                    string
+		percent, suspects, most int
+		byBoot                  bool
+	}{
+		{"half of the runs", 50, 0, 3, false},
+		{"a fifth of the runs", 20, 0, 3, false},
+		{"four fifths of the runs", 80, 0, 3, false},
+		{"half of the runs, with a suspect", 50, 1, 9, false},
+		// Of the 512 ways in which nine boots can go, 100 must name a mod: 59 in 300.
+		{"half of the boots", 50, 0, 68, true},
+		{"half of the boots, with five suspects", 50, 5, 68, true},
+	} {
+		blamed, allBoots := 0, 0
+		eachPack(100, func(r *rand.Rand, p Pack) {
+			for _, mod := range r.Perm(100)[:c.suspects] {
+				p.Suspicion[mod] = 1
+			}
+			outcome := Fails
+			result, boots := runWithReruns(t, p, func(_ Set, before int) Outcome {
+				if before == 0 || !c.byBoot {
+					outcome = byChance(r, c.percent)
+				}
+				return outcome
+			})
+			if allBoots += boots; result.Verdict == Found {
+				blamed++
+			}
+		})
+		if t.Logf("%s: %d of 300, in %.1f boots", c.name, blamed, float64(allBoots)/300); blamed > c.most {
+			t.Fail()
+		}
+	}
+}
+
+func TestACulpritThatStrikesHalfTheTimeSeldomGetsAnotherModBlamed(t *testing.T) {
 	blamed := 0
 	eachPack(100, func(r *rand.Rand, p Pack) {
-		if result, _ := run(t, p, func(Set) Outcome { return Outcome(r.IntN(2)) }); result.Verdict == Found {
+		guilty := r.IntN(100)
+		result, _ := runWithReruns(t, p, func(mods Set, _ int) Outcome { return min(needsAll(guilty)(mods), byChance(r, 50)) })
+		if len(result.Culprits.Without(Set{guilty})) > 0 {
 			blamed++
 		}
 	})
-	if t.Logf("%d of 300", blamed); blamed > 90 {
+	if t.Logf("%d of 300", blamed); blamed > 6 {
 		t.Fail()
 	}
+}
+
+func TestACulpritIsFoundWhateverTheRerunsDo(t *testing.T) {
+	eachPack(100, func(r *rand.Rand, p Pack) {
+		for name, c := range map[string]struct {
+			rerun func(first Outcome, before int) Outcome
+			most  int
+		}{
+			"the same":  {func(first Outcome, _ int) Outcome { return first }, 10},
+			"pass":      {func(Outcome, int) Outcome { return Passes }, 10},
+			"fail":      {func(Outcome, int) Outcome { return Fails }, 10},
+			"alternate": {func(first Outcome, before int) Outcome { return (first + Outcome(before)) % 2 }, 10},
+			"by chance": {func(Outcome, int) Outcome { return byChance(r, 50) }, 10 + doubtTries},
+		} {
+			guilty := r.IntN(100)
+			result, boots := runWithReruns(t, p, func(mods Set, before int) Outcome {
+				if before == 0 {
+					return needsAll(guilty)(mods)
+				}
+				return c.rerun(needsAll(guilty)(mods), before)
+			})
+			if !slices.Equal(result.Culprits, Set{guilty}) || boots > c.most {
+				t.Fatalf("%s: %s %v in %d boots; want %d", name, result.Verdict, result.Culprits, boots, guilty)
+			}
+		}
+	})
 }
 
 func TestAStoppedSearchHasRuledOutOnlyInnocentMods(t *testing.T) {

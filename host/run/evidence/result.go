@@ -89,6 +89,7 @@ type StepOptions struct {
 	Line    int      `json:",omitempty"`
 	Tags    []string `json:",omitempty"`
 	Session string   `json:",omitempty"`
+	Rerun   int      `json:",omitempty"` // how often the test has run before in this report
 	// Actor keeps the commands and progress of other actors, which may be
 	// booting at the same time, out of the step.
 	Actor string `json:",omitempty"`
