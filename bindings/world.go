@@ -84,7 +84,7 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: joined(worldGameplay, map[
 		var guid, section, key string
 		var options world.Names
 		vm.Args(L, "config(actor, guid, section, key, options)", &a, &guid, &section, &key, vm.Optional(&options))
-		return vm.Result(L)(world.Config(vm.Context(L), scope(L, a), guid, section, key, options))
+		return vm.Result(L)(world.Config(vm.Context(L), scope(L, a), guid, section, key, options, liveSetting(L, a, guid, section, key)))
 	},
 	"custom_data": func(L *lua.LState) int {
 		var a *Handle

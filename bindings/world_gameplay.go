@@ -173,6 +173,19 @@ func spawn(L *lua.LState) int {
 	return vm.Result(L)(id, err)
 }
 
+func liveSetting(L *lua.LState, a *Handle, guid, section, key string) world.LiveSetting {
+	if !a.Game(L).HasBridge() {
+		return nil
+	}
+	return func() (text *string, err error) {
+		results, err := runLibrary(L, gameplay.LiveConfig, "settings.live_config", a, guid, section, key)
+		if err == nil {
+			err = vm.Into(L, results[0], &text)
+		}
+		return text, err
+	}
+}
+
 // childContainers is nil for a server that cannot be asked.
 func childContainers(L *lua.LState, server *Handle) world.ChildContainers {
 	if g := server.Game(L); !g.HasBridge() || g.PermitCall(vm.Context(L), gameplay.ChildContainers) != nil {

@@ -54,6 +54,7 @@ var Calls = map[string]Call{
 	"world.set_global_key":     acts("settings.set_global_key"),
 	SpawnOptions:               acts("spawning.check", "spawning.prepare").onClient(),
 	PlaceAtCost:                acts("crafting.learn_piece").onClient(),
+	LiveConfig:                 reads("settings.live_config"),
 	AwaitSpawns:                reads("spawning.await"),
 	ChildContainers:            reads("containers.on_children"),
 }
@@ -62,6 +63,7 @@ var Calls = map[string]Call{
 const (
 	SpawnOptions    = "world.spawn with level, items or frozen"
 	PlaceAtCost     = "world.place with cost"
+	LiveConfig      = "world.config on a joined client"
 	AwaitSpawns     = "the wait for what another game has spawned"
 	ChildContainers = "world.containers for carts and ships"
 )

@@ -80,16 +80,39 @@ end
 ---@param guid string
 ---@param section string
 ---@param key string
+---@return clr.Object entry
+---@return clr.Object file
+local function find_setting(actor, guid, section, key)
+  local file, definition = config_file(actor, guid), clr.of(actor)["BepInEx.Configuration.ConfigDefinition"](section, key)
+  if file:ContainsKey(definition) then return file[definition], file end
+  local names = {}
+  for i, known in ipairs(clr.list(file.Keys)) do names[i] = tostring(known) end
+  error(game.refusal("unknown_name", ("%s has no setting [%s] %s"):format(guid, section, key), host.suggest(section .. "." .. key, names)))
+end
+
+---The value that the mod reads. Jotunn and ServerSync make GetSerializedValue give a joined client's own instead.
+---@param actor vt.Actor
+---@param guid string
+---@param section string
+---@param key string
+---@return string text as the .cfg file would spell it
+function settings.live_config(actor, guid, section, key)
+  return host.reading(function()
+    local entry = find_setting(actor, guid, section, key)
+    local value, kind = entry.BoxedValue, entry.SettingType
+    if type(value) == "number" then value = clr.cast(value, tostring(kind)) end
+    return clr.of(actor)["BepInEx.Configuration.TomlTypeConverter"].ConvertToString(value, kind)
+  end)
+end
+
+---@param actor vt.Actor
+---@param guid string
+---@param section string
+---@param key string
 ---@param text string as the .cfg file would spell it
 function settings.set_config(actor, guid, section, key, text)
-  local G, file, name = clr.of(actor), config_file(actor, guid), section .. "." .. key
-  local definition = G["BepInEx.Configuration.ConfigDefinition"](section, key)
-  if not file:ContainsKey(definition) then
-    local names = {}
-    for i, known in ipairs(clr.list(file.Keys)) do names[i] = tostring(known) end
-    error(game.refusal("unknown_name", ("%s has no setting [%s] %s"):format(guid, section, key), host.suggest(name, names)))
-  end
-  local entry = file[definition]
+  local G, name = clr.of(actor), section .. "." .. key
+  local entry, file = find_setting(actor, guid, section, key)
   -- SetSerializedValue only logs a text that it cannot read.
   local readable, wanted = pcall(G["BepInEx.Configuration.TomlTypeConverter"].ConvertToValue, text, entry.SettingType)
   if not readable then

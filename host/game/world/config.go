@@ -11,9 +11,12 @@ import (
 	"vtlua/host/game/reading"
 )
 
+// LiveSetting reads a setting through the bridge. It is nil for a game without one.
+type LiveSetting func() (*string, error)
+
 // Config is the text of the value that a plugin's setting has now, and nil when
 // only another game of the session has the setting.
-func Config(ctx context.Context, s Scope, guid, section, key string, opts Names) (*string, error) {
+func Config(ctx context.Context, s Scope, guid, section, key string, opts Names, throughBridge LiveSetting) (*string, error) {
 	if guid == "" || section == "" || key == "" {
 		return nil, fault.New(fault.Invalid, "config needs a plugin's GUID, a section and a key, and one of them is empty")
 	}
@@ -29,6 +32,12 @@ func Config(ctx context.Context, s Scope, guid, section, key string, opts Names)
 	case saved.Server || s.World() == "":
 		return saved.Value, nil
 	}
+	if throughBridge != nil {
+		// A bridge that has not loaded must fail only its own calls.
+		if live, err := throughBridge(); !fault.Is(err, fault.Refused, fault.Invalid) {
+			return live, err
+		}
+	}
 	live, err := set.live(ctx, s.Actor)
 	if !fault.Is(err, fault.Refused) {
 		return live, err
@@ -37,7 +46,7 @@ func Config(ctx context.Context, s Scope, guid, section, key string, opts Names)
 		return saved.Value, patchErr
 	}
 	return nil, fault.New(fault.Refused, "a mod on the %s syncs settings, and its live value of %v cannot be read: %s", s.Name(), set, fault.From(err).Message).
-		WithFix("read it in an owned session, where vtlua may use cli_call, or read the server's value")
+		WithFix("read it in a game that has the bridge, or read the server's value")
 }
 
 type setting struct{ guid, section, key string }
@@ -92,6 +101,8 @@ const (
 	held    = holder + ".HostContext"
 	setHeld = holder + ".set_HostContext"
 	current = held + ".Current"
+	// The getter passes by a plugin's own field or method named Config. Only the bridge passes by its own property.
+	configFile = current + ".Instance.get_Config"
 )
 
 // holdPlugin makes the plugin's PluginInfo current, and lists its settings as "Section.Key".
@@ -115,7 +126,7 @@ func holdPlugin(ctx context.Context, a *console.Actor, guid string) ([]string, e
 	if err != nil {
 		return nil, err
 	}
-	return queryList(ctx, a, current+".Instance.Config.Keys")
+	return queryList(ctx, a, configFile+".Keys")
 }
 
 func requireCurrent(ctx context.Context, a *console.Actor, member, want string) error {
@@ -135,7 +146,7 @@ func (s setting) live(ctx context.Context, a *console.Actor) (*string, error) {
 	// The array is a copy in the order of the names. Reversing its start brings the
 	// setting to the front in one trip, however many the mod has.
 	for _, call := range [][]any{
-		{setHeld, "@" + current + ".Instance.Config.GetConfigEntries"},
+		{setHeld, "@" + configFile + ".GetConfigEntries"},
 		{"System.Array.Reverse", "@" + held, 0, slices.Index(names, s.section+"."+s.key) + 1},
 		{setHeld, "@" + held + ".GetEnumerator"},
 		{held + ".MoveNext"},

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -33,6 +34,13 @@ func parseSetting(text string, kind settingType) (value any, err error) {
 		return nil, bridge.Exception{Type: "System.FormatException", Message: "Input string was not in a correct format."}
 	}
 	return value, nil
+}
+
+func formatSetting(value any, kind settingType) string {
+	if n, isNumber := value.(float64); isNumber && kind == "Int32" {
+		return strconv.Itoa(int(n))
+	}
+	return fmt.Sprint(value)
 }
 
 func (g *game) addConfigClasses() {
@@ -71,7 +79,9 @@ func (g *game) addConfigClasses() {
 		Method("Reload", func(configFile) {})
 
 	bridge.Define[settingType](g.classes, "System.Type", nil).Method("ToString", func(t settingType) string { return "System." + string(t) })
-	g.classes.Declare(space+"TomlTypeConverter").StaticMethod("ConvertToValue", parseSetting, "value", "valueType")
+	g.classes.Declare(space+"TomlTypeConverter").
+		StaticMethod("ConvertToValue", parseSetting, "value", "valueType").
+		StaticMethod("ConvertToString", formatSetting, "value", "valueType")
 	bridge.Define[Setting](g.classes, space+"ConfigEntryBase", nil).
 		Field("SettingType", func(s Setting) settingType { return settingType(s.entry.Type) }, nil).
 		Field("BoxedValue", Setting.Get, nil).

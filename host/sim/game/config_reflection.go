@@ -99,9 +99,9 @@ func (g *game) addConfigStatics() {
 			e.moves++
 			return e.moves <= len(e.items), nil
 		},
-		host + ".Current.Metadata.GUID":                    ofPlugin(func(m *Mod) any { return m.GUID }),
-		host + ".Current.Instance.Config.GetConfigEntries": ofPlugin(func(m *Mod) any { return m.settings() }),
-		host + ".Current.Instance.Config.Keys": ofPlugin(func(m *Mod) any {
+		host + ".Current.Metadata.GUID":                        ofPlugin(func(m *Mod) any { return m.GUID }),
+		host + ".Current.Instance.get_Config.GetConfigEntries": ofPlugin(func(m *Mod) any { return m.settings() }),
+		host + ".Current.Instance.get_Config.Keys": ofPlugin(func(m *Mod) any {
 			keys := m.settings()
 			for i, s := range keys {
 				keys[i] = ownText(s.(heldSetting).key.Section + "." + s.(heldSetting).key.Name)

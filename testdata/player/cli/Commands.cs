@@ -43,29 +43,50 @@ namespace valheimCLI
             }));
             Add("cli_extensions", () =>
             {
-                var harmony = new { name = "harmony", help = "[owner]", readOnly = true, role = "Any", needsWorld = false, resultVersion = 1 };
-                var observe = new { id = Observe, version = "1.1.0", instance = Instance, closing = false, cleanupError = "", commands = new[] { harmony } };
+                var commands = Observations.Keys.Select(name => new { name, help = "", readOnly = true, role = "Any", needsWorld = false, resultVersion = 1 });
+                var observe = new { id = Observe, version = "1.1.0", instance = Instance, closing = false, cleanupError = "", commands };
                 return $"EXTENSIONS {Json.Of(new { apiVersion = 1, extensions = new[] { observe } })}\nOK: EXTENSIONS";
             });
             Add("cli_extension", Extension);
         }
 
+        static readonly Dictionary<string, Func<string[], object>> Observations = new Dictionary<string, Func<string[], object>>
+        {
+            ["harmony"] = words => Patches(words.FirstOrDefault()),
+            ["config"] = words => Setting(Uri.UnescapeDataString(words[0]), Uri.UnescapeDataString(words[1]), Uri.UnescapeDataString(words[2])),
+        };
+
         static IEnumerable<string> Extension(string[] words)
         {
-            if (words.FirstOrDefault() != Observe + "/harmony") return new[] { "ERROR: code=no_extension_command message=Extension failed; see structured result." };
-            string owner = words.ElementAtOrDefault(1);
+            string name = Observations.Keys.FirstOrDefault(known => words.FirstOrDefault() == Observe + "/" + known);
+            if (name == null) return new[] { "ERROR: code=no_extension_command message=Extension failed; see structured result." };
+            object data = Observations[name](words.Skip(1).ToArray());
+            return new[]
+            {
+                "EXTENSION_RESULT " + Json.Of(new { schemaVersion = 1, ok = true, extension = Observe, instance = Instance, code = "", message = "Completed", data }),
+                "OK: EXTENSION",
+            };
+        }
+
+        static object Patches(string owner)
+        {
             var methods = from method in Harmony.GetAllPatchedMethods()
                           let info = Harmony.GetPatchInfo(method)
                           let kinds = new Dictionary<string, IList<Patch>> { ["prefix"] = info.Prefixes, ["postfix"] = info.Postfixes, ["transpiler"] = info.Transpilers, ["finalizer"] = info.Finalizers }
                           let patches = kinds.SelectMany(kind => kind.Value.Select(p => new { p.owner, kind = kind.Key, p.priority, patch = Name(p.PatchMethod) })).ToList()
                           where patches.Any(p => owner == null || p.owner == owner)
                           select new { method = Name(method), patches };
-            var data = new { source = "harmony-patches", complete = true, owner, methods };
-            return new[]
-            {
-                "EXTENSION_RESULT " + Json.Of(new { schemaVersion = 1, ok = true, extension = Observe, instance = Instance, code = "", message = "Completed", data }),
-                "OK: EXTENSION",
-            };
+            return new { source = "harmony-patches", complete = true, owner, methods };
+        }
+
+        // Only the real loader has a list of settings, so the stubs cannot name its types.
+        static object Setting(string guid, string section, string key)
+        {
+            var entries = (Chainloader.PluginInfos[guid].Instance.Config as object as IEnumerable).Cast<object>();
+            Func<object, string, object> call = (on, method) => on.GetType().GetMethod(method).Invoke(on, null);
+            object value = entries.Where(pair => call(pair, "get_Key").ToString() == section + "." + key)
+                .Select(pair => call(call(pair, "get_Value"), "GetSerializedValue")).FirstOrDefault();
+            return new { source = "bepinex-config", complete = true, guid, section, key, server = ZNet.instance.IsServer(), found = value != null, value };
         }
 
         static string Name(MethodBase m) => $"{m.DeclaringType.FullName}::{m.Name}({string.Join(",", m.GetParameters().Select(p => p.ParameterType.FullName))})";

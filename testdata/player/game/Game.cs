@@ -56,12 +56,13 @@ public class Game : MonoBehaviour
 public class ZNet : MonoBehaviour
 {
     internal static World m_world;
+    static bool m_isServer = true;
     bool m_open;
 
     public static ZNet instance { get; private set; }
     public static World World => m_world;
     public bool HaveStopped { get; private set; }
-    public bool IsServer() => true;
+    public bool IsServer() => m_isServer;
     public bool IsDedicated() => true;
     public bool IsOpen() => m_open;
 
