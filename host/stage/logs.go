@@ -37,7 +37,7 @@ func (u *undoing) keepLog(log keptLog) error {
 	}
 	return u.inEvidence(filepath.Dir(log.Target), func(folder string) error {
 		target := filepath.Join(folder, filepath.Base(log.Target))
-		err := u.copyMasked(log.Source, target)
+		err := u.copyMasked(log.Source, target, false)
 		if err == nil && inPlace && target != log.Source {
 			_ = os.Remove(log.Source) // it still holds the password
 		}
@@ -46,7 +46,8 @@ func (u *undoing) keepLog(log keptLog) error {
 }
 
 // copyMasked copies a text that a game wrote, without its passwords and the user's ids.
-func (s *site) copyMasked(source, target string) error {
+// A mod's settings, which must be small, also lose the credentials that they name.
+func (s *site) copyMasked(source, target string, settings bool) error {
 	secrets := s.secrets
 	if len(s.fingerprints) > 0 {
 		secrets = new(secret.Set)
@@ -59,6 +60,10 @@ func (s *site) copyMasked(source, target string) error {
 		secrets.Add(password)
 	}
 	return writeWhole(target, func(to io.Writer) error {
+		if settings {
+			text, err := os.ReadFile(source)
+			return errors.Join(err, secrets.CopyLog(to, bytes.NewReader(secret.WithoutCredentials(text))))
+		}
 		from, err := os.Open(source)
 		if err != nil {
 			return err

@@ -143,6 +143,9 @@ func (m *madeProfile) gameAdded(ctx context.Context, u *undoing, c changes, now 
 		})
 }
 
+// settingsTypes are the kinds of file in which mods keep their settings.
+var settingsTypes = []string{".cfg", ".ini", ".toml", ".yml", ".yaml", ".json", ".txt"}
+
 // keepChanges lists what the game changed in the profile, and keeps the small
 // files among them, such as the configs that mods wrote and a preloader's crash log.
 func (m *madeProfile) keepChanges(u *undoing, staged listing) error {
@@ -156,7 +159,7 @@ func (m *madeProfile) keepChanges(u *undoing, staged listing) error {
 			source := filepath.Join(m.Dir, name)
 			telling := under(name, modFolders...) || strings.HasPrefix(name, "preloader_")
 			if info, err := os.Lstat(source); telling && err == nil && info.Mode().IsRegular() && info.Size() <= maxKeptChange {
-				if err := u.copyMasked(source, filepath.Join(folder, name)); err != nil {
+				if err := u.copyMasked(source, filepath.Join(folder, name), slices.Contains(settingsTypes, strings.ToLower(path.Ext(name)))); err != nil {
 					return err
 				}
 			}

@@ -10,8 +10,9 @@ import (
 	"sync"
 )
 
-// identities are how the game and ValheimCLI name an account or the user's
-// public address. The first group stays. A text without the hint is not searched.
+// identities are how the game and ValheimCLI name an account or the user's public address,
+// and how a mod names a Discord webhook, to which anybody can post who knows it.
+// The first group stays. A text without the hint is not searched.
 var identities = sync.OnceValue(func() []identity {
 	return []identity{
 		{"7656119", regexp.MustCompile(`(^|[^\d.])7656119\d{10}\b`)},
@@ -19,6 +20,7 @@ var identities = sync.OnceValue(func() []identity {
 		{"playfab", regexp.MustCompile(`(playfab(?:/|_user ))[0-9A-Fa-f]{8,}\b`)},
 		{"persona:", regexp.MustCompile(`(Steam initialized, persona:)[^\r\n]+`)},
 		{" IP ", regexp.MustCompile(`((?:with|public) IP )[\d\[][\da-fA-F.:\]]+`)},
+		{"/webhooks", regexp.MustCompile(`(/webhooks\\?/\d+\\?/)[\w-]+`)},
 	}
 })
 
@@ -27,8 +29,8 @@ type identity struct {
 	pattern *regexp.Regexp
 }
 
-// Anonymous is text without Steam and PlayFab ids, Steam names and public
-// addresses, since evidence gets attached to bug reports.
+// Anonymous is text without Steam and PlayFab ids, Steam names, public addresses
+// and webhooks, since evidence gets attached to bug reports.
 func Anonymous(text string) string {
 	for _, id := range identities() {
 		if strings.Contains(text, id.hint) {
