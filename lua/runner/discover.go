@@ -55,6 +55,8 @@ func Discover(paths ...string) ([]string, error) {
 	for _, path := range others {
 		if nearlyATest().MatchString(filepath.Base(path)) && !seen[vm.ChunkName(path)] {
 			problems = append(problems, checkPassedOver(path, files))
+		} else if nearlyATest().MatchString(filepath.Base(filepath.Dir(path))) && !strings.Contains(filepath.Base(path), ".") {
+			problems = append(problems, checkLink(path)) // as tests/shared, whose repository is not checked out
 		}
 	}
 	return files, errors.Join(problems...)
@@ -89,11 +91,18 @@ var declaresTests = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:describe|context|insulate|it|test|spec)\s*\(\s*["'].*\bfunction\s*\(`)
 })
 
+func checkLink(path string) error {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return fault.At(path, fault.New(fault.Usage, "is a link to nothing, and its path suggests tests").WithFix("repair the link, or remove it"))
+	}
+	return nil
+}
+
 // checkPassedOver refuses a file that holds tests under a name that is nearly
 // right, unless a test file names it and so may load it.
 func checkPassedOver(path string, tests []string) error {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return fault.At(path, fault.New(fault.Usage, "is a link to nothing, and its name suggests tests").WithFix("repair the link, or remove it"))
+	if err := checkLink(path); err != nil {
+		return err
 	}
 	text, _ := decode.TextFile(path) // what is no text holds no tests
 	if !declaresTests().Match(text) {
