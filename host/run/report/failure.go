@@ -22,7 +22,8 @@ func failuresOf(result *evidence.Result) (all []failure) {
 	for _, steps := range result.Failures() {
 		f := failure{cause: steps[0], subject: steps[0], title: steps[0].Heading(), others: steps[1:]}
 		title, around := f.title, []*evidence.StepResult{}
-		for outer := byID[f.cause.Parent]; outer != nil; outer = byID[outer.Parent] {
+		// The scan at a restart covers the whole boot, and not the test that restarts.
+		for outer := byID[f.cause.Parent]; outer != nil && f.cause.Purpose != evidence.LogScan; outer = byID[outer.Parent] {
 			if title, around = outer.Heading()+" > "+title, append(around, outer); outer.Test {
 				f.subject, f.title = outer, title
 				f.others = slices.DeleteFunc(slices.Clone(f.others), func(s *evidence.StepResult) bool { return slices.Contains(around, s) })
