@@ -126,9 +126,9 @@ var spyClass = &vm.Class[*clr.Spy]{
 			checkCLR(L, err)
 			list := L.CreateTable(len(calls), 0)
 			for _, call := range calls {
-				list.Append(spiedCall(L, call))
+				list.Append(spiedCall(L, s, call))
 			}
-			return vm.Return(L, list)
+			return vm.Return(L, vm.List(L).On(list))
 		},
 		"wait": func(L *lua.LState, s *clr.Spy) int {
 			var predicate *lua.LFunction
@@ -141,18 +141,18 @@ var spyClass = &vm.Class[*clr.Spy]{
 				if predicate == nil {
 					return true
 				}
-				results, err := vm.Of(L).Call(vm.Context(L), predicate, spiedCall(L, call))
+				results, err := vm.Of(L).Call(vm.Context(L), predicate, spiedCall(L, s, call))
 				vm.Check(L, err)
 				return len(results) > 0 && lua.LVAsBool(results[0])
 			})
 			checkCLR(L, err)
-			return vm.Return(L, spiedCall(L, call))
+			return vm.Return(L, spiedCall(L, s, call))
 		},
 	},
 }
 
-func spiedCall(L *lua.LState, call clr.Call) lua.LValue {
+func spiedCall(L *lua.LState, s *clr.Spy, call clr.Call) lua.LValue {
 	var from receiver // a record holds no types or methods, which alone need one
-	return vm.Value(L, map[string]any{"method": call.Method, "args": from.table(L, call.Args),
-		"instance": from.value(L, call.Instance), "result": from.value(L, call.Result), "error": call.Error})
+	return vm.Value(L, struct{ Args, Error, Instance, Method, Result any }{
+		from.table(L, call.Args, s.Parameters...), call.Error, from.value(L, call.Instance), call.Method, from.value(L, call.Result)})
 }

@@ -101,15 +101,19 @@ func (r receiver) collection(L *lua.LState, contents *clr.Contents, byKey bool) 
 		}
 		L.RawSet(table, key, r.value(L, item))
 	}
-	return table
+	if byKey {
+		return table
+	}
+	return vm.List(L).On(table)
 }
 
-func (r receiver) table(L *lua.LState, fields map[string]clr.Value) *lua.LTable {
-	table := L.CreateTable(0, len(fields))
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
+// table may be asked for the fields that are null too, and for the further names.
+func (r receiver) table(L *lua.LState, fields map[string]clr.Value, further ...string) *lua.LTable {
+	table, names := L.CreateTable(0, len(fields)), slices.Sorted(maps.Keys(fields))
+	for _, name := range names {
 		table.RawSetString(name, r.value(L, fields[name]))
 	}
-	return table
+	return vm.Record(L, append(names, further...)...).On(table)
 }
 
 func (r receiver) result(L *lua.LState) func(clr.Value, error) int {

@@ -20,6 +20,7 @@ import (
 func play(L *lua.LState, call string, a *Handle, args ...any) int {
 	results, err := runLibrary(L, call, gameplay.Calls[call].Functions[0], a, args...)
 	vm.Check(L, err)
+	shapeResults(L, call, results)
 	return push(L, results)
 }
 

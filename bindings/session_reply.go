@@ -39,7 +39,9 @@ var replyClass = &vm.Class[*console.Reply]{
 		"fields": func(L *lua.LState, r *console.Reply) int {
 			var prefix string
 			vm.Args(L, "fields(prefix)", &prefix)
-			return vm.Result(L)(r.Fields(prefix))
+			fields, err := r.Fields(prefix)
+			vm.Check(L, err)
+			return vm.Return(L, vm.Names(L).On(vm.Value(L, fields).(*lua.LTable)))
 		},
 	},
 }

@@ -52,7 +52,7 @@ func (e *Env) party(L *lua.LState, role string, source any) rounds.Party {
 // measure gives each round to a script's function.
 func measure(L *lua.LState, fn *lua.LFunction) func(context.Context, rounds.Round) error {
 	return func(ctx context.Context, r rounds.Round) error {
-		round, client := L.NewTable(), handleOf(L, r.Client)
+		round, client := vm.Record(L).On(L.NewTable()), handleOf(L, r.Client)
 		round.RawSetString("name", lua.LString(r.Name))
 		round.RawSetString("client", client)
 		round.RawSetString("server", client)

@@ -63,11 +63,7 @@ func judgeAttempt(fn *lua.LFunction, results []lua.LValue, asserted, dropped boo
 
 // isNothing holds for what is true to Lua, and to a C# author is an empty result.
 func isNothing(value lua.LValue) bool {
-	if list, ok := value.(*lua.LTable); ok {
-		first, _ := list.Next(lua.LNil)
-		return first == lua.LNil && list.Metatable == lua.LNil
-	}
-	return value == lua.LNumber(0) || value == lua.LString("0") || value == lua.LString("") || vm.SpellsFalse(value)
+	return vm.IsEmpty(value) || value == lua.LNumber(0) || value == lua.LString("0") || value == lua.LString("") || vm.SpellsFalse(value)
 }
 
 func push[T any](L *lua.LState, values []T) int {

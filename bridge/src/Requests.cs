@@ -49,7 +49,7 @@ namespace VtluaBridge
                 case "members": return Members(on);
                 case "spy":
                     spies.Add(new Spy(name));
-                    return new Map { ["spy"] = spies.Count - 1 };
+                    return new Map { ["spy"] = spies.Count - 1, ["names"] = spies[spies.Count - 1].ParameterNames() };
                 case "release":
                     Release();
                     return new Map();

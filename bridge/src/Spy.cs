@@ -36,6 +36,8 @@ namespace VtluaBridge
             SpyPatches.Add(this);
         }
 
+        public List<string> ParameterNames() => Methods.SelectMany(method => method.GetParameters()).Select(p => p.Name).Distinct().ToList();
+
         static IEnumerable<Type> ParameterTypes(MethodBase method) =>
             method.GetParameters().Select(p => p.ParameterType.IsByRef ? p.ParameterType.GetElementType() : p.ParameterType);
 

@@ -74,10 +74,10 @@ func (d *differ) tables(expected, actual *lua.LTable) {
 		d.path = d.path[:len(d.path)-1]
 	}
 	for _, key := range vm.Keys(expected) {
-		at(key, expected.RawGet(key), d.L.GetTable(actual, key))
+		at(key, expected.RawGet(key), vm.Get(d.L, actual, key))
 	}
 	for _, key := range vm.Keys(actual) {
-		if d.L.GetTable(expected, key) == lua.LNil {
+		if vm.Get(d.L, expected, key) == lua.LNil {
 			at(key, lua.LNil, actual.RawGet(key))
 		}
 	}

@@ -20,6 +20,7 @@ func (v *VM) openBase() {
 		"collectgarbage": baseCollectgarbage,
 		"dofile":         baseDofile,
 		"error":          baseError,
+		"getmetatable":   baseGetmetatable,
 		"ipairs":         func(L *lua.LState) int { return push(L, nextIndex, L.CheckTable(1), lua.LNumber(0)) },
 		"load":           baseLoad,
 		"loadfile":       baseLoadfile,

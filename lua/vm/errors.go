@@ -99,6 +99,9 @@ func Message(e *fault.Error) string {
 	return e.Message
 }
 
+// errorFields are those that an error object may have.
+var errorFields = []string{"kind", "message", "where", "fix", fault.Traceback, "code", "reason", "readings", "status", "data", "exception", "stack"}
+
 func (v *VM) openErrors() {
 	strs := v.L.GetGlobal("string").(*lua.LTable)
 	v.errorMeta = v.L.SetFuncs(v.L.CreateTable(0, 4), map[string]lua.LGFunction{
@@ -112,6 +115,12 @@ func (v *VM) openErrors() {
 			}
 			if data, ok := e.Data[key]; ok {
 				return push(L, Value(L, data))
+			}
+			if strs.RawGetString(key) == lua.LNil && !slices.Contains(errorFields, key) {
+				// Only a near name is refused: libraries ask any error for fields of their own.
+				if nearest := fault.Nearest(key, errorFields); nearest != "" {
+					Raise(L, Mistake("an error has no field %q", key).WithFix("did you mean %s?", nearest))
+				}
 			}
 			return push(L, strs.RawGetString(key))
 		},

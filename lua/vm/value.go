@@ -24,6 +24,7 @@ const maxExact = 1 << 53
 //   - package decode's plain values and json.RawMessage keep their keys
 //   - a struct becomes a table with decode.Snake names; the tag `lua:"name"`
 //     renames a field, `lua:"-"` hides it, and embedded structs are flattened
+//   - a struct gets the Shape of a Record, and a slice that of a List
 //   - an integer beyond 2^53 becomes a string, and a time.Duration seconds
 //   - a nil pointer becomes nil, and a nil slice or map an empty table
 //   - an error or an encoding.TextMarshaler becomes its text
@@ -101,7 +102,10 @@ func reflected(L *lua.LState, r reflect.Value) lua.LValue {
 		for i := range r.Len() {
 			table.RawSetInt(i+1, Value(L, r.Index(i).Interface()))
 		}
-		return table
+		if r.Len() == 0 && r.Type().Elem().Kind() == reflect.Interface {
+			return table // JSON that Lua has written has [] for any empty table
+		}
+		return List(L).On(table)
 	case kind == reflect.Map:
 		table, keys := L.CreateTable(0, r.Len()), r.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
@@ -110,28 +114,35 @@ func reflected(L *lua.LState, r reflect.Value) lua.LValue {
 		}
 		return table
 	case kind == reflect.Struct:
-		table := L.CreateTable(0, r.NumField())
-		for _, f := range Of(L).fieldsOf(r.Type()) {
+		table, layout := L.CreateTable(0, r.NumField()), layoutOf(L, r.Type())
+		for _, f := range layout.fields {
 			if field, err := r.FieldByIndexErr(f.Index); err == nil {
 				table.RawSetString(f.Name, Value(L, field.Interface()))
 			}
 		}
-		return table
+		return layout.shape.On(table)
 	}
 	panic(fmt.Sprintf("a %s cannot be given to Lua", r.Type()))
 }
 
-// fieldsOf lists the fields that Lua sees, under their Lua names.
-func (v *VM) fieldsOf(t reflect.Type) []reflect.StructField {
-	fields, known := v.fields[t]
+// layout is the fields of a struct that Lua sees, under their Lua names.
+type layout struct {
+	fields []reflect.StructField
+	shape  *Shape
+}
+
+func layoutOf(L *lua.LState, t reflect.Type) layout {
+	l, known := Of(L).layouts[t]
 	if !known {
+		var names []string
 		for _, f := range reflect.VisibleFields(t) {
 			if tag := f.Tag.Get("lua"); f.IsExported() && tag != "-" && (!f.Anonymous || tag != "") {
 				f.Name = cmp.Or(tag, decode.Snake(f.Name))
-				fields = append(fields, f)
+				l.fields, names = append(l.fields, f), append(names, f.Name)
 			}
 		}
-		v.fields[t] = fields
+		l.shape = Record(L, names...)
+		Of(L).layouts[t] = l
 	}
-	return fields
+	return l
 }

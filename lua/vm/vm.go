@@ -46,7 +46,8 @@ type VM struct {
 	pkg        *lua.LTable
 	modules    map[*Module]*lua.LTable
 	classes    map[any]*lua.LTable // metatables, by *Class
-	fields     map[reflect.Type][]reflect.StructField
+	layouts    map[reflect.Type]layout
+	shapes     map[string]*Shape
 	errorMeta  *lua.LTable
 	trampoline *lua.LFunction
 
@@ -93,7 +94,8 @@ func New(options Options) *VM {
 		coroutines: map[*lua.LState]*coroutine{},
 		files:      map[*file]bool{},
 		loading:    map[string]bool{},
-		fields:     map[reflect.Type][]reflect.StructField{},
+		layouts:    map[reflect.Type]layout{},
+		shapes:     map[string]*Shape{},
 	}
 	v.trampoline = v.L.NewFunction(func(L *lua.LState) int {
 		L.Call(L.GetTop()-1, lua.MultRet)

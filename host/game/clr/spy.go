@@ -12,7 +12,8 @@ import (
 
 // Spy records the calls of a method until its test ends.
 type Spy struct {
-	Method string
+	Method     string
+	Parameters []string // of all the overloads and overrides that it hears
 
 	client *Client
 	scope  *scope
@@ -52,7 +53,7 @@ func (c *Client) Spy(ctx context.Context, method string) (*Spy, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Spy{Method: method, client: c, scope: c.current(), id: answer.Spy}, nil
+	return &Spy{Method: method, Parameters: answer.Names, client: c, scope: c.current(), id: answer.Spy}, nil
 }
 
 // fetch gets the calls that are new, after waiting up to the given time for one.
