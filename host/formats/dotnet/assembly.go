@@ -129,10 +129,10 @@ func (a *Assembly) ModuleID() string {
 	if a.rows[module] == 0 {
 		return ""
 	}
-	c := cursor{rest: a.guids}
-	c.take(16 * (a.cell(module, 1, 2) - 1))
-	id := fmt.Sprintf("%08x%04x%04x%x", c.uint(4), c.uint(2), c.uint(2), c.take(8))
-	if c.short {
+	c := newReader(a.guids)
+	c.Take(16 * (a.cell(module, 1, 2) - 1))
+	id := fmt.Sprintf("%08x%04x%04x%x", c.Uint(4), c.Uint(2), c.Uint(2), c.Take(8))
+	if c.Bad {
 		return ""
 	}
 	return id
@@ -165,7 +165,7 @@ func (a *Assembly) SkipsVerification() bool {
 	for _, r := range a.ownedBy(declSecurity, 1, assemblyDef, 1) {
 		// The name is followed by its value. Compilers before .NET 2 wrote XML in UTF-16.
 		set := a.blob(declSecurity, r.row(), 2)
-		if bytes.Contains(set.rest, []byte("SkipVerification\x01")) || strings.Contains(set.utf16(), "SkipVerification") {
+		if bytes.Contains(set.Rest, []byte("SkipVerification\x01")) || strings.Contains(set.utf16(), "SkipVerification") {
 			return true
 		}
 	}

@@ -29,30 +29,30 @@ func (t Attribute) Arguments() (types []*TypeRef, values []any) {
 		types = constructor.Parameters
 	}
 	c := a.blob(customAttribute, t.row, 2)
-	sound := len(types) == 0 || c.uint(2) == 1
+	sound := len(types) == 0 || c.Uint(2) == 1
 	a.spend(16 * len(types))
 	for i := 0; i < len(types) && a.err == nil; i++ {
 		values = append(values, a.argument(c, types[i], 0))
 	}
-	if !sound || c.short {
+	if !sound || c.Bad {
 		a.fail("a [%s] attribute cannot be read", LastName(t.Type.Name))
 	}
 	return types[:len(values)], values
 }
 
 // argument reads one value (II.23.3).
-func (a *Assembly) argument(c *cursor, t *TypeRef, depth int) any {
+func (a *Assembly) argument(c *reader, t *TypeRef, depth int) any {
 	switch {
 	case depth > maxDepth:
-		c.short = true
+		c.Fail()
 		return nil
 	case t.Kind == Array:
-		count := c.uint(4)
+		count := c.Uint(4)
 		if count == math.MaxUint32 {
 			return nil
 		}
 		items := []any{}
-		for ; count > 0 && !c.short; count-- {
+		for ; count > 0 && !c.Bad; count-- {
 			items = append(items, a.argument(c, t.Element, depth+1))
 		}
 		return items
@@ -71,15 +71,15 @@ func (a *Assembly) argument(c *cursor, t *TypeRef, depth int) any {
 		}
 		return nil
 	}
-	return int64(int32(c.uint(4)))
+	return int64(int32(c.Uint(4)))
 }
 
 // boxedType reads the type that comes before the value of an object parameter.
-func (c *cursor) boxedType() *TypeRef {
+func (c *reader) boxedType() *TypeRef {
 	const systemType, boxed, enum = 0x50, 0x51, 0x55
-	code := c.uint(1)
+	code := c.Uint(1)
 	switch {
-	case code == codeVector && len(c.rest) > 0 && c.rest[0] != codeVector:
+	case code == codeVector && len(c.Rest) > 0 && c.Rest[0] != codeVector:
 		return &TypeRef{Kind: Array, Element: c.boxedType()}
 	case code == systemType:
 		return &TypeRef{Name: "System.Type"}
@@ -90,37 +90,37 @@ func (c *cursor) boxedType() *TypeRef {
 	case code >= codeBool && code <= codeString:
 		return builtIn[code]
 	default:
-		c.short = true
+		c.Fail()
 	}
 	return unreadableType
 }
 
 // text reads a string or nil.
-func (c *cursor) text() any {
-	if len(c.rest) > 0 && c.rest[0] == 0xff {
-		c.take(1)
+func (c *reader) text() any {
+	if len(c.Rest) > 0 && c.Rest[0] == 0xff {
+		c.Take(1)
 		return nil
 	}
-	return string(c.take(c.compressed()))
+	return string(c.Take(c.compressed()))
 }
 
 // number reads a bool or a number of the built-in type with that code.
-func (c *cursor) number(code int) any {
+func (c *reader) number(code int) any {
 	switch code {
 	case codeBool:
-		return c.uint(1) != 0
+		return c.Uint(1) != 0
 	case codeFloat:
-		return float64(math.Float32frombits(uint32(c.uint(4))))
+		return float64(math.Float32frombits(uint32(c.Uint(4))))
 	case codeDouble:
-		return math.Float64frombits(uint64(c.uint(8)))
+		return math.Float64frombits(uint64(c.Uint(8)))
 	}
 	if code < codeBool || code > codeDouble {
-		c.short = true
+		c.Fail()
 		return nil
 	}
 	// After char come the signed and the unsigned type of each size.
 	size := [...]int{3: 2, 1, 1, 2, 2, 4, 4, 8, 8}[code]
-	n := int64(c.uint(size))
+	n := int64(c.Uint(size))
 	if code%2 == 0 {
 		n = n << (64 - 8*size) >> (64 - 8*size)
 	}
@@ -141,10 +141,10 @@ func (a *Assembly) constantOf(table column, row int) any {
 }
 
 // utf16 reads the rest as text.
-func (c *cursor) utf16() string {
-	units := make([]uint16, len(c.rest)/2)
+func (c *reader) utf16() string {
+	units := make([]uint16, len(c.Rest)/2)
 	for i := range units {
-		units[i] = uint16(c.uint(2))
+		units[i] = uint16(c.Uint(2))
 	}
 	return string(utf16.Decode(units))
 }

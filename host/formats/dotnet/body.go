@@ -51,7 +51,7 @@ func (a *Assembly) LoadCode() {
 	}
 	if last.size > 0 {
 		const clausesAllowance = 64 << 10
-		header := cursor{rest: p.read(last.offset, min(last.size, 12))}
+		header := newReader(p.read(last.offset, min(last.size, 12)))
 		size, _, _ := header.bodyHeader()
 		end := last.offset + min(last.size, int64(size)+clausesAllowance)
 		if end-first > maxStream {
@@ -87,20 +87,20 @@ func (a *Assembly) failCode() {
 }
 
 // bodyHeader reads the size of the IL, the row of its locals, and whether clauses follow it.
-func (c *cursor) bodyHeader() (size, locals int, more bool) {
+func (c *reader) bodyHeader() (size, locals int, more bool) {
 	const tiny, fat, moreSections = 2, 3, 8
-	first := c.uint(1)
+	first := c.Uint(1)
 	switch first & 3 {
 	case tiny:
 		return first >> 2, 0, false
 	case fat:
-		headerSize := c.uint(1) >> 4 * 4
-		c.take(2) // the stack's depth
-		size, locals = c.uint(4), c.uint(4)&0xffffff
-		c.take(headerSize - 12)
+		headerSize := c.Uint(1) >> 4 * 4
+		c.Take(2) // the stack's depth
+		size, locals = c.Uint(4), c.Uint(4)&0xffffff
+		c.Take(headerSize - 12)
 		return size, locals, first&moreSections != 0
 	}
-	c.short = true
+	c.Fail()
 	return 0, 0, false
 }
 
@@ -112,20 +112,20 @@ func (a *Assembly) body(row int) (b body) {
 	if at.size == 0 || a.err != nil {
 		return b
 	}
-	c := cursor{rest: a.code.bytes[at.offset-a.code.offset:]}
+	c := newReader(a.code.bytes[at.offset-a.code.offset:])
 	size, locals, more := c.bodyHeader()
-	b = body{il: c.take(size), locals: locals}
+	b = body{il: c.Take(size), locals: locals}
 	if more {
 		const fatSection = 0x40
-		c.take(-size & 3)
-		header := c.uint(4)
+		c.Take(-size & 3)
+		header := c.Uint(4)
 		length := header >> 8
 		if b.fat = header&fatSection != 0; !b.fat {
 			length &= 0xff
 		}
-		b.clauses = c.take(min(max(0, length-4), len(c.rest)))
+		b.clauses = c.Take(min(max(0, length-4), len(c.Rest)))
 	}
-	if c.short {
+	if c.Bad {
 		a.failCode()
 	}
 	if a.spend(len(b.il) + len(b.clauses)); a.err != nil {
@@ -149,10 +149,10 @@ func (m *Method) Caught() (types []*TypeRef) {
 	if b.fat {
 		flagsSize, size = 4, 24
 	}
-	for c := (cursor{rest: b.clauses}); len(c.rest) >= size; {
-		flags := c.uint(flagsSize)
-		c.take(size - flagsSize - 4)
-		if token := c.uint(4); flags == 0 {
+	for c := newReader(b.clauses); len(c.Rest) >= size; {
+		flags := c.Uint(flagsSize)
+		c.Take(size - flagsSize - 4)
+		if token := c.Uint(4); flags == 0 {
 			types = append(types, m.Owner.Assembly.reference(column(token>>24), token&0xffffff, 0))
 		}
 	}

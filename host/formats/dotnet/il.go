@@ -179,8 +179,8 @@ func (in Instruction) Targets() (offsets []int) {
 		return []int{in.end + int(in.Operand)}
 	}
 	if in.Op == Switch {
-		for c := (cursor{rest: in.il[in.Offset+5 : in.end]}); len(c.rest) > 0; {
-			offsets = append(offsets, in.end+int(int32(c.uint(4))))
+		for c := newReader(in.il[in.Offset+5 : in.end]); len(c.Rest) > 0; {
+			offsets = append(offsets, in.end+int(int32(c.Uint(4))))
 		}
 	}
 	return offsets
@@ -218,13 +218,13 @@ func (in Instruction) Member() *MemberRef {
 // Text is the string that Ldstr loads.
 func (in Instruction) Text() string {
 	a := in.method.Owner.Assembly
-	c := cursor{rest: a.code.literals}
-	c.take(int(in.Operand & 0xffffff))
-	text := cursor{rest: c.take(c.compressed())}
-	if c.short {
+	c := newReader(a.code.literals)
+	c.Take(int(in.Operand & 0xffffff))
+	text := newReader(c.Take(c.compressed()))
+	if c.Bad {
 		a.failCode()
 	}
-	if a.spend(len(text.rest)); a.err != nil {
+	if a.spend(len(text.Rest)); a.err != nil {
 		return ""
 	}
 	return text.utf16()

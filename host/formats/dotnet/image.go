@@ -150,19 +150,19 @@ func (p *image) load(place span) []byte { return p.read(place.offset, place.size
 
 func (p *image) streams() (s streams) {
 	root, size := p.metadataRoot()
-	c := cursor{rest: p.read(root, min(size, 1024))}
-	if string(c.take(4)) != "BSJB" {
+	c := newReader(p.read(root, min(size, 1024)))
+	if string(c.Take(4)) != "BSJB" {
 		p.fail(Damaged("its metadata has no signature"))
 	}
-	c.take(8)
-	c.take(c.uint(4) + 2) // the runtime's version, and flags
+	c.Take(8)
+	c.Take(c.Uint(4) + 2) // the runtime's version, and flags
 	wanted := map[string]*span{"#~": &s.tables, "#-": &s.tables, "#Strings": &s.names, "#Blob": &s.blobs, "#GUID": &s.guids, "#US": &s.literals}
-	for range c.uint(2) {
-		offset, length := int64(c.uint(4)), int64(c.uint(4))
-		name, _, _ := bytes.Cut(c.rest, []byte{0})
-		c.take(len(name)&^3 + 4)
+	for range c.Uint(2) {
+		offset, length := int64(c.Uint(4)), int64(c.Uint(4))
+		name, _, _ := bytes.Cut(c.Rest, []byte{0})
+		c.Take(len(name)&^3 + 4)
 		switch into := wanted[string(name)]; {
-		case c.short || offset+length > size:
+		case c.Bad || offset+length > size:
 			p.fail(Damaged("a stream lies outside its metadata"))
 		case into == nil || into.size != 0 || p.err != nil:
 		case length > maxStream:

@@ -39,7 +39,7 @@ func (a *Assembly) member(table column, row int) *MemberRef {
 	default:
 		const fieldMark = 0x06
 		m.Owner, m.Name, m.row = a.ownerOf(table, row), a.string(memberRef, row, 1), row
-		if c := a.blob(memberRef, row, 2); len(c.rest) > 0 && c.rest[0] == fieldMark {
+		if c := a.blob(memberRef, row, 2); len(c.Rest) > 0 && c.Rest[0] == fieldMark {
 			m.Field = a.fieldSignature(c)
 		} else {
 			m.Signature = a.signatureAt(memberRef, row, 2)

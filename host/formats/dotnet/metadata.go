@@ -49,20 +49,20 @@ const maxTablesHeader = 24 + 4*64 + 4
 
 // layOut reads the header of a stream of tables, and gives each table's place in it.
 func (m *metadata) layOut(header []byte, streamSize int64) (places [len(schema)]span, _ error) {
-	c := cursor{rest: header}
-	c.take(6)
-	heaps := c.uint(2)
-	present := uint64(c.uint(4)) | uint64(c.uint(4))<<32
-	c.take(8)
+	c := newReader(header)
+	c.Take(6)
+	heaps := c.Uint(2)
+	present := uint64(c.Uint(4)) | uint64(c.Uint(4))<<32
+	c.Take(8)
 	for t := range m.rows {
 		if present>>t&1 == 1 {
-			m.rows[t] = c.uint(4)
+			m.rows[t] = c.Uint(4)
 		}
 	}
 	if heaps&0x40 != 0 { // undocumented, written by obfuscators: four more bytes
-		c.take(4)
+		c.Take(4)
 	}
-	end := int64(len(header) - len(c.rest))
+	end := int64(len(header) - len(c.Rest))
 	for t, columns := range schema {
 		for i, col := range columns {
 			m.offsets[t][i+1] = m.offsets[t][i] + m.width(col, heaps)
@@ -71,7 +71,7 @@ func (m *metadata) layOut(header []byte, streamSize int64) (places [len(schema)]
 		places[t] = span{end, int64(m.rowSizes[t]) * int64(m.rows[t])}
 		end += places[t].size
 	}
-	if c.short || end > streamSize {
+	if c.Bad || end > streamSize {
 		return places, Damaged("its metadata tables are cut short")
 	}
 	if m.rows[assemblyDef] == 0 {
@@ -154,15 +154,16 @@ func (m *metadata) string(table column, row, col int) string {
 	return rest[:length]
 }
 
-func (m *metadata) blob(table column, row, col int) *cursor {
-	return &cursor{rest: m.bytes(table, row, col)}
+func (m *metadata) blob(table column, row, col int) *reader {
+	c := newReader(m.bytes(table, row, col))
+	return &c
 }
 
 func (m *metadata) bytes(table column, row, col int) []byte {
-	c := cursor{rest: m.blobs}
-	c.take(m.cell(table, row, col))
-	b := c.take(c.compressed())
-	if c.short {
+	c := newReader(m.blobs)
+	c.Take(m.cell(table, row, col))
+	b := c.Take(c.compressed())
+	if c.Bad {
 		m.fail("a value lies outside its heap")
 	}
 	m.spend(len(b))

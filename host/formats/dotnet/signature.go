@@ -89,7 +89,7 @@ func (a *Assembly) named(table column, row, depth int) (assembly, name string) {
 
 // className reads the class that a signature names. A composed type is not
 // allowed there, which keeps a type no larger than its own signature.
-func (a *Assembly) className(c *cursor) *TypeRef {
+func (a *Assembly) className(c *reader) *TypeRef {
 	table, row := split(typeDefOrRef, c.compressed())
 	if table == typeSpec {
 		table = unused
@@ -98,11 +98,11 @@ func (a *Assembly) className(c *cursor) *TypeRef {
 }
 
 // typeSignature reads one type (II.23.2.12).
-func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
+func (a *Assembly) typeSignature(c *reader, depth int) *TypeRef {
 	if depth > maxDepth {
 		a.fail("a signature nests more than %d deep", maxDepth)
 	}
-	code := c.uint(1)
+	code := c.Uint(1)
 	if a.spend(64); a.err != nil {
 		return unreadableType
 	}
@@ -118,7 +118,7 @@ func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
 	var t TypeRef
 	switch code {
 	case codeGeneric:
-		c.take(1) // class or value type
+		c.Take(1) // class or value type
 		t = *a.className(c)
 		t.Arguments = a.typeSignatures(c, c.compressed(), depth+1)
 	case codeRequired, codeOptional:
@@ -130,7 +130,7 @@ func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
 	case codeArray:
 		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1), Rank: min(c.compressed(), maxRank)}
 		for range 2 { // the sizes, then the lower bounds
-			for n := c.compressed(); n > 0 && !c.short; n-- {
+			for n := c.compressed(); n > 0 && !c.Bad; n-- {
 				c.compressed()
 			}
 		}
@@ -146,16 +146,16 @@ func (a *Assembly) typeSignature(c *cursor, depth int) *TypeRef {
 		a.methodSignature(c, depth+1)
 		t.Kind = FunctionPointer
 	default:
-		c.short = true
+		c.Fail()
 	}
-	if c.short {
+	if c.Bad {
 		a.fail("a signature cannot be read")
 	}
 	return &t
 }
 
-func (a *Assembly) typeSignatures(c *cursor, n, depth int) []*TypeRef {
-	if n > len(c.rest) {
+func (a *Assembly) typeSignatures(c *reader, n, depth int) []*TypeRef {
+	if n > len(c.Rest) {
 		a.fail("a signature cannot be read")
 		return nil
 	}
@@ -167,9 +167,9 @@ func (a *Assembly) typeSignatures(c *cursor, n, depth int) []*TypeRef {
 }
 
 // methodSignature reads a method's or a property's (II.23.2.1).
-func (a *Assembly) methodSignature(c *cursor, depth int) *Signature {
+func (a *Assembly) methodSignature(c *reader, depth int) *Signature {
 	const varargs, generic, instance = 0x05, 0x10, 0x20
-	convention := c.uint(1)
+	convention := c.Uint(1)
 	s := &Signature{Instance: convention&instance != 0, Varargs: convention&0x0f == varargs}
 	if convention&generic != 0 {
 		s.Generics = c.compressed()
@@ -190,13 +190,13 @@ func (a *Assembly) signatureAt(table column, row, col int) *Signature {
 }
 
 // fieldSignature reads a field's type (II.23.2.4).
-func (a *Assembly) fieldSignature(c *cursor) *TypeRef {
-	c.take(1)
+func (a *Assembly) fieldSignature(c *reader) *TypeRef {
+	c.Take(1)
 	return a.typeSignature(c, 0)
 }
 
 // typeList reads a method's local variables, or the arguments of a generic method.
-func (a *Assembly) typeList(c *cursor) []*TypeRef {
-	c.take(1)
+func (a *Assembly) typeList(c *reader) []*TypeRef {
+	c.Take(1)
 	return a.typeSignatures(c, c.compressed(), 0)
 }

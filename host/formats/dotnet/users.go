@@ -30,7 +30,7 @@ func (a *Assembly) ownedElsewhere(member int) bool {
 		return a.reference(table, row, 0).Assembly != ""
 	case typeSpec:
 		c := a.blob(typeSpec, row, 0)
-		return c.uint(1) == codeGeneric && c.take(1) != nil && a.className(c).Assembly != ""
+		return c.Uint(1) == codeGeneric && c.Take(1) != nil && a.className(c).Assembly != ""
 	}
 	return false
 }

@@ -20,13 +20,13 @@ const (
 // it likes behind the ID. Had a field before it moved, what is read in its place
 // would not be the registered ID.
 func parsePlayerID(data []byte) (int64, error) {
-	file := reader{rest: data}
+	file := newReader(data)
 	payload := file.blob()
 	digest := sha512.Sum512(payload)
-	if !bytes.Equal(file.blob(), digest[:]) || len(file.rest) > 0 {
+	if !bytes.Equal(file.blob(), digest[:]) || len(file.Rest) > 0 {
 		return 0, damaged("a character", "it is cut short, or its checksum is wrong")
 	}
-	r := reader{rest: payload}
+	r := newReader(payload)
 	version := r.int32()
 	if version < oldestCharacter {
 		return 0, fault.New(fault.Invalid, "its version is %d, and vtlua reads %d (Valheim 1.0.16) and later ones", version, oldestCharacter).
@@ -35,20 +35,20 @@ func parsePlayerID(data []byte) (int64, error) {
 	r.skipStatistics()
 	r.flag() // first spawn
 	const point = 3 * 4
-	for worlds := r.count(); worlds > 0 && !r.bad; worlds-- {
+	for worlds := r.count(); worlds > 0 && !r.Bad; worlds-- {
 		r.int64()     // UID
 		for range 3 { // custom spawn, logout, death
 			r.flag()
-			r.take(point)
+			r.Take(point)
 		}
-		r.take(point) // home
+		r.Take(point) // home
 		if r.flag() {
 			r.blob() // map
 		}
 	}
 	name, id := r.string(), r.int64()
 	if version > newestKnownCharacter {
-		if r.bad || name == "" || !utf8.ValidString(name) {
+		if r.Bad || name == "" || !utf8.ValidString(name) {
 			return 0, fault.New(fault.Invalid, "its version is %d, whose player ID is not where version %d has it", version, newestKnownCharacter).
 				WithFix("update vtlua, or use a project's session, which has the game create a character")
 		}
@@ -60,7 +60,7 @@ func parsePlayerID(data []byte) (int64, error) {
 	if r.flag() {
 		r.blob() // inventory, skills and the rest
 	}
-	if r.bad || len(r.rest) > 0 {
+	if r.Bad || len(r.Rest) > 0 {
 		return 0, damaged("a character", "its contents are not laid out as its version says")
 	}
 	return id, nil
@@ -68,15 +68,15 @@ func parsePlayerID(data []byte) (int64, error) {
 
 func (r *reader) skipStatistics() {
 	tables := func(n int) {
-		for ; n > 0 && !r.bad; n-- {
-			for rows := r.count(); rows > 0 && !r.bad; rows-- {
+		for ; n > 0 && !r.Bad; n-- {
+			for rows := r.count(); rows > 0 && !r.Bad; rows-- {
 				r.string()
-				r.take(4)
+				r.Take(4)
 			}
 		}
 	}
-	for counters, groups := r.count(), r.count(); groups > 0 && !r.bad; groups-- {
-		r.take(4 * counters)
+	for counters, groups := r.count(), r.count(); groups > 0 && !r.Bad; groups-- {
+		r.Take(4 * counters)
 		tables(3)
 		tables(r.count()) // enemies
 		tables(5)

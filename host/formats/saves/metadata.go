@@ -38,18 +38,18 @@ func ReadMetadata(path string) (Metadata, error) {
 }
 
 func parseMetadata(data []byte) (Metadata, error) {
-	file := reader{rest: data}
-	r := reader{rest: file.blob()}
+	file := newReader(data)
+	r := newReader(file.blob())
 	m := Metadata{Version: r.int32(), Name: r.string(), SeedName: r.string(), Seed: int32(r.int32())}
 	m.UID = strconv.FormatInt(r.int64(), 10)
 	if m.Version >= 26 {
 		r.int32() // the generator's version
 	}
 	if m.Version >= 30 {
-		m.NeedsDB = r.uint(1) != 0
+		m.NeedsDB = r.Uint(1) != 0
 	}
 	switch {
-	case r.bad:
+	case r.Bad:
 		return Metadata{}, damaged("world metadata", "it is cut short")
 	case m.Name == "" || m.Version < 1:
 		return Metadata{}, damaged("world metadata", "it has no name or no version")
@@ -59,15 +59,15 @@ func parseMetadata(data []byte) (Metadata, error) {
 
 // parseChunks gives the names of the files that a .chunks file lists.
 func parseChunks(data []byte) ([]string, error) {
-	r := reader{rest: data}
-	r.take(2 + 4) // the version, and the count of objects
+	r := newReader(data)
+	r.Take(2 + 4) // the version, and the count of objects
 	var names []string
-	for left := r.count(); left > 0 && !r.bad; left-- {
-		low, high, size, version := r.uint(1), r.uint(1), r.uint(1), r.uint(4)
-		r.take(4) // its count of objects
+	for left := r.count(); left > 0 && !r.Bad; left-- {
+		low, high, size, version := r.Uint(1), r.Uint(1), r.Uint(1), r.Uint(4)
+		r.Take(4) // its count of objects
 		names = append(names, fmt.Sprintf("%02x_%02x__%d_%d.chunk", high, low, size, version))
 	}
-	if r.bad {
+	if r.Bad {
 		return nil, damaged("a list of chunks", "it is cut short")
 	}
 	return names, nil

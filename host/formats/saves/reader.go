@@ -8,61 +8,47 @@ import (
 	"os"
 
 	"vtlua/host/base/fault"
+	"vtlua/host/formats/cursor"
 )
 
 var le = binary.LittleEndian
 
-// reader reads the game's little-endian values in order. Once a value is
-// impossible or runs past the end it is bad, and gives zeros.
-type reader struct {
-	rest []byte
-	bad  bool
-}
+// reader reads the game's little-endian values in order.
+type reader struct{ cursor.Cursor }
 
-func (r *reader) take(n int) []byte {
-	if r.bad || n < 0 || n > len(r.rest) {
-		r.bad = true
-		return nil
+func newReader(data []byte) reader { return reader{cursor.Cursor{Rest: data}} }
+
+func (r *reader) int32() int   { return int(int32(r.Uint(4))) }
+func (r *reader) int64() int64 { return int64(r.Uint(8)) }
+func (r *reader) blob() []byte { return r.Take(r.int32()) }
+
+func (r *reader) require(ok bool) {
+	if !ok {
+		r.Fail()
 	}
-	b := r.rest[:n]
-	r.rest = r.rest[n:]
-	return b
 }
-
-func (r *reader) uint(n int) (v uint64) {
-	for i, b := range r.take(n) {
-		v |= uint64(b) << (8 * i)
-	}
-	return v
-}
-
-func (r *reader) int32() int   { return int(int32(r.uint(4))) }
-func (r *reader) int64() int64 { return int64(r.uint(8)) }
-func (r *reader) blob() []byte { return r.take(r.int32()) }
-
-func (r *reader) require(ok bool) { r.bad = r.bad || !ok }
 
 // count is the length of a list, each of whose items takes at least a byte.
 func (r *reader) count() int {
 	n := r.int32()
-	if r.require(n >= 0 && n <= len(r.rest)); r.bad {
+	if r.require(n >= 0 && n <= len(r.Rest)); r.Bad {
 		return 0
 	}
 	return n
 }
 
 func (r *reader) flag() bool {
-	v := r.uint(1)
+	v := r.Uint(1)
 	r.require(v <= 1)
 	return v == 1
 }
 
 // string is as .NET's BinaryWriter writes one: a 7-bit length, then UTF-8.
 func (r *reader) string() string {
-	length, n := binary.Uvarint(r.rest)
+	length, n := binary.Uvarint(r.Rest)
 	r.require(n > 0 && n <= 5)
-	r.take(n)
-	return string(r.take(int(length)))
+	r.Take(n)
+	return string(r.Take(int(length)))
 }
 
 func damaged(what, why string) error {

@@ -26,13 +26,13 @@ func MetadataAs(path, name string) ([]byte, error) {
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	file := reader{rest: data}
-	r := reader{rest: file.blob()}
+	file := newReader(data)
+	r := newReader(file.blob())
 	version, _ := r.int32(), r.string()
-	if r.bad {
+	if r.Bad {
 		return nil, fault.At(path, damaged("world metadata", "it is cut short"))
 	}
 	body := binary.AppendUvarint(le.AppendUint32(nil, uint32(version)), uint64(len(name)))
-	body = append(append(body, name...), r.rest...)
-	return append(append(le.AppendUint32(nil, uint32(len(body))), body...), file.rest...), nil
+	body = append(append(body, name...), r.Rest...)
+	return append(append(le.AppendUint32(nil, uint32(len(body))), body...), file.Rest...), nil
 }
