@@ -12,12 +12,7 @@ local smelter, troll = world.spawn(client, "smelter", near), world.spawn(client,
 local chests = {}
 lap("boot")
 
-local function time(name, call)
-  for i = 1, calls do
-    call(i)
-    lap(name)
-  end
-end
+local time = require("timer")(calls)
 
 time("`world.creatures`, 100 among 5,000 objects", function() assert(#world.creatures(client, centre, { radius = 64, prefab = "Deer" }) == extras) end)
 time("`world.drops`, 100 among 5,000 objects", function() assert(#world.drops(client, centre, { radius = 64 }) == extras) end)

@@ -9,12 +9,7 @@ placement.arrive(client, centre)
 client:exec("plain_fill")
 lap("boot")
 
-local function time(name, call)
-  for i = 1, calls do
-    call(i)
-    lap(name)
-  end
-end
+local time = require("timer")(calls)
 
 local function count(map)
   local n = 0
