@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -19,8 +20,10 @@ import (
 // Compat is `vtlua compat`: it fills in what the command line leaves out, and
 // checks. The report's Problems are all that kept it from checking everything.
 func Compat(a *app.App, in compat.Input) (*compat.Report, error) {
-	// Nearly all that a check allocates is in use until it ends.
-	debug.SetGCPercent(400)
+	// Nearly all that a check allocates is in use until it ends. So the first collection
+	// waits for 64 MB, which few packs reach, and the later ones are rare.
+	debug.SetGCPercent(1600)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 400)
 	if err := a.LoadProject(project.Find(".")); err != nil {
 		return nil, err
 	}

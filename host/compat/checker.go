@@ -26,6 +26,7 @@ type checker struct {
 }
 
 func newChecker(l *library, mod *dll, unchecked map[string]int, added map[string]bool) *checker {
+	mod.decode()
 	return &checker{library: l, mod: mod, unchecked: unchecked, added: added,
 		byText: map[string]*Finding{},
 		types:  map[*dotnet.TypeRef][]*Finding{}, members: map[*dotnet.MemberRef]*binding{},
@@ -71,7 +72,10 @@ func patcherNames(mods []*dll) map[string]bool {
 	names := map[string]bool{}
 	for _, d := range mods {
 		isPatcher := func(t *dotnet.Type) bool { return t.MethodsNamed("get_TargetDLLs") != nil }
-		if !slices.Contains(d.References, "Mono.Cecil") || !slices.ContainsFunc(d.Types(), isPatcher) {
+		if !slices.Contains(d.References, "Mono.Cecil") {
+			continue
+		}
+		if d.decode(); !slices.ContainsFunc(d.Types(), isPatcher) {
 			continue
 		}
 		for _, t := range d.Types() {

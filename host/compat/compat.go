@@ -106,6 +106,7 @@ func Check(ctx context.Context, in Input) (*Report, error) {
 
 func judge(ctx context.Context, mods, supplied, older []*dll, ignore map[string]string) (*Report, error) {
 	mods = withoutCopies(mods, supplied)
+	defer decodeAhead(ctx, mods)()
 	l, old := newLibrary(supplied, mods), newLibrary(older, nil)
 	report := &Report{Mods: []*Mod{}, Unchecked: []Unchecked{}}
 	if game := l.game(); game != nil {

@@ -45,8 +45,10 @@ func newLibrary(supplied, mods []*dll) *library {
 func (l *library) assembly(name string) *dll {
 	d, known := l.asked[name]
 	if !known {
-		if d = l.byName[strings.ToLower(name)]; d != nil && (!d.load() || isStub(d.Assembly)) {
-			d = nil
+		if d = l.byName[strings.ToLower(name)]; d != nil {
+			if d.decode(); !d.load() || isStub(d.Assembly) {
+				d = nil
+			}
 		}
 		l.asked[name] = d
 	}

@@ -68,7 +68,7 @@ func classUser(t *dotnet.Type) string {
 func typeText(t *dotnet.TypeRef) string {
 	switch t.Kind {
 	case dotnet.Array:
-		return typeText(t.Element) + "[" + strings.Repeat(",", max(0, t.Rank-1)) + "]"
+		return typeText(t.Element) + "[" + strings.Repeat(",", max(0, int(t.Rank)-1)) + "]"
 	case dotnet.ByReference:
 		if len(t.Modifiers) > 0 {
 			return "in " + typeText(t.Element)

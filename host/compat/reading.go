@@ -3,6 +3,7 @@ package compat
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"runtime"
@@ -24,6 +25,7 @@ type dll struct {
 
 	isMod                bool
 	guid, title, version string
+	decoded              sync.Once
 	patchMethods         []patch // without their targets
 	calls                []*call
 }
@@ -139,7 +141,26 @@ func (d *dll) describe() error {
 		p := declared.Plugins[0]
 		d.guid, d.title, d.version = p.GUID, p.Name, p.Version.String()
 	}
-	// What needs no other DLL is decoded here, where the mods are read side by side.
-	d.calls, d.patchMethods = reflectingCalls(d.Assembly), patchMethods(d)
 	return nil
+}
+
+// decode reads what a mod's check needs of the mod alone. An assembly is for one
+// goroutine at a time, so whoever reads a mod during decodeAhead calls this first.
+func (d *dll) decode() {
+	if d.isMod {
+		d.decoded.Do(func() { d.calls, d.patchMethods = reflectingCalls(d.Assembly), patchMethods(d) })
+	}
+}
+
+// decodeAhead decodes the mods on the other processors, while the earlier ones are judged.
+func decodeAhead(ctx context.Context, mods []*dll) (wait func()) {
+	var ahead sync.WaitGroup
+	ahead.Go(func() {
+		sideBySide(len(mods), func(i int) {
+			if ctx.Err() == nil {
+				mods[i].decode()
+			}
+		})
+	})
+	return ahead.Wait
 }

@@ -70,7 +70,13 @@ func (s *stack) arguments(n int) []any {
 
 // reflectingCalls lists a mod's lookups and its calls of Harmony.
 func reflectingCalls(mod *dotnet.Assembly) (calls []*call) {
-	for _, m := range mod.Users(slices.DeleteFunc(mod.MemberRefs(), func(m *dotnet.MemberRef) bool { return !reflects(m) })...) {
+	var reflecting []*dotnet.MemberRef
+	for _, m := range mod.MemberRefs() {
+		if reflects(m) {
+			reflecting = append(reflecting, m)
+		}
+	}
+	for _, m := range mod.Users(reflecting...) {
 		calls = append(calls, evaluate(m)...)
 	}
 	return calls

@@ -40,8 +40,9 @@ type Assembly struct {
 	signatures  map[int]*Signature // by their place in the heap
 	typesMade   int
 	users       *users
-	byName      map[string][]int // rows, by the last part of their names
-	forwarded   map[string]string
+	foreign     []*MemberRef
+	byName      *nameIndex  // of the types, by the last part of their names
+	forwarded   *nameIndex  // of those that have moved
 	outers      map[int]int // the row of each nested type's outer type
 	references  [len(schema)][]*TypeRef
 	members     [len(schema)][]*MemberRef

@@ -61,7 +61,7 @@ func (a *Assembly) argument(c *reader, t *TypeRef, depth int) any {
 	case t.code == codeObject:
 		return a.argument(c, c.boxedType(), depth+1)
 	case t.BuiltIn:
-		return c.number(t.code)
+		return c.number(int(t.code))
 	case t.Name == "System.Type":
 		if name, given := c.text().(string); given {
 			if t := a.ParseTypeName(name); t != nil {

@@ -76,7 +76,7 @@ func (a *Assembly) definer(table column, row int) *Type {
 		a.definitions[table] = make([]int32, a.rows[table]+1)
 		col := map[column]int{field: 4, methodDef: 5}[table]
 		for owner := 1; owner <= a.rows[typeDef]; owner++ {
-			for _, member := range a.list(typeDef, owner, col) {
+			for member := range a.list(typeDef, owner, col).all {
 				a.definitions[table][min(member, a.rows[table])] = int32(owner)
 			}
 		}

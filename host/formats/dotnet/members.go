@@ -1,12 +1,10 @@
 package dotnet
 
-// declared holds those lists of a type's members that have been asked for.
+// declared holds those of a type's members that have been asked for.
 type declared struct {
-	fields        []*Field
-	methods       []*Method
-	properties    []*Property
-	fieldsByName  index[*Field]
-	methodsByName index[*Method]
+	fields     memberList[Field]
+	methods    memberList[Method]
+	properties []*Property
 }
 
 func (t *Type) members() *declared {
@@ -24,8 +22,6 @@ type member struct {
 	row, flags int
 }
 
-func (m *member) name() string { return m.Name }
-
 // Access says who may use it.
 func (m *member) Access() Access { return Access(m.flags & 7) }
 
@@ -38,53 +34,18 @@ type Field struct {
 	typ *TypeRef
 }
 
-// Fields lists the fields that the type itself declares.
-func (t *Type) Fields() []*Field {
-	d, a := t.members(), t.Assembly
-	if d.fields == nil {
-		rows := a.list(typeDef, t.row, 4)
-		all := make([]Field, len(rows))
-		d.fields = make([]*Field, len(rows))
-		for i, row := range rows {
-			all[i].member = member{t, a.string(field, row, 1), row, a.cell(field, row, 0)}
-			d.fields[i] = &all[i]
-		}
-	}
-	return d.fields
+func (t *Type) fields() *memberList[Field] { return t.members().fields.listed(t, 4) }
+
+func (t *Type) readField(row int) *Field {
+	return &Field{member: member{t, t.Assembly.string(field, row, 1), row, t.Assembly.cell(field, row, 0)}}
 }
+
+// Fields lists the fields that the type itself declares.
+func (t *Type) Fields() []*Field { return t.fields().all(t.readField) }
 
 // FieldsNamed gives those of Fields with that name: in C#, one or none.
 func (t *Type) FieldsNamed(name string) []*Field {
-	return t.members().fieldsByName.find(t.Fields(), name)
-}
-
-// index finds members by name. Most types are asked for a few, so it makes a map only when it has searched often.
-type index[T interface{ name() string }] struct {
-	searches int
-	byName   map[string][]T
-}
-
-func (x *index[T]) find(all []T, name string) (found []T) {
-	const worthAMap = 32
-	if x.searches++; x.searches < worthAMap {
-		for _, m := range all {
-			if m.name() == name {
-				found = append(found, m)
-			}
-		}
-		return found
-	}
-	if x.byName == nil {
-		x.byName = make(map[string][]T, len(all))
-		for i, m := range all {
-			if others := x.byName[m.name()]; others != nil {
-				x.byName[m.name()] = append(others, m)
-			} else {
-				x.byName[m.name()] = all[i : i+1 : i+1]
-			}
-		}
-	}
-	return x.byName[name]
+	return t.fields().named(name, field, 1, t.readField)
 }
 
 // Type is the field's type.
@@ -108,24 +69,18 @@ type Method struct {
 	parameters []Parameter
 }
 
-// Methods lists the methods that the type itself declares.
-func (t *Type) Methods() []*Method {
-	d, a := t.members(), t.Assembly
-	if d.methods == nil {
-		rows := a.list(typeDef, t.row, 5)
-		all := make([]Method, len(rows))
-		d.methods = make([]*Method, len(rows))
-		for i, row := range rows {
-			all[i].member = member{t, a.string(methodDef, row, 3), row, a.cell(methodDef, row, 2)}
-			d.methods[i] = &all[i]
-		}
-	}
-	return d.methods
+func (t *Type) methods() *memberList[Method] { return t.members().methods.listed(t, 5) }
+
+func (t *Type) readMethod(row int) *Method {
+	return &Method{member: member{t, t.Assembly.string(methodDef, row, 3), row, t.Assembly.cell(methodDef, row, 2)}}
 }
+
+// Methods lists the methods that the type itself declares.
+func (t *Type) Methods() []*Method { return t.methods().all(t.readMethod) }
 
 // MethodsNamed gives the overloads among Methods.
 func (t *Type) MethodsNamed(name string) []*Method {
-	return t.members().methodsByName.find(t.Methods(), name)
+	return t.methods().named(name, methodDef, 3, t.readMethod)
 }
 
 // Virtual is true of abstract methods, overrides and what implements an interface.
@@ -171,7 +126,7 @@ func (m *Method) Parameters() []Parameter {
 	for i, t := range types {
 		m.parameters[i] = Parameter{Type: t, assembly: a}
 	}
-	for _, row := range a.list(methodDef, m.row, 5) {
+	for row := range a.list(methodDef, m.row, 5).all {
 		if i := a.cell(param, row, 1) - 1; i >= 0 && i < len(types) {
 			p, flags := &m.parameters[i], a.cell(param, row, 0)
 			p.Name, p.Out, p.Optional, p.row = a.string(param, row, 2), flags&2 != 0, flags&0x10 != 0, row
@@ -205,7 +160,7 @@ func (t *Type) Properties() []*Property {
 		methods[m.row] = m
 	}
 	for _, list := range a.ownedBy(propertyMap, 0, typeDef, t.row) {
-		for _, row := range a.list(propertyMap, list.row(), 1) {
+		for row := range a.list(propertyMap, list.row(), 1).all {
 			p := &Property{Name: a.string(property, row, 1), Type: a.methodSignature(a.blob(property, row, 2), 0).Returns}
 			for _, r := range a.ownedBy(methodSemantics, 2, property, row) {
 				const setter, getter = 1, 2

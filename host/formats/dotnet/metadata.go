@@ -154,6 +154,12 @@ func (m *metadata) string(table column, row, col int) string {
 	return rest[:length]
 }
 
+// isString compares a cell's name in place. It spends nothing, so any number of mods can ask.
+func (m *metadata) isString(table column, row, col int, name string) bool {
+	rest, begins := strings.CutPrefix(m.names[min(m.cell(table, row, col), len(m.names)):], name)
+	return begins && strings.HasPrefix(rest, "\x00")
+}
+
 func (m *metadata) blob(table column, row, col int) *reader {
 	c := newReader(m.bytes(table, row, col))
 	return &c

@@ -2,8 +2,28 @@ package dotnet
 
 import "slices"
 
+// rowList is the rows of a table that a row of another owns.
+type rowList struct {
+	*metadata
+	pointers     column
+	first, count int
+}
+
+func (l rowList) at(i int) int {
+	if l.rows[l.pointers] > 0 {
+		return l.cell(l.pointers, l.first+i, 0)
+	}
+	return l.first + i
+}
+
+func (l rowList) all(yield func(row int) bool) {
+	for i := 0; i < l.count && yield(l.at(i)); {
+		i++
+	}
+}
+
 // list gives the rows that a row owns: from the one in its column up to the one in the next row's.
-func (m *metadata) list(table column, row, col int) []int {
+func (m *metadata) list(table column, row, col int) rowList {
 	members := schema[table][col]
 	// Obfuscators write a table of pointers, which comes just before the members' own.
 	pointers, count := members-1, m.rows[members]
@@ -15,15 +35,9 @@ func (m *metadata) list(table column, row, col int) []int {
 		end = min(end, m.cell(table, row+1, col))
 	}
 	if m.spend(64 * max(0, end-first)); m.err != nil || first >= end {
-		return nil
+		end = first
 	}
-	rows := make([]int, end-first)
-	for i := range rows {
-		if rows[i] = first + i; m.rows[pointers] > 0 {
-			rows[i] = m.cell(pointers, first+i, 0)
-		}
-	}
-	return rows
+	return rowList{m, pointers, first, end - first}
 }
 
 // ownedRow is a row's number, below the cell that names the row's owner.

@@ -29,7 +29,7 @@ var builtIn = func() (types [codeObject + 1]*TypeRef) {
 	for code, name := range [...]string{1: "Void", "Boolean", "Char", "SByte", "Byte", "Int16", "UInt16", "Int32", "UInt32",
 		"Int64", "UInt64", "Single", "Double", "String", 0x16: "TypedReference", 0x18: "IntPtr", "UIntPtr", codeObject: "Object"} {
 		if name != "" {
-			types[code] = &TypeRef{Name: "System." + name, BuiltIn: true, code: code}
+			types[code] = &TypeRef{Name: "System." + name, BuiltIn: true, code: uint8(code)}
 		}
 	}
 	return types
@@ -128,7 +128,7 @@ func (a *Assembly) typeSignature(c *reader, depth int) *TypeRef {
 	case codeVector:
 		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1)}
 	case codeArray:
-		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1), Rank: min(c.compressed(), maxRank)}
+		t = TypeRef{Kind: Array, Element: a.typeSignature(c, depth+1), Rank: uint8(min(c.compressed(), maxRank))}
 		for range 2 { // the sizes, then the lower bounds
 			for n := c.compressed(); n > 0 && !c.Bad; n-- {
 				c.compressed()

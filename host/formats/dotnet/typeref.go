@@ -22,18 +22,18 @@ const (
 
 // TypeRef is a type as a DLL names it, which may be defined in another. It is shared: do not change it.
 type TypeRef struct {
-	Kind      Kind
 	From      *Assembly // the DLL that names it; nil for a built-in type
 	Assembly  string    // empty for a type of the same DLL, and for a built-in one
 	Name      string    // Namespace.Outer/Inner, and for a generic type its `1
-	BuiltIn   bool      // int, string, object and the others that signatures name by a code
 	Arguments []*TypeRef
 	Element   *TypeRef
-	Rank      int // of an array; 0 for the usual T[]
-	Index     int
 	Modifiers []*TypeRef // modreq and modopt, which `in` and `volatile` leave
+	Index     int
+	Rank      uint8 // of an array; 0 for the usual T[]
+	Kind      Kind
+	BuiltIn   bool // int, string, object and the others that signatures name by a code
 
-	code int // a built-in type's
+	code uint8 // a built-in type's
 }
 
 // Signature is what a method takes and returns.
@@ -137,7 +137,7 @@ func (a *Assembly) typeName(text string, qualified bool, depth int) (t *TypeRef,
 		if rest = rest[1:]; t.Kind == Array {
 			var commas string
 			if commas, rest, _ = strings.Cut(rest, "]"); commas != "" {
-				t.Rank = min(1+strings.Count(commas, ","), maxRank)
+				t.Rank = uint8(min(1+strings.Count(commas, ","), maxRank))
 			}
 		}
 		if depth > maxDepth {

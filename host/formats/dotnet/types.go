@@ -1,5 +1,7 @@
 package dotnet
 
+import "strings"
+
 // maxDepth bounds the nesting of types and of signatures, far above what a compiler writes.
 const maxDepth = 200
 
@@ -40,19 +42,10 @@ func (a *Assembly) Types() []*Type {
 func (a *Assembly) Type(name string) *Type {
 	// Few of a large DLL's types are asked for, so the others' names are not put together.
 	if a.byName == nil {
-		a.byName = make(map[string][]int, a.rows[typeDef])
-		rows := make([]int, a.rows[typeDef])
-		for i := range rows {
-			rows[i] = i + 1
-			if last := LastName(a.string(typeDef, i+1, 1)); a.byName[last] == nil {
-				a.byName[last] = rows[i : i+1 : i+1]
-			} else {
-				a.byName[last] = append(a.byName[last], i+1)
-			}
-		}
+		a.byName = newNameIndex(a.rows[typeDef], func(i int) string { return LastName(a.string(typeDef, i+1, 1)) })
 	}
-	for _, row := range a.byName[LastName(name)] {
-		if t := a.typeAt(row); t.Name == name {
+	for i := range a.byName.candidates(LastName(name)) {
+		if t := a.typeAt(i + 1); t.Name == name {
 			return t
 		}
 	}
@@ -71,18 +64,18 @@ func LastName(name string) string {
 // ForwardedTo is the assembly to which a type that is not nested has moved, or "".
 func (a *Assembly) ForwardedTo(name string) string {
 	if a.forwarded == nil {
-		a.forwarded = make(map[string]string, a.rows[exportedType])
-		for row := 1; row <= a.rows[exportedType]; row++ {
-			if table, home := a.target(exportedType, row, 4); table == assemblyRef {
-				name := a.string(exportedType, row, 2)
-				if space := a.string(exportedType, row, 3); space != "" {
-					name = space + "." + name
-				}
-				a.forwarded[name] = a.string(assemblyRef, home, 6)
+		a.forwarded = newNameIndex(a.rows[exportedType], func(i int) string { return a.string(exportedType, i+1, 2) })
+	}
+	own := LastName(name)
+	space := strings.TrimSuffix(name[:len(name)-len(own)], ".")
+	for i := range a.forwarded.candidates(own) {
+		if a.isString(exportedType, i+1, 2, own) && a.isString(exportedType, i+1, 3, space) {
+			if table, home := a.target(exportedType, i+1, 4); table == assemblyRef && home >= 1 && home <= len(a.References) {
+				return a.References[home-1]
 			}
 		}
 	}
-	return a.forwarded[name]
+	return ""
 }
 
 // allTypes has the type of row n at n-1.

@@ -13,14 +13,17 @@ func (a *Assembly) TypeRefs() (types []*TypeRef) {
 }
 
 // MemberRefs lists the fields and methods of other DLLs that this one names.
-// A generic method is there once, without Arguments.
-func (a *Assembly) MemberRefs() (members []*MemberRef) {
-	for row := 1; row <= a.rows[memberRef]; row++ {
-		if a.ownedElsewhere(row) {
-			members = append(members, a.member(memberRef, row))
+// A generic method is there once, without Arguments. The list is shared: do not change it.
+func (a *Assembly) MemberRefs() []*MemberRef {
+	if a.foreign == nil {
+		a.foreign = make([]*MemberRef, 0, a.rows[memberRef])
+		for row := 1; row <= a.rows[memberRef]; row++ {
+			if a.ownedElsewhere(row) {
+				a.foreign = append(a.foreign, a.member(memberRef, row))
+			}
 		}
 	}
-	return members
+	return a.foreign
 }
 
 // ownedElsewhere looks at a generic class alone, without its arguments: most of those are the DLL's own.
@@ -139,17 +142,19 @@ func (a *Assembly) UsesAsStatic(m *MemberRef) bool {
 
 func (a *Assembly) methodAt(row int) *Method {
 	t := a.definer(methodDef, row)
-	if t == nil || len(t.Methods()) == 0 {
+	if t == nil {
 		return nil
 	}
-	all := t.Methods()
+	l := t.methods()
 	// A type's methods are consecutive rows, unless an obfuscator has shuffled them.
-	if i := row - all[0].row; i >= 0 && i < len(all) && all[i].row == row {
-		return all[i]
+	if i := row - l.rows.first; i >= 0 && i < l.rows.count && l.rows.at(i) == row {
+		return l.at(i, t.readMethod)
 	}
-	a.spend(len(all))
-	if i := slices.IndexFunc(all, func(m *Method) bool { return m.row == row }); i >= 0 {
-		return all[i]
+	a.spend(l.rows.count)
+	for i := range l.rows.count {
+		if l.rows.at(i) == row {
+			return l.at(i, t.readMethod)
+		}
 	}
 	return nil
 }
