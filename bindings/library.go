@@ -116,6 +116,15 @@ var libraryHost = &vm.Module{Name: "gameplay.host", Funcs: map[string]lua.LGFunc
 		vm.Args(L, "reading(read)", &read)
 		return vm.Return(L, firstResult(clr.Reading(vm.Context(L)), L, read))
 	},
+	"override": func(L *lua.LState) int {
+		var on, value lua.LValue
+		var name string
+		vm.Args(L, "override(object, name, value)", &on, &name, &value)
+		r := receiverOf(L, on, "override: object")
+		restore, err := r.client.Override(vm.Context(L), r.target, name, argument(L, value))
+		checkCLR(L, err)
+		return vm.Return(L, L.NewFunction(func(L *lua.LState) int { return vm.Done(L, restore(vm.Context(L))) }))
+	},
 	"suggest": func(L *lua.LState) int {
 		var name string
 		var names []string

@@ -136,8 +136,8 @@ var worldModule = &vm.Module{Name: "vt.world", Funcs: joined(worldGameplay, map[
 		var point placement.Point
 		var options world.PlaceOptions
 		vm.Args(L, "place(client, piece, point, options)", &a, &piece, &point, vm.Optional(&options))
-		return vm.Result(L)(world.Place(vm.Context(L), a.Actor(L), piece, point, options, func() error {
-			_, err := runLibrary(L, gameplay.PlaceAtCost, "crafting.learn_piece", a, piece)
+		return vm.Result(L)(world.Place(vm.Context(L), a.Actor(L), piece, point, options, func(y float64) error {
+			_, err := runLibrary(L, gameplay.PlaceAtCost, "building.check", a, piece, map[string]any{"x": point.X, "y": y, "z": point.Z}, options.Yaw)
 			return err
 		}))
 	},

@@ -39,7 +39,7 @@ var parentFailures = map[string]map[string]string{
 	"larder": {
 		"crafting draws on a chest nearby":           "the craft button is disabled",
 		"crafting leaves a chest out of range alone": unaffected,
-		"a chest nearby pays for a wall":             "missing_requirements",
+		"a chest nearby pays for a wall":             "the woodwall needs 2 Wood",
 		"a chest nearby fuels a smelter":             "You don't have any coal",
 	},
 	"longday": {

@@ -103,6 +103,9 @@ func (games *Games) checkAfter(ctx context.Context, test *run.Test, failure erro
 			checking, cancel = console.Within(ctx, time.Second, "it did not answer")
 			defer cancel()
 		}
+		if err := b.bridge.RestoreAll(checking); err != nil {
+			return err
+		}
 		b.bridge.EndTest(checking)
 		if err := b.player.Reprotect(checking); err != nil {
 			return err

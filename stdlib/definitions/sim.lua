@@ -95,7 +95,7 @@ function mod.item(name, options) end
 ---@field grows_into? string makes it a plant
 ---@field grow_time? number seconds
 ---@field biomes? vt.Biome[] where the plant grows; by default anywhere
----@field cultivated? boolean the plant needs a `cultivate_v2` within 3 m
+---@field cultivated? boolean the plant needs a `cultivate_v2` within 3 m, to grow and to be built at its cost
 
 ---Registers a prefab, or describes one of the game's anew.
 ---@param name string
@@ -106,6 +106,7 @@ function mod.prefab(name, options) end
 ---@field tool? string `"Hammer"`
 ---@field station? string
 ---@field resources? table<string, integer>
+---@field build_biomes? vt.Biome[] where it can be built, as its `m_onlyInBiome` says; by default anywhere
 
 ---Registers a building piece, which is a prefab too.
 ---@param name string

@@ -215,7 +215,7 @@ function world.give(client, prefab, count, options) end
 ---@class vt.PlaceOptions
 ---@field yaw? number degrees
 ---@field tool? string the item that builds it; `"Hammer"`
----@field cost? boolean `true` needs the piece's resources and its station, and teaches the player the piece
+---@field cost? boolean `true` teaches the player the piece, and needs its resources, its station, and a place within reach where the game's ghost is valid
 
 ---Builds a piece as the player, so that placement hooks run. It equips the tool, giving one if need be. Without
 ---`cost` the piece needs no resources, though the game takes those that the player carries. The player must be near.
@@ -259,8 +259,8 @@ function world.creatures(client, point, options) end
 ---@field stack integer
 ---@field quality integer
 
----The items on the ground around a point, nearest first. The game drops loot one item at a time, and a player picks up
----what lies within 2 m.
+---The items on the ground around a point, nearest first. The game drops loot one item at a time. A player picks up
+---what lies within 2 m, until the test calls `world.damage` or `player.interact` on that client.
 ---@param client vt.Client
 ---@param point vt.Point
 ---@param options? vt.AreaOptions

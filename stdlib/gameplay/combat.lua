@@ -64,6 +64,7 @@ function combat.damage(client, id, amounts)
   local is_player = clr.is(target, G.Player)
   if is_player then game.require_vulnerable(target) end
   local owned = game.own(client, view)
+  game.leave_drops(client)
   local hit = {
     m_damage = {
       m_damage = amounts.damage, m_blunt = amounts.blunt, m_slash = amounts.slash, m_pierce = amounts.pierce, m_chop = amounts.chop,

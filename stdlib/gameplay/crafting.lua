@@ -58,6 +58,22 @@ function crafting.close_panel(client, me)
 end
 
 ---@param client vt.Actor
+---@param product clr.Object a Recipe or a Piece
+---@param quality integer
+---@return string
+function crafting.describe_cost(client, product, quality)
+  local costs = {}
+  for _, resource in ipairs(clr.list(product.m_resources)) do
+    local amount = resource.m_resItem and resource:GetAmount(quality) or 0
+    if amount > 0 then
+      local name = resource.m_resItem.name
+      costs[#costs + 1] = ("%d %s (the player carries %d)"):format(amount, name, inventory.count(client, name))
+    end
+  end
+  return table.concat(costs, ", ")
+end
+
+---@param client vt.Actor
 ---@param me clr.Object
 ---@param recipe clr.Object
 ---@param quality integer
@@ -68,15 +84,7 @@ local function lack(client, me, recipe, quality)
     return game.refusal("station_level", ("the recipe needs a station of level %d, and this one has %d"):format(needed, station:GetLevel()),
       "spawn the station's extensions beside it")
   end
-  local costs = {}
-  for _, resource in ipairs(clr.list(recipe.m_resources)) do
-    local amount = resource.m_resItem and resource:GetAmount(quality) or 0
-    if amount > 0 then
-      local name = resource.m_resItem.name
-      costs[#costs + 1] = ("%d %s (the player carries %d)"):format(amount, name, inventory.count(client, name))
-    end
-  end
-  return game.refusal("missing_requirements", "the craft button is disabled; the recipe needs " .. table.concat(costs, ", "))
+  return game.refusal("missing_requirements", "the craft button is disabled; the recipe needs " .. crafting.describe_cost(client, recipe, quality))
 end
 
 ---@param panel clr.Object
@@ -143,29 +151,14 @@ function crafting.craft(client, name, options)
   crafting.close_panel(client, me)
   me:AddKnownRecipe(recipe) -- a new character has discovered none
 
-  local roof, fire
+  local restores = {}
   if station and not options.shelter then
-    roof, fire = station.m_craftRequireRoof, station.m_craftRequireFire
-    station.m_craftRequireRoof, station.m_craftRequireFire = false, false
+    restores = { host.override(station, "m_craftRequireRoof", false), host.override(station, "m_craftRequireFire", false) }
   end
-  local ok, result = pcall(use_panel, client, me, name, { recipe = recipe, quality = quality, station = station })
-  -- The first error is the one to report, and a game that has ended fails these steps too.
-  local closed, problem = pcall(function()
-    if roof ~= nil then station.m_craftRequireRoof, station.m_craftRequireFire = roof, fire end
+  return game.finally(function() return use_panel(client, me, name, { recipe = recipe, quality = quality, station = station }) end, function()
+    for _, restore in ipairs(restores) do restore() end
     crafting.close_panel(client, me)
   end)
-  if not ok then error(result, 0) end
-  if not closed then error(problem, 0) end
-  return result
-end
-
----Without no-cost building the hammer offers only the pieces that the player has discovered.
----@param client vt.Actor
----@param name string
-function crafting.learn_piece(client, name)
-  local me = game.player(client)
-  me:AddKnownPiece(game.scene(client):GetPrefab(name):GetComponent(clr.of(client).Piece))
-  me:UpdateAvailablePiecesList()
 end
 
 return crafting

@@ -55,6 +55,26 @@ function game.ready_player(client)
   return me
 end
 
+---The game throws drops in random directions, and the player picks up those within 2 m, so a test could count neither
+---the drops nor the inventory. This is the switch of the player's own key for that.
+---@param client vt.Actor
+function game.leave_drops(client)
+  host.override(clr.of(client).Player, "m_enableAutoPickup", false)
+end
+
+---Calls `cleanup` however `action` ends. The first error is the one to report, and a game that has ended fails both.
+---@generic T
+---@param action fun(): T
+---@param cleanup fun()
+---@return T
+function game.finally(action, cleanup)
+  local ok, result = pcall(action)
+  local clean, problem = pcall(cleanup)
+  if not ok then error(result, 0) end
+  if not clean then error(problem, 0) end
+  return result
+end
+
 ---@param player clr.Object
 function game.require_vulnerable(player)
   if player:IsDebugFlying() then error(game.refusal("flying", "a flying player takes no damage", "call placement.set_fly(client, false) first")) end

@@ -53,7 +53,7 @@ var Calls = map[string]Call{
 	"world.set_config":         acts("settings.set_config"),
 	"world.set_global_key":     acts("settings.set_global_key"),
 	SpawnOptions:               acts("spawning.check", "spawning.prepare").onClient(),
-	PlaceAtCost:                acts("crafting.learn_piece").onClient(),
+	PlaceAtCost:                acts("building.check").onClient(),
 	LiveConfig:                 reads("settings.live_config"),
 	AwaitSpawns:                reads("spawning.await"),
 	ChildContainers:            reads("containers.on_children"),

@@ -29,6 +29,13 @@ function host.polling() end
 ---@return T
 function host.reading(read) end
 
+---Sets a field or a property until `restore` is called, or else until the test ends. Meanwhile a second call does nothing.
+---@param object clr.Object or a type
+---@param name string
+---@param value boolean|number
+---@return fun() restore
+function host.override(object, name, value) end
+
 ---A fix that suggests the name which is most like a misspelt one.
 ---@param name string
 ---@param names string[]

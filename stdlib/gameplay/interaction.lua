@@ -123,6 +123,7 @@ end
 ---@param options vt.InteractOptions
 ---@return string? message
 function interaction.interact(client, id, options)
+  game.leave_drops(client)
   local G, me, view = clr.of(client), game.ready_player(client), game.view(client, id)
   local name, part = game.prefab_name(view), choose_part(G, view, options)
   local item = options.item and inventory.carried(client, options.item)

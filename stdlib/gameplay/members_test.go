@@ -56,7 +56,7 @@ func TestTheListHasEveryMemberThatTheLuaUses(t *testing.T) {
 	}
 	const declared = `(?m)^function \w+[.:](\w+)|@field (\w+)|[{,] (\w+)\??: `
 	ours, defined := wordsIn(files, declared+`|\b([a-z_]+) = `), wordsIn(stdlib.Definitions(), declared)
-	builtIn := strings.Fields("abs ceil concat format gsub match max min sort sqrt ContainsKey")
+	builtIn := strings.Fields("abs ceil concat floor format gsub match max min sort sqrt ContainsKey")
 	text, use := regexp.MustCompile(`"[^"]*"|'[^']*'`), regexp.MustCompile(`(?:[^.]\.|:)([A-Za-z_]\w*)|\b(m_\w+)`)
 	for function, body := range bodies() {
 		for _, match := range use.FindAllStringSubmatch(text.ReplaceAllString(body, `""`), -1) {

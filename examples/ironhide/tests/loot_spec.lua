@@ -5,7 +5,7 @@ describe("an ironhide", function()
   it("drops two iron", function()
     local site = placement.find_site(client)
     placement.move(client, site)
-    local den = { x = site.x + 8, z = site.z } -- too far for the player to pick the loot up
+    local den = { x = site.x + 4, z = site.z }
     world.damage(client, world.spawn(client, "Ironhide", den, { frozen = true }), { damage = 1000 })
 
     vt.eventually(function() return world.drops(client, den)[1] end) -- the corpse lies for a few seconds

@@ -25,6 +25,8 @@ type Client struct {
 	proven   int  // the bridge's stamp when the pins last held
 	watching bool // whether that stamp changes with the world
 	names    map[string]Value
+
+	overrides []override
 }
 
 // scope is the life of references and spies: one test, on one connection.

@@ -92,12 +92,12 @@ func names(line, prefab string) bool { return strings.EqualFold(field(line, " pr
 type PlaceOptions struct {
 	Yaw  float64
 	Tool string // "" is the hammer
-	Cost bool   // it needs its resources and its station
+	Cost bool   // it needs its resources, its station and a place that suits it
 }
 
 // Place builds a piece as a player does, and returns its id. No-cost building is off
-// afterwards. At its cost, the player must first learn of the piece.
-func Place(ctx context.Context, a *console.Actor, piece string, at placement.Point, opts PlaceOptions, learn func() error) (*string, error) {
+// afterwards. At its cost it first needs the game's checks of the ghost, which the plugin leaves out.
+func Place(ctx context.Context, a *console.Actor, piece string, at placement.Point, opts PlaceOptions, check func(y float64) error) (*string, error) {
 	if err := reading.Client(a, "place"); err != nil {
 		return nil, err
 	}
@@ -113,17 +113,14 @@ func Place(ctx context.Context, a *console.Actor, piece string, at placement.Poi
 	if !opts.Cost {
 		args = append(args, "nocost")
 	} else if err == nil {
-		if err = learn(); err == nil {
-			err = endNoCost(ctx, a)
+		if err = endNoCost(ctx, a); err == nil {
+			err = check(float64(y))
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	line, err := a.Line(ctx, "OK: placed ", "cli_build_place_at", args...)
-	if console.Code(err) == "missing_requirements" {
-		err = fault.From(err).WithFix("give the player the piece's resources, and spawn its station, such as piece_workbench, nearby")
-	}
 	if fault.Fatal(err) || fault.Is(err, fault.Invalid) {
 		return nil, err
 	}

@@ -163,11 +163,17 @@ func buildPlaceAt(c *call) {
 		c.print("ERROR: code=occupied prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
 	case !c.loaded[o.Position.Zone()]:
 		c.print("ERROR: code=not_loaded prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
-	case !p.noCost && (piece.Station != "" && c.nearest(piece.Station, p.position, 20) == "" || !c.affords(piece.Resources, c.sources(Building))):
+	case c.warded(o.Position):
+		c.print("ERROR: code=private_zone prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
+	case !c.suitsBiome(piece, o.Position):
+		c.print("ERROR: code=wrong_biome prefab=%s at=(%s)", o.Prefab, triple(3, o.Position))
+	case !p.noCost && !c.canBuild(piece):
 		c.print("ERROR: code=missing_requirements prefab=%s", o.Prefab)
 	default:
 		c.consume(piece.Resources, c.sources(Building))
+		id := c.create(o)
+		c.localOf(id).built = true
 		c.print("OK: placed prefab=%s zdo=%s at=(%s) yaw=%s hammerStep=none cheated=%s noCost=%[5]s freeBuild=False",
-			o.Prefab, c.create(o), triple(3, o.Position), fixed(1, o.Yaw), title(p.noCost))
+			o.Prefab, id, triple(3, o.Position), fixed(1, o.Yaw), title(p.noCost))
 	}
 }

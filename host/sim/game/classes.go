@@ -37,6 +37,7 @@ func (g *game) addGameClasses() {
 	g.addPlayerClasses()
 	g.addItemClasses()
 	g.addCraftingClasses()
+	g.addBuildingClasses()
 	g.addUsableClasses()
 	g.addConfigClasses()
 }

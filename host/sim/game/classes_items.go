@@ -12,6 +12,8 @@ import (
 	"vtlua/host/sim/terrain"
 )
 
+const itemWeight = 2
+
 // itemData is a stack in an inventory, or without one an item on the ground or its prefab.
 type itemData struct {
 	in     inventory
@@ -27,8 +29,8 @@ type (
 	craftButton  struct{}
 	zPackage     struct{ bytes []byte }
 	requirement  struct {
-		recipe recipe
-		prefab string
+		recipe        recipe
+		piece, prefab string // piece stands in place of recipe
 	}
 )
 
@@ -71,7 +73,7 @@ func (g *game) addInventoryClass() {
 		Method("GetAllItems", g.allItems).
 		Method("CountItems", count, "name").
 		Method("NrOfItemsIncludingStacks", func(in inventory) int { return count(in, "") }).
-		Method("GetTotalWeight", func(in inventory) float32 { return 2 * float32(count(in, "")) }).
+		Method("GetTotalWeight", func(in inventory) float32 { return itemWeight * float32(count(in, "")) }).
 		Method("AddItem", func(in inventory, p part, amount int) bool {
 			return g.stow(in, store.Item{Prefab: p.prefab, Stack: min(amount, g.prefabs[p.prefab].stackSize()), Quality: 1}) == 0
 		}, "prefab", "amount")
@@ -118,6 +120,7 @@ func (g *game) addItemClasses() {
 		}, nil)
 
 	g.classes.Declare("Player").
+		StaticField("m_enableAutoPickup", func() bool { return !g.noPickup }, func(on bool) { g.noPickup = !on }).
 		Method("GetInventory", func(part) inventory { return g.pack() }).
 		Method("EquipItem", func(_ part, d itemData) bool { return g.tryEquip(d) }, "item").Spiable("EquipItem").
 		Method("UseItem", func(_ part, _ inventory, d itemData, _ bool) { g.use(d) }, "inventory", "item", "fromInventoryGui").
@@ -201,7 +204,7 @@ func (g *game) addRecipeClasses() {
 		Field("m_resources", func(r recipe) (all []requirement) {
 			c := g.recipeOf(r)
 			for _, prefab := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(c.Resources)), maps.Keys(c.Upgrade))))) {
-				all = append(all, requirement{r, prefab})
+				all = append(all, requirement{recipe: r, prefab: prefab})
 			}
 			return all
 		}, nil).
@@ -211,7 +214,9 @@ func (g *game) addRecipeClasses() {
 		Method("GetRequiredStationLevel", func(_ recipe, quality int) int { return quality }, "quality")
 	bridge.Define[requirement](g.classes, "Piece.Requirement", nil).
 		Field("m_resItem", func(r requirement) part { return g.prefabPart("ItemDrop", r.prefab) }, nil).
-		Method("GetAmount", func(r requirement, quality int) int { return costOf(g.recipeOf(r.recipe), quality)[r.prefab] }, "qualityLevel")
+		Method("GetAmount", func(r requirement, quality int) int {
+			return costOf(either(r.piece == "", g.recipeOf(r.recipe), g.prefabs[r.piece]), quality)[r.prefab]
+		}, "qualityLevel")
 	bridge.Define[recipeRow](g.classes, "InventoryGui.RecipeDataPair", nil).
 		Field("Recipe", func(r recipeRow) recipe { return r.recipe }, nil).
 		Field("ItemData", func(r recipeRow) any { return orNull(r.upgrade != itemData{}, r.upgrade) }, nil).Struct = true

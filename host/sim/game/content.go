@@ -49,6 +49,7 @@ type Content struct {
 	GrowTime           float64
 	Biomes             []string
 	Cultivated         bool
+	BuildBiomes        []string
 
 	Duration float64 // of a status effect
 

@@ -59,6 +59,7 @@ type game struct {
 	devcommands  bool
 	confirmed    bool // a dedicated server's confirmcheats
 	shuttingDown bool
+	noPickup     bool // the player has turned automatic pickup off
 	selected     *store.Character
 	status       string // of the connection
 	serverName   string
@@ -150,6 +151,7 @@ func (g *game) frame() (busy bool) {
 	}
 	open := len(g.open)
 	g.open = slices.DeleteFunc(g.open, (*call).advance)
+	g.pickUp()
 	busy = g.bridge != nil && g.bridge.Frame()
 	return busy || len(posted)+len(queued) > 0 || len(g.open) < open
 }

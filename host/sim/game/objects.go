@@ -24,6 +24,7 @@ type local struct {
 	roofless, fireless bool    // a station that does without
 	burning, poison    float64 // the damage still to come
 	appeared           float64 // by Time.time
+	built              bool    // by this game's player
 	pulled             bool    // a cart
 	fixedFuel          bool    // a fire that cannot be refilled
 
@@ -70,6 +71,9 @@ func (g *game) awaken(o store.Object) {
 		g.localOf(o.ID)
 	} else if kind.Damage > 0 {
 		g.hunt()
+	} else if kind.Kind == Item {
+		g.localOf(o.ID)
+		g.drops[o.ID] = true
 	}
 }
 

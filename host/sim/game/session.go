@@ -42,6 +42,7 @@ type session struct {
 	caller    *peer     // whose RPC is being handled
 	spawns    int
 	local     map[string]*local // by the object's id
+	drops     map[string]bool   // the ids of the items in the scene, and of some that have left it
 	hunting   bool
 	roster    []string
 
@@ -73,6 +74,7 @@ func (g *game) showMenu() {
 func (g *game) beginSession(crossplay bool) {
 	g.session = session{epoch: g.epoch + 1, scene: betweenScenes, id: int64(store.Hash(rand.Text())), crossplay: crossplay}
 	g.loaded, g.active, g.local = map[terrain.Zone]bool{}, map[terrain.Zone]bool{}, map[string]*local{}
+	g.drops = map[string]bool{}
 }
 
 func (g *game) startDedicated() {

@@ -27,7 +27,7 @@ for _, row in ipairs {
   { "`world.damage`", function() world.damage(client, troll, { slash = 1 }) end },
   { "`world.set_config`", function(i) world.set_config(client, "test.plain", "General", "Key7", i) end },
   { "`world.set_global_key`", function(i) world.set_global_key(client, "key", i) end },
-  { "`world.place` with `cost`", function(i) world.place(client, "fire_pit", { x = i, z = 4 }, { cost = true }) end },
+  { "`world.place` with `cost`", function(i) world.place(client, "fire_pit", { x = i / calls, z = 3 }, { cost = true }) end },
   { "`player.inventory`", function() player.inventory(client) end },
   { "`player.count`", function() player.count(client, "Wood") end },
   { "`player.craft`", function() player.craft(client, "Hammer") end },
