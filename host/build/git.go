@@ -71,17 +71,44 @@ func (r repository) checkOut(ctx context.Context, commit, dir, output string) er
 	own := filepath.Join(dir, ".git")
 	err = errors.Join(os.WriteFile(filepath.Join(own, "objects", "info", "alternates"), []byte(filepath.ToSlash(filepath.Join(store, "objects"))+"\n"), 0o666),
 		os.WriteFile(filepath.Join(own, "packed-refs"), []byte(strings.TrimLeft(tags+"\n", "\n")), 0o666))
-	if shallow := filepath.Join(store, "shallow"); err == nil && files.Exists(shallow) {
-		err = files.Copy(shallow, filepath.Join(own, "shallow"), 0o666)
+	for _, name := range []string{"shallow", "info/attributes"} {
+		if err == nil && files.Exists(filepath.Join(store, name)) {
+			err = cmp.Or(os.MkdirAll(filepath.Join(own, "info"), 0o777), files.Copy(filepath.Join(store, name), filepath.Join(own, name), 0o666))
+		}
+	}
+	if err == nil {
+		err = r.copySettings(ctx, fresh)
 	}
 	if err == nil {
 		_, err = fresh.git(ctx, "-c", "core.longpaths=true", "-c", "core.hooksPath="+filepath.Join(own, "none"), "-c", "core.fsmonitor=false",
 			"-c", "submodule.recurse=false", "-c", "lfs.storage="+filepath.Join(store, "lfs"), "checkout", "--quiet", "--detach", commit)
 	}
+	// git may report success although it could not read a file's content.
+	if lacking, _ := fresh.list(ctx, "-c", "core.longpaths=true", "ls-files", "-z", "--deleted"); len(lacking) > 0 {
+		return fault.Refuse("", "git could not check out %s of %.10s, such as %s", fault.Count(len(lacking), "file"), commit, lacking[0]).
+			WithFix("a partial clone lacks older files: run git fetch --refetch --no-filter in %s", r)
+	}
 	if err != nil {
 		return err
 	}
 	return r.checkOutSubmodules(ctx, store, commit, dir, output)
+}
+
+// copySettings gives a new repository those of r's that decide what a checked-out file holds. A filter is not
+// required there, since one that keeps its key in r cannot work, and its files seldom matter to a build.
+func (r repository) copySettings(ctx context.Context, to repository) error {
+	const wanted = `^(core\.(autocrlf|eol|symlinks|attributesfile)|filter\..*\.(smudge|clean|process))$`
+	settings, _ := r.list(ctx, "config", "-z", "--get-regexp", wanted) // which fails when there are none
+	for _, setting := range settings {
+		key, value, hasValue := strings.Cut(setting, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		if _, err := to.git(ctx, "config", key, value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkOutSubmodules takes each from the user's own copy, so nothing is downloaded.

@@ -15,6 +15,7 @@ import (
 
 	"vtlua/host/base/fault"
 	"vtlua/host/base/files"
+	"vtlua/host/machine/modmanager"
 	"vtlua/host/run"
 	"vtlua/host/stage"
 )
@@ -83,12 +84,17 @@ func (b Builder) Revision(ctx context.Context, r Revision) (string, error) {
 	})
 }
 
-// output is the mod's folder, or "" if the mod is a file or its folder holds the sources too.
+// output is the folder that is the mod, or in which its zip is put together. It is "" for
+// a DLL, and for a folder that holds the sources too.
 func (b Builder) output() string {
-	if mod := b.mod(); files.IsDir(mod) && !holdsProject(mod) && !files.Inside(b.Project.Dir, mod) {
-		return mod
+	dir := b.mod()
+	if modmanager.IsZip(dir) {
+		dir = filepath.Dir(dir)
 	}
-	return ""
+	if !files.IsDir(dir) || holdsProject(dir) || files.Inside(b.Project.Dir, dir) {
+		return ""
+	}
+	return dir
 }
 
 // lacking names what the mod's folder holds, and the revision's does not. Only the
@@ -177,8 +183,14 @@ func (r repository) copyLocalFiles(ctx context.Context, checkout, output string)
 		return err
 	}
 	for _, name := range untracked {
-		if hasExtension(name, ".dll", ".props", ".targets", ".user") {
-			ignored = append(ignored, name)
+		paths := []string{filepath.Join(string(r), name)}
+		if strings.HasSuffix(name, "/") { // another repository, which git does not enter
+			paths, _ = files.Walk(paths[0], func(dir string) bool { return filepath.Base(dir) == ".git" }) // the build says what it lacks
+		}
+		for _, path := range paths {
+			if relative, _ := files.Below(path, string(r)); hasExtension(path, ".dll", ".props", ".targets", ".user") {
+				ignored = append(ignored, relative)
+			}
 		}
 	}
 	for _, name := range ignored {
