@@ -70,6 +70,23 @@ func (r *reader) under(dir, source string) (found []entry) {
 	return found
 }
 
+func isZip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zip") }
+
+// inZip lists the DLLs in an archive, which can be read until done is called.
+func (r *reader) inZip(path string) (found []entry, done func()) {
+	zipped, opened, err := archive.Open(path)
+	if err != nil {
+		r.failed(path, fault.From(err).WithFix("unpack it and name the folder, or download it again"))
+		return nil, func() {}
+	}
+	for _, name := range slices.Sorted(maps.Keys(zipped)) {
+		if isDLL(name) {
+			found = append(found, entry{filepath.Join(path, name), path, zipped[name]})
+		}
+	}
+	return found, func() { _ = opened.Close() } // it was only read
+}
+
 // mods reads the DLLs that paths name or hold, each once.
 func (r *reader) mods(paths []string) []*dll {
 	var entries []entry
@@ -83,18 +100,10 @@ func (r *reader) mods(paths []string) []*dll {
 			}
 		case files.IsDir(path):
 			entries = append(entries, r.under(path, path)...)
-		case strings.EqualFold(filepath.Ext(path), ".zip"):
-			zipped, opened, err := archive.Open(path)
-			if err != nil {
-				r.failed(path, fault.From(err).WithFix("unpack it and name the folder, or download it again"))
-				continue
-			}
-			defer opened.Close() // its DLLs are read below
-			for _, name := range slices.Sorted(maps.Keys(zipped)) {
-				if isDLL(name) {
-					entries = append(entries, entry{filepath.Join(path, name), path, zipped[name]})
-				}
-			}
+		case isZip(path):
+			zipped, done := r.inZip(path)
+			defer done() // its DLLs are read below
+			entries = append(entries, zipped...)
 		default:
 			entries = append(entries, entry{file: path, source: path})
 		}
@@ -127,6 +136,10 @@ func (r *reader) assemblies(paths []string, mods []*dll) (all []*dll) {
 			entries := []entry{{file: place, source: place}}
 			if files.IsDir(place) {
 				entries = r.under(place, path)
+			} else if isZip(place) {
+				var done func()
+				entries, done = r.inZip(place)
+				defer done()
 			}
 			entries = slices.DeleteFunc(entries, func(e entry) bool { return isMod[files.Abs(e.file)] })
 			for _, d := range r.newest(r.read(entries, false)) {

@@ -92,12 +92,15 @@ func (r *reader) read(entries []entry, asMods bool) (dlls []*dll) {
 func (e entry) read(asMod bool) (d *dll, err error) {
 	d = &dll{file: e.file, source: e.source, named: e.file == e.source}
 	switch {
-	case !asMod:
-		d.Identity, err = dotnet.Identify(e.file)
-	case e.zipped == nil:
+	case e.zipped != nil:
+		d.Assembly, err = unzip(e.zipped)
+	case asMod:
 		d.Assembly, err = dotnet.Read(e.file)
 	default:
-		d.Assembly, err = unzip(e.zipped)
+		d.Identity, err = dotnet.Identify(e.file)
+	}
+	if d.Assembly != nil {
+		d.Identity = d.Assembly.Identity
 	}
 	if err == nil && asMod {
 		err = d.describe()
@@ -135,7 +138,6 @@ func (d *dll) describe() error {
 	if err != nil {
 		return err
 	}
-	d.Identity = d.Assembly.Identity
 	d.isMod, d.title, d.version = true, d.Name, declared.Version.String()
 	if len(declared.Plugins) > 0 {
 		p := declared.Plugins[0]

@@ -79,7 +79,7 @@ func nameOf(file *zip.File) (name string, isDir bool) {
 		name, _ = charmap.CodePage437.NewDecoder().String(name) // it has a character for every byte
 	}
 	name, isDir = strings.CutSuffix(strings.ReplaceAll(name, `\`, "/"), "/")
-	return strings.TrimPrefix(name, "./"), isDir
+	return strings.TrimPrefix(name, "./"), isDir || file.Mode().IsDir()
 }
 
 // Open is Files for a mod's zip, which can be large and so is read from the disk until it is closed.

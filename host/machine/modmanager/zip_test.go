@@ -55,6 +55,20 @@ func TestAZipThatExplorerMadeWithAnAccentInAName(t *testing.T) {
 	wantPlugins(t, zipOf(t, "plugins/Fran\x87ais.json", "plugins/Español.json"), "Español.json", "Français.json")
 }
 
+func TestAZipWhoseFoldersAreMarkedOnlyByTheirAttribute(t *testing.T) {
+	file := zipOf(t)
+	var packed bytes.Buffer
+	w, folder := zip.NewWriter(&packed), zip.FileHeader{Name: "plugins"}
+	folder.SetMode(os.ModeDir)
+	_, err := w.CreateHeader(&folder)
+	fixture.Must(t, err)
+	entry, err := w.Create(`plugins\Mod.dll`)
+	fixture.Must(t, err)
+	_, err = entry.Write([]byte("content"))
+	fixture.Must(t, errors.Join(err, w.Close(), os.WriteFile(file, packed.Bytes(), 0o666)))
+	wantPlugins(t, file, "Mod.dll")
+}
+
 func TestAnUnpackedZipThatHasChangedIsUnpackedAgain(t *testing.T) {
 	for name, change := range map[string]func(dir string) error{
 		"quarantined": func(dir string) error { return os.Remove(filepath.Join(dir, "Mod.dll")) },
