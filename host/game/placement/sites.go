@@ -29,6 +29,9 @@ const (
 	maxTrips    = 300 // of one search
 )
 
+// SiteStep divides both coordinates of every site.
+const SiteStep = tileSpacing
+
 var biomes = []string{"Meadows", "BlackForest", "Swamp", "Mountain", "Plains", "Mistlands", "AshLands", "DeepNorth"}
 
 // Sites hands out ground to test on. One serves all actors of a boot, and its
@@ -37,6 +40,7 @@ type Sites struct {
 	spawn *Point
 	given []Point
 	grids map[grid][]sample // the generator's answers never change
+	taken map[Point]bool    // found blocked. Trees seldom go, and each search would ask about the same ones first
 }
 
 // SiteOptions narrow the search.
@@ -54,7 +58,7 @@ func (s *Sites) Find(ctx context.Context, a *console.Actor, opts SiteOptions, bl
 		return strings.EqualFold(name, strings.NewReplacer(" ", "", "_", "").Replace(opts.Biome))
 	})
 	find := search{Sites: s, actor: a, blocked: blocked, fits: func(p Point) bool {
-		return s.unused(p) && (opts.Near != nil || s.spawn.Distance(p.X, p.Z) >= spawnGap)
+		return !s.taken[p] && s.unused(p) && (opts.Near != nil || s.spawn.Distance(p.X, p.Z) >= spawnGap)
 	}}
 	if biome >= 0 {
 		find.biome = biomes[biome]
@@ -208,6 +212,7 @@ func (s *search) in(ctx context.Context, g grid) (*Point, error) {
 			if blocked, err := s.blocked(p); err != nil {
 				return nil, err
 			} else if blocked {
+				s.taken[p] = true
 				continue
 			}
 		}
@@ -238,7 +243,7 @@ func (s *search) read(ctx context.Context, g grid) ([]sample, error) {
 	s.trips++
 	samples, err := readGrid(ctx, s.actor, g)
 	if s.grids == nil {
-		s.grids = map[grid][]sample{}
+		s.grids, s.taken = map[grid][]sample{}, map[Point]bool{}
 	}
 	s.grids[g] = samples
 	return samples, err

@@ -17,13 +17,14 @@ func FindSite(ctx context.Context, s Scope, sites *placement.Sites, opts placeme
 		return placement.Point{}, err
 	}
 	// One census serves all the candidates of a square, and most of those in a forest are blocked.
-	const side = 64
+	const side = 4 * placement.SiteStep
+	const half = (side - placement.SiteStep) / 2 // from its middle to its outer candidates
 	censuses := map[placement.Point][]Object{}
 	return sites.Find(ctx, s.Actor, opts, func(site placement.Point) (bool, error) {
-		square := placement.Point{X: math.Round(site.X/side) * side, Z: math.Round(site.Z/side) * side}
+		square := placement.Point{X: math.Floor(site.X/side)*side + half, Z: math.Floor(site.Z/side)*side + half}
 		objects, taken := censuses[square]
 		if !taken && server != nil {
-			if objects, err = savedObjects(ctx, server, square, math.Ceil(side/math.Sqrt2)+locationClearance, ""); err != nil {
+			if objects, err = savedObjects(ctx, server, square, math.Ceil(half*math.Sqrt2)+locationClearance, ""); err != nil {
 				return false, err
 			}
 			censuses[square] = objects
