@@ -91,10 +91,14 @@ func (r *reader) inZip(path string) (found []entry, done func()) {
 func (r *reader) mods(paths []string) []*dll {
 	var entries []entry
 	for _, path := range paths {
+		loader := filepath.Join(path, "BepInEx")
+		if strings.EqualFold(filepath.Base(files.Abs(path)), "BepInEx") && files.IsDir(filepath.Join(path, "core")) {
+			loader = path
+		}
 		switch {
-		case files.IsDir(filepath.Join(path, "BepInEx", "plugins")): // an install or a profile, whose other DLLs are no mods
+		case files.IsDir(filepath.Join(loader, "plugins")): // an install or a profile, whose other DLLs are no mods
 			for _, kind := range []string{"plugins", "patchers"} {
-				if dir := filepath.Join(path, "BepInEx", kind); files.IsDir(dir) {
+				if dir := filepath.Join(loader, kind); files.IsDir(dir) {
 					entries = append(entries, r.under(dir, path)...)
 				}
 			}
