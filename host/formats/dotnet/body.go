@@ -134,6 +134,13 @@ func (a *Assembly) body(row int) (b body) {
 	return b
 }
 
+// MayBeInlined reports whether Mono may compile the method into its callers, by the rule that bridge/src/Inlining.cs gives.
+func (m *Method) MayBeInlined() bool {
+	const limit, noInlining, synchronized, aggressive = 20, 0x8, 0x20, 0x100
+	b, flags := m.readBody(), m.Owner.Assembly.cell(methodDef, m.row, 1)
+	return len(b.il) > 0 && (len(b.il) < limit || flags&aggressive != 0) && len(b.clauses) == 0 && flags&(noInlining|synchronized) == 0
+}
+
 // Locals are the types of the method's local variables.
 func (m *Method) Locals() []*TypeRef {
 	a, row := m.Owner.Assembly, m.readBody().locals

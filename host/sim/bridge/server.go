@@ -26,6 +26,8 @@ type Game interface {
 	Inject(due faults.List, after bool)
 	// Pinned is equal for as long as the plugins and the world stay the same.
 	Pinned() any
+	// Inlined reports whether Mono may inline a method of a class, or with oneOverload each of that name.
+	Inlined(class, method string, oneOverload bool) bool
 }
 
 // Server serves one game.

@@ -17,13 +17,16 @@ type spy struct {
 }
 
 func (c *connection) addSpy(name string) (fields, error) {
-	name, _, _ = strings.Cut(name, "(")
+	name, _, oneOverload := strings.Cut(name, "(")
 	dot := strings.LastIndex(name, ".")
 	on, err := c.target(fields{"type": name[:max(dot, 0)]}, false)
 	if err != nil {
 		return nil, err
 	}
 	method := name[dot+1:]
+	if slices.ContainsFunc(on.Class.lineage(), func(class *Class) bool { return c.server.Game.Inlined(class.Name, method, oneOverload) }) {
+		return nil, refuse("inlined", "Mono may have inlined %s, so a spy could miss calls", name)
+	}
 	if m := on.members()[method]; m == nil {
 		_, err := on.member(method)
 		return nil, err
