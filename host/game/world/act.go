@@ -34,7 +34,7 @@ func Spawn(ctx context.Context, s Scope, prefab string, at placement.Point, yaw 
 	}
 	line, err := a.Line(ctx, "OK: spawned "+prefab+" at ", "cli_spawn_piece", prefab, float32(at.X), y, float32(at.Z), float32(yaw))
 	if fault.Is(err, fault.Refused) {
-		err = s.orUnknownPrefab(ctx, prefab, err)
+		err = s.orUnknownPrefab(ctx, prefab, true, err)
 	}
 	return objectID(line), err
 }
@@ -75,7 +75,7 @@ func Give(ctx context.Context, a *console.Actor, prefab string, count, quality i
 	case err != nil:
 		return err
 	case refusal != nil && added <= 0:
-		return Scope{Actor: a}.orUnknownPrefab(ctx, prefab,
+		return Scope{Actor: a}.orUnknownPrefab(ctx, prefab, false,
 			fault.From(refusal).WithFix("give an item prefab's exact name, and leave a free slot in the inventory"))
 	case added < count:
 		return fault.New(fault.Refused, "the inventory took %d of the %d %s, and the rest was dropped or lost", max(added, 0), count, prefab).
@@ -158,7 +158,7 @@ func requirePiece(ctx context.Context, a *console.Actor, piece, tool string) err
 		}
 	}
 	refusal := fault.New(fault.Refused, "the %s builds no piece named %q", tool, piece).WithFix("%s", fix)
-	return Scope{Actor: a}.orUnknownPrefab(ctx, piece, refusal)
+	return Scope{Actor: a}.orUnknownPrefab(ctx, piece, false, refusal)
 }
 
 // equip puts the tool in the player's hand. No command lists the inventory, so

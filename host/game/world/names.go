@@ -84,13 +84,14 @@ func (s Scope) knowsPrefab(ctx context.Context, name string) (bool, error) {
 }
 
 // orUnknownPrefab marks the refusal of an action as that of an unknown name, and
-// suggests another, if no game of the session has the prefab.
-func (s Scope) orUnknownPrefab(ctx context.Context, name string, refusal error) error {
+// suggests another, if no game of the session has the prefab. Unless the action takes
+// any prefab, the game's list is not one of valid names, and only a near one is offered.
+func (s Scope) orUnknownPrefab(ctx context.Context, name string, takesAny bool, refusal error) error {
 	if known, err := s.knowsPrefab(ctx, name); known || err != nil {
 		return refusal
 	}
 	marked := fault.From(refusal).ForUnknownName()
-	if names := prefabNames(ctx, s.Actor); len(names) > 0 {
+	if names := prefabNames(ctx, s.Actor); len(names) > 0 && (takesAny || fault.Nearest(name, names) != "") {
 		return marked.WithFix("%s", fault.Suggest(name, names))
 	}
 	return marked
