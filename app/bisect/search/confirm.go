@@ -58,9 +58,10 @@ func (s *search) spare() int {
 func (s *search) repeat(times int) error {
 	sets, failures := []Set{s.Failing}, 0
 	for _, a := range s.tried {
-		if a.outcome == Passes {
+		switch a.outcome {
+		case Passes:
 			sets = append(sets[:1], a.mods)
-		} else if a.outcome == Fails {
+		case Fails:
 			failures++
 		}
 	}
