@@ -29,24 +29,42 @@ local function directions(piece)
 end
 
 ---The game puts the ghost where the camera's ray lands, and judges it there.
+---@param me clr.Object
+---@param aim clr.Object the camera's Transform
+---@param looks {x: number, y: number, z: number}[]
+---@param at {x: number, y: number, z: number}
+---@return string status the best Player.PlacementStatus
+local function aim_ghost(me, aim, looks, at)
+  local best = "NoRayHits"
+  for _, look in ipairs(looks) do
+    aim.position, aim.forward = { x = at.x - look.x / 2, y = at.y - look.y / 2, z = at.z - look.z / 2 }, look
+    me:UpdatePlacementGhost(false)
+    local status = me.m_placementStatus
+    if status == "Valid" then return status end
+    if best == "NoRayHits" then best = status end
+  end
+  return best
+end
+
 ---@param client vt.Actor
 ---@param me clr.Object
 ---@param piece clr.Object
 ---@param at {x: number, y: number, z: number}
----@return string status a Player.PlacementStatus
+---@return string status
 local function judge_ghost(client, me, piece, at)
   local G = clr.of(client)
   local camera, looks, status = G.GameCamera.instance, directions(piece), nil
-  local aim, y = camera.transform, math.max(at.y, G.ZoneSystem.instance.m_waterLevel) -- from under water the ray would miss its surface
+  -- From under water the ray would miss the water's surface.
+  local target = { x = at.x, y = math.max(at.y, G.ZoneSystem.instance.m_waterLevel), z = at.z }
   local function valid()
-    status = nil
-    for _, look in ipairs(looks) do
-      aim.position, aim.forward = { x = at.x - look.x / 2, y = y - look.y / 2, z = at.z - look.z / 2 }, look
-      me:UpdatePlacementGhost(false)
-      local now = me.m_placementStatus
-      if now == "Valid" or not status or status == "NoRayHits" then status = now end
+    -- The tool remembers a place in its list, which shifts when the player discovers a station nearby.
+    for _ = 1, 3 do
+      status = aim_ghost(me, camera.transform, looks, target)
+      local chosen = me:GetSelectedPiece()
+      if chosen and chosen.name == piece.name then return status == "Valid" end
+      me:SetSelectedPiece(piece)
     end
-    return status == "Valid"
+    error(game.refusal_for(client, "keep the " .. piece.name .. " selected"))
   end
   -- The camera would go back to the player in the next frame. The wait is for ground that another game has just cultivated.
   game.finally(function() return host.wait(client, 0.5, valid) end, host.override(camera, "enabled", false))

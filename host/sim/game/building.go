@@ -57,7 +57,18 @@ func (g *game) addBuildingClasses() {
 			of().piece = piece.prefab
 			return g.prefabs[piece.prefab].Tool == g.inHand() && slices.Contains(g.selected.Known, piece.prefab)
 		}, "p").
-		Method("UpdatePlacementGhost", func(part, bool) { of().status = g.judge(*of()) }, "flashGuardStone")
+		Method("GetSelectedPiece", func(part) part { return g.prefabPart("Piece", of().piece) }).
+		Method("UpdatePlacementGhost", func(part, bool) { g.discoverStation(); of().status = g.judge(*of()) }, "flashGuardStone")
+}
+
+// discoverStation happens at the worst moment. The pieces that it adds to the hammer shift the selection.
+func (g *game) discoverStation() {
+	const bench = "piece_workbench"
+	if p := g.player; !p.knowsBench && g.nearest(bench, p.position, stationRange) != "" {
+		if p.knowsBench = true; g.inHand() == "Hammer" {
+			p.ghostPiece.piece = "wood_pole"
+		}
+	}
 }
 
 func (g *game) canBuild(piece Content) bool {

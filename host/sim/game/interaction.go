@@ -65,6 +65,7 @@ func (g *game) interact(p part, item string) bool {
 			g.tell("$msg_needfire")
 		} else if o.Position.Distance(g.player.position) < useDistance {
 			ui.station = o.ID
+			g.emptyHands()
 		}
 		return false
 	case p.class == "Container":
@@ -117,4 +118,13 @@ func (g *game) feedFire(o *store.Object) bool {
 		return true
 	}
 	return false
+}
+
+// emptyHands is HideHandItems. The game does not take them out again.
+func (g *game) emptyHands() {
+	for i, item := range g.selected.Inventory {
+		if slot := g.slotOf(item); slot == "hand" || slot == "shield" {
+			g.selected.Inventory[i].Equipped = false
+		}
+	}
 }

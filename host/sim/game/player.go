@@ -24,6 +24,7 @@ type player struct {
 	equipping                itemData
 	effects                  map[string]time.Time // when each began, but for those of its equipment
 	panel                    panel
+	knowsBench               bool
 	ghostPiece               ghost
 	seated                   bool
 	home                     terrain.Vec // the spawn point that a bed has set
