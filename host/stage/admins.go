@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,6 +17,24 @@ import (
 )
 
 const adminList = "adminlist.txt"
+
+var playerLists = []string{adminList, "permittedlist.txt", "bannedlist.txt"}
+
+// serverLists is the intent to let a server keep its player lists in the evidence.
+// They must hold real Steam ids for as long as it runs.
+type serverLists struct{ Folder string }
+
+func (*serverLists) kind() string       { return "player lists" }
+func (l *serverLists) describe() string { return "mask the players' ids in " + l.Folder }
+
+func (l *serverLists) undo(_ context.Context, u *undoing) error {
+	for _, name := range playerLists {
+		if path := filepath.Join(l.Folder, name); files.Exists(path) {
+			u.fail(u.copyMasked(path, path, false))
+		}
+	}
+	return nil
+}
 
 // SetAdmins writes the admin list of a game that has been started. saveFolder is
 // a dedicated server's own, whose list keeps what its fixture put there. A host

@@ -27,7 +27,7 @@ type intent interface {
 // blankIntents has one intent of every kind, to decode into.
 func blankIntents() []intent {
 	return []intent{new(launched), new(madeProfile), new(placedWorld), new(addedCharacter), new(backedUp), new(userFolders), new(savedPreferences),
-		new(madeFolder), new(protectedMod)}
+		new(madeFolder), new(protectedMod), new(serverLists)}
 }
 
 // site is what an undo needs to know of the run that made the effect, which is this run

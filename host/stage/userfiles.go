@@ -38,7 +38,7 @@ func (es *Effects) guardUserFiles(ctx context.Context) error {
 	// A host uses these lists, and so does a macOS server despite -savedir. What a game of
 	// the user's own writes meanwhile could not be told from the run's, and must stay.
 	if (es.role == machine.Client || m.OS == machine.MacOS) && !theirs[machine.Server] {
-		for _, name := range []string{"adminlist.txt", "permittedlist.txt", "bannedlist.txt"} {
+		for _, name := range playerLists {
 			b := backupOf("player list", filepath.Join(m.UserData, name))
 			b.setAside, backups = m.OS == machine.MacOS, append(backups, b)
 		}

@@ -92,7 +92,7 @@ func copyVerified(ctx context.Context, source, target, sha256 string) error {
 // evidence and stays there, so there is nothing to undo. The returned world is
 // nil if the game is to create it.
 func (es *Effects) SaveFolder(ctx context.Context, w StartingWorld) (dir string, _ *saves.World, _ error) {
-	dir, err := es.newSaveFolder()
+	dir, err := es.newSaveFolder(ctx)
 	if err != nil || w.Fixture.Source == "" && w.Seed == "" {
 		return dir, nil, err
 	}
@@ -102,18 +102,19 @@ func (es *Effects) SaveFolder(ctx context.Context, w StartingWorld) (dir string,
 
 // CopySaveFolder is SaveFolder from a whole save folder, one that holds worlds_local.
 func (es *Effects) CopySaveFolder(ctx context.Context, source saves.PinnedDirectory) (dir string, err error) {
-	if dir, err = es.newSaveFolder(); err == nil {
+	if dir, err = es.newSaveFolder(ctx); err == nil {
 		_, err = copyPinned(ctx, source, dir)
 	}
 	return dir, err
 }
 
-func (es *Effects) newSaveFolder() (string, error) {
+func (es *Effects) newSaveFolder(ctx context.Context) (string, error) {
 	dir := es.stager.reserve(es.evidence, "server-saves")
 	if err := os.MkdirAll(filepath.Join(dir, worldsFolder), 0o777); err != nil {
 		return "", fault.New(fault.Refused, "cannot make the server's save folder: %w", err)
 	}
-	return dir, nil
+	_, err := es.record(ctx, &serverLists{dir})
+	return dir, err
 }
 
 // HostedWorld is a world in the user's worlds_local. Its Undo moves every entry
