@@ -56,12 +56,10 @@ func receiverOf(L *lua.LState, value lua.LValue, place string) receiver {
 	return r
 }
 
-// checkCLR keeps assert.has_error from taking a misspelt name for the failure that it expects.
+// checkCLR keeps a test from taking a misspelt name for the failure that it expects.
 func checkCLR(L *lua.LState, err error) {
 	if e := fault.From(err); e != nil && e.Kind == fault.Invalid {
-		mistake := vm.Mistake("%s", e.Message)
-		mistake.Where, mistake.Fix, mistake.Data = e.Where, e.Fix, e.Data
-		err = mistake
+		err = e.AsMistake()
 	}
 	vm.Check(L, err)
 }
@@ -83,7 +81,7 @@ func (r receiver) value(L *lua.LState, value clr.Value) lua.LValue {
 	case clr.Type:
 		return typeProxy.New(L, &gameType{r.types, v})
 	case *clr.Method:
-		return L.NewFunction(r.method(v))
+		return vm.NewMethod(L, r.method(v))
 	}
 	return vm.Value(L, value)
 }

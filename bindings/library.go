@@ -87,6 +87,7 @@ var libraryHost = &vm.Module{Name: "gameplay.host", Funcs: map[string]lua.LGFunc
 		var fields struct{ Code, Fix, Reason string }
 		vm.Args(L, "error(kind, message, fields)", &kind, &message, vm.Optional(&fields))
 		err := fault.New(fault.Kind(kind), "%s", message).WithFix("%s", fields.Fix)
+		err.Mistake = fields.Code == "unknown_name"
 		for key, text := range map[string]string{"code": fields.Code, "reason": fields.Reason} {
 			if text != "" {
 				err = err.WithData(key, text)

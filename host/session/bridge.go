@@ -27,7 +27,7 @@ func (g *Game) dialBridge(c *console.Actor) clr.Dial {
 		switch {
 		case g.Spec.Mods != nil && !g.Spec.Mods.Bridge:
 			return nil, "", fault.New(fault.Refused, "the %s runs without the bridge, which vt.clr needs", g.Title()).
-				WithFix("use a session of a project that does not say bridge = false")
+				WithFix("use a session of a project that does not say bridge = false").AsMistake()
 		case g.Spec.Disposable() && g.Spec.WantsBridge() && g.Facts.Pins.Get(bridge.GUID) == spec.Absent:
 			return nil, "", g.bridgeFailed()
 		case !g.Spec.Owned() || g.Facts.Pins.Get(bridge.GUID) == "":

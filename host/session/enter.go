@@ -19,7 +19,7 @@ func (g *Game) Transit() (transit.Client, error) {
 		return transit.Client{}, err
 	}
 	if g.Spec.IsServer() {
-		return transit.Client{}, fault.New(fault.Refused, "this needs a client, and a dedicated server has no player").WithFix("pass the client")
+		return transit.Client{}, fault.New(fault.Refused, "this needs a client, and a dedicated server has no player").WithFix("pass the client").AsMistake()
 	}
 	return transit.Client{Actor: b.console, Player: b.player, Plan: g.Spec}, nil
 }

@@ -9,6 +9,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -173,13 +174,28 @@ func (r *Runner) Run(ctx context.Context, paths []string) ([]File, error) {
 	}
 	files := make([]File, len(roots))
 	for i, root := range roots {
-		if root.outcome().Declared && !root.has(func(b *block) bool { return b.hasContent }) && !r.stopped(ctx) {
-			r.fail(ctx, root, root.hookInfo("load", root.line), fault.New(fault.Failed, "the file defines no test").
-				WithFix(`write it("name", function() ... end), or pending("name") for now; give a helper a name that does not end in _spec.lua or _test.lua`))
-		}
+		r.refuseEmpty(ctx, root)
 		files[i] = root.outcome()
 	}
 	return files, nil
+}
+
+// refuseEmpty fails the outermost blocks that define no test, as one whose loop had nothing to go through.
+func (r *Runner) refuseEmpty(ctx context.Context, b *block) {
+	const fix = `write it("name", function() ... end), or pending("name") for now; `
+	switch {
+	case b.isTest || b.exposed || r.stopped(ctx):
+	case b.has(func(c *block) bool { return c.hasContent || !c.done || c.bodyFailed }):
+		for _, c := range b.children {
+			r.refuseEmpty(ctx, c)
+		}
+	case b.parent == nil:
+		r.fail(ctx, b, b.hookInfo("load", b.line), fault.New(fault.Failed, "the file defines no test").
+			WithFix(fix+"give a helper a name that does not end in _spec.lua or _test.lua"))
+	default:
+		r.fail(ctx, b, b.hookInfo("load", b.line), fault.At(fmt.Sprintf("%s:%d", b.source, b.line), fault.New(fault.Failed, "the block defines no test").
+			WithFix(fix+"if a loop makes its tests, look at what that goes through")))
+	}
 }
 
 func (r *Runner) pass(ctx context.Context, roots []*block) {

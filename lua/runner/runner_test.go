@@ -100,7 +100,8 @@ func files(t *testing.T, sources ...string) (paths []string) {
 
 func TestOrderIsThatOfBusted(t *testing.T) {
 	ctx, r, h := start(t, runner.Options{})
-	if _, err := r.Run(ctx, []string{"testdata/order_spec.lua"}); err != nil || len(h.errs) > 0 || len(h.events) != 4 {
+	if _, err := r.Run(ctx, []string{"testdata/order_spec.lua"}); err != nil || len(h.errs) != 1 ||
+		len(h.events) != 5 || h.events[4] != "FAIL hooks without tests (load)" { // which busted runs too, but passes
 		t.Error(err, h.errs, h.events)
 	}
 }

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -139,9 +140,9 @@ func baseError(L *lua.LState) int {
 
 // Assert is Lua's own assert. What it raises comes out of Call as fault.Assertion.
 func Assert(L *lua.LState) int {
-	if lua.LVAsBool(L.CheckAny(1)) {
-		if SpellsFalse(L.Get(1)) && L.ResultsDropped() {
-			return Raise(L, FalseAsText(L.Get(1)))
+	if written := TakeWritten(L); lua.LVAsBool(L.CheckAny(1)) {
+		if L.ResultsDropped() {
+			Check(L, cmp.Or(written.Compares(), written.FalselyTrue(L, L.Get(1))))
 		}
 		NoteAssertion(L)
 		return L.GetTop()

@@ -25,7 +25,12 @@ var ErrUnfinished = compile.ErrUnfinished
 // require looks.
 func (v *VM) Load(path string) (*lua.LFunction, error) {
 	v.SetScript(path)
-	return v.loadFile(path)
+	script, err := v.loadFile(path, true)
+	if err == nil {
+		v.scripts[ChunkName(path)] = true
+		v.guardVariables(script)
+	}
+	return script, err
 }
 
 // SetScript names the script beside which require looks.
@@ -36,13 +41,17 @@ func (v *VM) Sources() []string { return v.sources }
 
 // LoadString compiles source. Its error is a fault.Syntax.
 func (v *VM) LoadString(name, source string) (*lua.LFunction, error) {
+	return v.loadSource(name, source, false)
+}
+
+func (v *VM) loadSource(name, source string, script bool) (*lua.LFunction, error) {
 	if v.running == nil {
 		defer v.limits.reset()
 	}
 	if source = strings.TrimPrefix(source, "\uFEFF"); strings.HasPrefix(source, "#!") {
 		source = "--" + source
 	}
-	proto, err := compile.Chunk(name, source, v.operators, func() error {
+	proto, err := compile.Chunk(name, source, script, v.operators, func() error {
 		if v.checkMemory(0); v.running != nil {
 			return v.running.ended()
 		}
@@ -56,7 +65,7 @@ func (v *VM) LoadString(name, source string) (*lua.LFunction, error) {
 	return v.L.NewFunctionFromProto(proto), nil
 }
 
-func (v *VM) loadFile(path string) (*lua.LFunction, error) {
+func (v *VM) loadFile(path string, script bool) (*lua.LFunction, error) {
 	if err := checkReadable(path); err != nil {
 		return nil, err
 	}
@@ -68,7 +77,7 @@ func (v *VM) loadFile(path string) (*lua.LFunction, error) {
 	if v.options.Loaded != nil {
 		v.options.Loaded(ChunkName(path), text)
 	}
-	return v.LoadString(ChunkName(path), string(text))
+	return v.loadSource(ChunkName(path), string(text), script)
 }
 
 // ChunkName is how messages name a file: relative to the working directory when
@@ -115,12 +124,12 @@ func baseLoad(L *lua.LState) int {
 }
 
 func baseLoadfile(L *lua.LState) int {
-	fn, err := Of(L).loadFile(checkString(L, 1))
+	fn, err := Of(L).loadFile(checkString(L, 1), false)
 	return loadResult(L, fn, err)
 }
 
 func baseDofile(L *lua.LState) int {
-	fn, err := Of(L).loadFile(checkString(L, 1))
+	fn, err := Of(L).loadFile(checkString(L, 1), false)
 	Check(L, err)
 	L.SetTop(0)
 	L.Push(fn)
@@ -207,7 +216,7 @@ func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 				continue
 			}
 			if info, err := os.Stat(path); err == nil && !info.IsDir() {
-				fn, err := v.loadFile(path)
+				fn, err := v.loadFile(path, false)
 				Check(L, err)
 				return fn
 			}
@@ -224,7 +233,9 @@ func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 	} else if strings.HasPrefix(name, "vt.") {
 		fix = fault.Choices(name, builtin)
 	}
-	Raise(L, fault.New(fault.Script, "module '%s' not found: tried %s", name, strings.Join(tried[:min(len(tried), 12)], ", ")).WithFix("%s", fix))
+	missing := fault.New(fault.Script, "module '%s' not found: tried %s", name, strings.Join(tried[:min(len(tried), 12)], ", ")).WithFix("%s", fix)
+	missing.Mistake = strings.HasPrefix(name, "vt.") // any other may be optional
+	Raise(L, missing)
 	return nil
 }
 

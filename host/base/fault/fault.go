@@ -41,15 +41,19 @@ type Error struct {
 	Message string
 	Fix     string
 	Data    map[string]any // further fields for scripts, such as "readings"
-	// UnknownName says that the game lacks a command, a prefab or the like of the name given, which may be misspelt.
-	UnknownName bool
-	cause       error
-	origins     []Origin
+	// Mistake says that the script is wrong, whatever the mod does: it names a command, a prefab
+	// or a field that there is not, or asks the wrong game.
+	Mistake bool
+	cause   error
+	origins []Origin
 }
 
 // Traceback is the key in an error's Data of the author's frames: a string
 // with one "file:line" a line, innermost first.
 const Traceback = "traceback"
+
+// Phase is the key in an error's Data of the phase of the run in which it struck, unless that is the scenario.
+const Phase = "phase"
 
 // New formats an error. A %w in format keeps that error as the cause, and
 // with it its Origin.
@@ -73,10 +77,10 @@ func (e *Error) WithKind(kind Kind) *Error {
 	return &c
 }
 
-// ForUnknownName returns a copy of e with UnknownName set.
-func (e *Error) ForUnknownName() *Error {
+// AsMistake returns a copy of e with Mistake set.
+func (e *Error) AsMistake() *Error {
 	c := *e
-	c.UnknownName = true
+	c.Mistake = true
 	return &c
 }
 

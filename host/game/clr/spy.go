@@ -62,7 +62,7 @@ func (s *Spy) fetch(ctx context.Context, wait time.Duration) error {
 	if s.scope.ended != nil {
 		e := *fault.From(s.scope.ended)
 		e.Message = "the spy on " + s.Method + " " + e.Message
-		return e.WithData("code", "stale")
+		return e.WithData("code", "stale").AsMistake()
 	}
 	r := request{Op: "calls", Spy: s.id, Wait: (wait + time.Millisecond - 1).Milliseconds(), text: "the calls of " + s.Method, read: true}
 	if wait > 0 {

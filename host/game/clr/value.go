@@ -102,5 +102,5 @@ func (o *Object) usable() error {
 	}
 	e := *fault.From(o.scope.ended)
 	e.Message = fmt.Sprintf("the %s from %s %s", o.Class, o.name, e.Message)
-	return e.WithData("code", "stale")
+	return e.WithData("code", "stale").AsMistake()
 }

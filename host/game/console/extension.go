@@ -85,10 +85,10 @@ func (a *Actor) Require(ctx context.Context, names ...string) error {
 		case err != nil:
 			return err
 		case c == nil && (strings.HasPrefix(name, "valheim.") || strings.HasPrefix(name, "cli.")):
-			problems = append(problems, fault.New(fault.Refused, "the %s's ValheimCLI does not offer %s", a.opts.Name, name).ForUnknownName().
+			problems = append(problems, fault.New(fault.Refused, "the %s's ValheimCLI does not offer %s", a.opts.Name, name).AsMistake().
 				WithFix("%s", a.suggest(name, wire.PluginFix)))
 		case c == nil:
-			problems = append(problems, fault.New(fault.Refused, "the %s does not offer %s", a.opts.Name, name).ForUnknownName().
+			problems = append(problems, fault.New(fault.Refused, "the %s does not offer %s", a.opts.Name, name).AsMistake().
 				WithFix("%s", a.suggest(name, "check that the mod registers it on this side")))
 		case c.ResultVersion != 1:
 			problems = append(problems, fault.New(fault.Refused, "the %s offers %s with result version %d, and vtlua knows 1", a.opts.Name, name, c.ResultVersion))

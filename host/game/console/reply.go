@@ -85,7 +85,7 @@ func (r *Reply) Refusal() error {
 		why = " " + r.result.Code + ": " + r.result.Message
 	}
 	err := fault.New(fault.Refused, "the game refused %s:%s", r.Command, why).WithData("code", r.Code)
-	err.UnknownName = r.Code == "unknown_command"
+	err.Mistake = r.Code == "unknown_command"
 	if fix := refusalFixes[r.Code]; fix != "" {
 		return err.WithFix("%s", fix)
 	}

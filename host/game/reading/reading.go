@@ -101,7 +101,7 @@ func Number(text string) (float64, bool) {
 // Client refuses a call that needs a local player on a dedicated server.
 func Client(a *console.Actor, call string) error {
 	if a.Dedicated() {
-		return fault.New(fault.Refused, "%s needs a client, and was given a dedicated server, which has no player", call).WithFix("pass game.client")
+		return fault.New(fault.Refused, "%s needs a client, and was given a dedicated server, which has no player", call).WithFix("pass game.client").AsMistake()
 	}
 	return nil
 }
@@ -114,7 +114,7 @@ func Server(ctx context.Context, a *console.Actor, call, command string, args ..
 		return nil, err
 	}
 	if _, wrong := reply.Line("ERROR: server only"); wrong {
-		return nil, fault.New(fault.Refused, "%s needs a server, and was given a client that hosts no world", call).WithFix("pass game.server")
+		return nil, fault.New(fault.Refused, "%s needs a server, and was given a client that hosts no world", call).WithFix("pass game.server").AsMistake()
 	}
 	return reply, reply.Refusal()
 }

@@ -29,7 +29,7 @@ const allowUnknown = "if no game should have it, pass { allow_unknown = true }"
 // one. A mod may add settings, patches and content later, so for those the kind is
 // Assertion, which vt.eventually retries.
 func unknownName(kind fault.Kind, name string, known []string, format string, args ...any) error {
-	err := fault.New(kind, format, args...).ForUnknownName()
+	err := fault.New(kind, format, args...).AsMistake()
 	if len(known) == 0 {
 		return err.WithFix("check the spelling; %s", allowUnknown)
 	}
@@ -90,7 +90,7 @@ func (s Scope) orUnknownPrefab(ctx context.Context, name string, takesAny bool, 
 	if known, err := s.knowsPrefab(ctx, name); known || err != nil {
 		return refusal
 	}
-	marked := fault.From(refusal).ForUnknownName()
+	marked := fault.From(refusal).AsMistake()
 	if names := prefabNames(ctx, s.Actor); len(names) > 0 && (takesAny || fault.Nearest(name, names) != "") {
 		return marked.WithFix("%s", fault.Suggest(name, names))
 	}

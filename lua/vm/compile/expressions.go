@@ -33,6 +33,8 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		if _, ok := lua.ToNumber(lua.LString(e.Value)); !ok {
 			r.fail(e, "malformed number near %q", e.Value)
 		}
+	case *ast.IdentExpr:
+		r.mentions[e.Value]++
 	case *ast.AttrGetExpr:
 		r.exprs(&e.Object, &e.Key)
 	case *ast.TableExpr:
@@ -66,13 +68,15 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		return operator(e, Concat, operands...)
 	case *ast.FunctionExpr:
 		r.functions++
-		e.Stmts = r.block(e.Stmts)
+		outer := r.parameters
+		r.parameters = e.ParList.Names
+		e.Stmts, r.parameters = r.block(e.Stmts), outer
 	}
 	return expr
 }
 
 func operator(origin ast.Expr, name string, args ...ast.Expr) ast.Expr {
-	return at(origin, &ast.FuncCallExpr{Func: at(origin, &ast.StringExpr{Value: name}), Args: args, AdjustRet: true})
+	return single(passing(origin, name, args...))
 }
 
 func isMultiple(expr ast.Expr) bool {
