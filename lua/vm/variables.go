@@ -38,11 +38,14 @@ func (n variableNames) add(proto *lua.FunctionProto) {
 }
 
 // guardVariables makes it an error for a script to read a global that is nil, that it
-// never sets, and that is named like one of its variables. Others, such as jit, stay nil.
+// never sets, and that is named like one of its variables. Others, such as jit, stay nil,
+// as does a single letter, which is some function's variable in any file.
 func (v *VM) guardVariables(script *lua.LFunction) {
 	n, globals := variableNames{map[string]bool{}, map[string]bool{}, map[string]bool{}}, v.L.G.Global
 	n.add(script.Proto)
-	maps.DeleteFunc(n.read, func(name string, _ bool) bool { return n.set[name] || globals.RawGetString(name) != lua.LNil })
+	maps.DeleteFunc(n.read, func(name string, _ bool) bool {
+		return len(name) == 1 || n.set[name] || globals.RawGetString(name) != lua.LNil
+	})
 	if len(n.read) == 0 {
 		return
 	}
