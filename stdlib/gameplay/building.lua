@@ -53,7 +53,7 @@ end
 ---@return string status
 local function judge_ghost(client, me, piece, at)
   local G = clr.of(client)
-  local camera, looks, status = G.GameCamera.instance, directions(piece), nil
+  local camera, looks, status = G.GameCamera.instance, directions(piece), "NoRayHits"
   -- From under water the ray would miss the water's surface.
   local target = { x = at.x, y = math.max(at.y, G.ZoneSystem.instance.m_waterLevel), z = at.z }
   local function valid()
@@ -75,7 +75,7 @@ end
 ---@return string reason
 ---@return string? fix
 local function explain(status)
-  return unpack(({
+  local known = ({
     BlockedbyPlayer = { "a player or a creature is in the way", "build it farther from the player" },
     ExtensionMissingStation = { "it must stand beside its station" },
     Invalid = { "it overlaps something, or does not suit that surface" },
@@ -84,7 +84,8 @@ local function explain(status)
     NoBuildZone = { "a location forbids building there" },
     PrivateZone = { "another player's ward protects that place" },
     WrongBiome = { "it cannot be built in this biome", "name one in placement.find_site(client, { biome = ... })" },
-  })[status] or { "its placement status is " .. status })
+  })[status] or { "its placement status is " .. status }
+  return known[1], known[2]
 end
 
 ---The player holds the tool, and no-cost building is off.
