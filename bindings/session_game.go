@@ -89,11 +89,14 @@ func (g *game) clients(L *lua.LState) lua.LValue {
 		}
 	}
 	meta.RawSetString("__index", L.NewFunction(func(L *lua.LState) int {
+		if L.Get(2) == lua.LNumber(0) && len(names) > 0 {
+			vm.Raise(L, vm.Mistake("there is no client 0").WithFix("lists start at 1"))
+		}
 		name, isName := L.Get(2).(lua.LString)
 		i := slices.Index(names, string(name))
 		if isName && i < 0 {
 			vm.Raise(L, fault.New(fault.Invalid, "the session %s has no client %q", g.name, string(name)).
-				WithFix("its clients are: %s", cmp.Or(strings.Join(names, ", "), "none")))
+				WithFix("its clients are: %s", cmp.Or(strings.Join(names, ", "), "none")).AsMistake())
 		}
 		return vm.Return(L, list.RawGetInt(i+1))
 	}))

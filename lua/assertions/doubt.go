@@ -1,6 +1,7 @@
 package assertions
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,25 +29,49 @@ func doubtUnequal(L *lua.LState, written vm.Written, a, b lua.LValue) error {
 		return fault.New(fault.Assertion, "expected tables that differ, and both are %s", vm.Pretty(b)).
 			WithFix("assert.not_same compares contents; for two tables that only must not be one, write assert.is_false(rawequal(a, b))")
 	}
-	if err := vm.DiffersAsText(a, b); err != nil {
+	if err := cmp.Or(vm.DiffersAsText(a, b), doubtBoolean(written[1], a, b), doubtBoolean(written[0], b, a)); err != nil {
 		return err
 	}
-	if !(written[0].IsLiteral() && written[1].IsLiteral()) && (neverEqual(a, b) || neverEqual(b, a)) {
+	if spelt := written[0].IsLiteral() && written[1].IsLiteral(); !spelt && (neverEqual(a, b) || neverEqual(b, a)) {
 		return vm.Mistake("a %s never equals a %s: %s and %s", a.Type(), b.Type(), vm.Pretty(a), vm.Pretty(b)).
 			WithFix("compare a field, a length or a call's result; to rule out a type, write assert.is_not_%s(value)", b.Type())
 	}
 	return nil
 }
 
+// doubtBoolean refuses to tell a boolean from the same as a setting spells it or a ZDO keeps it.
+func doubtBoolean(form compile.Form, boolean, value lua.LValue) error {
+	switch {
+	case boolean.Type() != lua.LTBool || form.IsLiteral() || form == compile.Unknown:
+		return nil
+	case boolean == lua.LTrue && value == lua.LNumber(1), boolean == lua.LFalse && value == lua.LNumber(0):
+		return fault.New(fault.Assertion, "%s and %s differ only in that one is a number", boolean, value).
+			WithFix("compare two numbers; the game keeps a bool in a ZDO as 1 or 0")
+	}
+	return vm.DiffersAsText(boolean, value)
+}
+
+// doubtDifferences refuses tables that differ only in holding numbers as text.
+func doubtDifferences(differences []difference) (err error) {
+	for _, d := range differences {
+		if err = fault.At(d.path, vm.DiffersAsText(d.expected, d.actual)); err == nil {
+			break
+		}
+	}
+	return err
+}
+
 // neverEqual leaves out nil and false, which stand for a missing value of any type.
-func neverEqual(scalar, other lua.LValue) bool {
-	switch scalar.Type() {
+func neverEqual(value, other lua.LValue) bool {
+	switch value.Type() {
 	case lua.LTBool:
 		return other.Type() == lua.LTFunction
 	case lua.LTString:
-		if _, numeric := vm.ToNumber(scalar); !numeric && other.Type() == lua.LTNumber {
+		if _, numeric := vm.ToNumber(value); !numeric && other.Type() == lua.LTNumber {
 			return true
 		}
+	case lua.LTTable:
+		return other.Type() == lua.LTUserData
 	case lua.LTNumber:
 	default:
 		return false

@@ -46,8 +46,8 @@ var assertions = map[string]assertion{
 	"returned_arguments": {1, "count, ...", returned},
 	"truthy":             {1, "value", isTruthy("truthy", lua.LVAsBool)},
 	"falsy":              {1, "value", isTruthy("falsy", lua.LVIsFalse)},
-	"true":               {judge: is("true", func(v lua.LValue) bool { return v == lua.LTrue })},
-	"false":              {judge: is("false", func(v lua.LValue) bool { return v == lua.LFalse })},
+	"true":               {judge: isBoolean(lua.LTrue)},
+	"false":              {judge: isBoolean(lua.LFalse)},
 	"nil":                {judge: isNil},
 	"boolean":            {judge: isType(lua.LTBool)},
 	"number":             {judge: isType(lua.LTNumber)},
@@ -78,6 +78,14 @@ func isTruthy(what string, test func(lua.LValue) bool) judge {
 	return func(L *lua.LState, written vm.Written) verdict {
 		v, actual := is(what, test)(L, written), L.Get(1)
 		v.doubt = when(L.ResultsDropped(), func() error { return cmp.Or(written.Compares(), written.FalselyTrue(L, actual)) })
+		return v
+	}
+}
+
+func isBoolean(want lua.LBool) judge {
+	return func(L *lua.LState, written vm.Written) verdict {
+		v, actual := is(want.String(), func(v lua.LValue) bool { return v == want })(L, written), L.Get(1)
+		v.doubt = func() error { return cmp.Or(written.Compares(), doubtBoolean(written[0], want, actual)) }
 		return v
 	}
 }
@@ -114,7 +122,7 @@ func same(L *lua.LState, written vm.Written) verdict {
 		return equal(L, written)
 	}
 	differences := diff(L, expected, actual)
-	return verdict{holds: len(differences) == 0, message: L.Get(3), explain: func(not string) string {
+	return verdict{holds: len(differences) == 0, message: L.Get(3), doubt: func() error { return doubtDifferences(differences) }, explain: func(not string) string {
 		if not != "" {
 			return "expected tables that differ, and both are " + vm.Pretty(actual)
 		}

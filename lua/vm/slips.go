@@ -98,7 +98,7 @@ func (w Written) FalselyTrue(L *lua.LState, value lua.LValue) error {
 		return FalseAsText(value)
 	case w[0] == compile.Unknown || w[0] == compile.Parameter: // a helper that checks that it was given something
 		return nil
-	case value == lua.LNumber(0) && w[0] == compile.Result:
+	case value == lua.LNumber(0) && (w[0] == compile.Result || w == Written{compile.Variable}):
 		return untrue("0", "compare it, as in assert.is_true(count > 0); to check only that it is there, write assert.is_number(value)")
 	case IsEmptyResult(value):
 		return untrue("an empty result", "count it, as in assert.equal(1, #list); if it may be empty, write assert.is_table(list)")

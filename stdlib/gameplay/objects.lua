@@ -36,6 +36,7 @@ local function census(client, area, list, describe)
     local zdo = view and view:GetZDO()
     if not row or not zdo then return nil end
     row.id, row.prefab, row.x, row.y, row.z, row.distance = tostring(zdo.m_uid), prefab, at.x, at.y, at.z, distance
+    row.owner = zdo:GetOwner()
     return row
   end
   local rows = {}

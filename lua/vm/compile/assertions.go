@@ -126,8 +126,11 @@ func (r *rewriter) condition(expr *ast.Expr, depth int) {
 		if e.Operator == "and" {
 			r.condition(&e.Lhs, depth)
 			r.condition(&e.Rhs, depth)
+		} else if _, compared := e.Lhs.(*ast.RelationalOpExpr); compared && r.plain && isNumberOrText(e.Rhs) {
+			r.fail(e, "this is always true; for `a == 1 or 2` write `a == 1 or a == 2`")
 		}
 	case *ast.RelationalOpExpr:
+		r.refuseNegated(e)
 		spelt := r.form(e.Lhs).IsLiteral() && r.form(e.Rhs).IsLiteral()
 		r.condition(&e.Lhs, depth)
 		r.condition(&e.Rhs, depth)
@@ -146,6 +149,21 @@ func (r *rewriter) condition(expr *ast.Expr, depth int) {
 		if isName(e.Func, "pcall") {
 			*expr = verdictOf(e, r.plain)
 		}
+	}
+}
+
+func isNumberOrText(expr ast.Expr) bool {
+	switch expr.(type) {
+	case *ast.NumberExpr, *ast.StringExpr:
+		return true
+	}
+	return false
+}
+
+// refuseNegated is for `not count == 0`, which compares a boolean with the number.
+func (r *rewriter) refuseNegated(e *ast.RelationalOpExpr) {
+	if _, negated := e.Lhs.(*ast.UnaryNotOpExpr); negated && r.script && isNumberOrText(e.Rhs) {
+		r.fail(e, "'not' takes only the first value, so this comparison has one answer; write not (a %s b)", e.Operator)
 	}
 }
 

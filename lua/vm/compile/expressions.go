@@ -48,6 +48,7 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 	case *ast.LogicalOpExpr:
 		r.exprs(&e.Lhs, &e.Rhs)
 	case *ast.RelationalOpExpr:
+		r.refuseNegated(e)
 		r.exprs(&e.Lhs, &e.Rhs)
 	case *ast.ArithmeticOpExpr:
 		r.exprs(&e.Lhs, &e.Rhs)
