@@ -1,6 +1,7 @@
 package game
 
 import (
+	"maps"
 	"slices"
 
 	"vtlua/host/sim/store"
@@ -16,16 +17,18 @@ func (g *game) pickUp() {
 	if p == nil || p.dead || p.teleporting || g.noPickup {
 		return
 	}
-	var reached []string
-	for id := range g.drops {
-		if o := g.instance(id); o == nil {
-			delete(g.drops, id)
-		} else if o.Position.Distance(terrain.Vec{X: p.position.X, Y: p.position.Y + 1, Z: p.position.Z}) <= pickupRange {
-			reached = append(reached, id)
+	if p.searchedAt != p.position {
+		p.searchedAt = p.position
+		for id := range g.local { // which every item in the scene has
+			g.drops[id] = true
 		}
 	}
-	slices.Sort(reached)
-	for _, id := range reached {
+	middle := terrain.Vec{X: p.position.X, Y: p.position.Y + 1, Z: p.position.Z}
+	maps.DeleteFunc(g.drops, func(id string, _ bool) bool {
+		o := g.instance(id)
+		return o == nil || g.prefabs[o.Prefab].Kind != Item || o.Position.Distance(middle) > pickupRange
+	})
+	for _, id := range slices.Sorted(maps.Keys(g.drops)) {
 		item := store.Item{Prefab: g.instance(id).Prefab, Stack: 1, Quality: 1}
 		weight := itemWeight * float32(1+g.carried(func(string) bool { return true }))
 		if g.uptime()-g.localOf(id).appeared >= g.takes(0.5).Seconds() && g.fits(item) && weight <= p.maxCarryWeight {

@@ -24,6 +24,7 @@ type player struct {
 	equipping                itemData
 	effects                  map[string]time.Time // when each began, but for those of its equipment
 	panel                    panel
+	searchedAt               terrain.Vec // where it last looked for items to pick up
 	knowsBench               bool
 	ghostPiece               ghost
 	seated                   bool

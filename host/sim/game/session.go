@@ -42,7 +42,7 @@ type session struct {
 	caller    *peer     // whose RPC is being handled
 	spawns    int
 	local     map[string]*local // by the object's id
-	drops     map[string]bool   // the ids of the items in the scene, and of some that have left it
+	drops     map[string]bool   // the ids of the items that may be within pickup range
 	hunting   bool
 	roster    []string
 
