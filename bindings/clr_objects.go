@@ -81,7 +81,7 @@ func (r receiver) value(L *lua.LState, value clr.Value) lua.LValue {
 	case clr.Type:
 		return typeProxy.New(L, &gameType{r.types, v})
 	case *clr.Method:
-		return vm.NewMethod(L, r.method(v))
+		return L.NewFunction(r.method(v))
 	}
 	return vm.Value(L, value)
 }

@@ -3,7 +3,6 @@ package bindings
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"vtlua/host/base/fault"
 	"vtlua/host/game/console"
 	"vtlua/lua/vm"
 )
@@ -11,13 +10,6 @@ import (
 var replyClass = &vm.Class[*console.Reply]{
 	Name:   "reply",
 	String: (*console.Reply).Text,
-	Untrue: func(r *console.Reply) error {
-		if r.Accepted {
-			return nil
-		}
-		return fault.New(fault.Assertion, "got a reply that is a refusal (%s), which Lua takes for true", r.Code).
-			WithFix("assert its accepted or its code, or call exec")
-	},
 	Properties: map[string]func(*lua.LState, *console.Reply) any{
 		"accepted": func(_ *lua.LState, r *console.Reply) any { return r.Accepted },
 		"code":     func(_ *lua.LState, r *console.Reply) any { return orNil(r.Code) },

@@ -8,6 +8,9 @@ import (
 	"vtlua/host/run/evidence"
 )
 
+// phaseKey is the field of an error that says in which phase it struck.
+const phaseKey = "phase"
+
 // Refusal marks an error as one that came before the scenario. A script may
 // catch it; if it does not, the run counts as refused.
 func Refusal(err error) error { return inPhase(evidence.Preflight, err) }
@@ -16,7 +19,7 @@ func inPhase(phase evidence.Phase, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.From(err).WithData(fault.Phase, string(phase))
+	return fault.From(err).WithData(phaseKey, string(phase))
 }
 
 // errOtherGame ends a boot because one beside it has failed.

@@ -52,7 +52,7 @@ func (t Test) Run(ctx context.Context, games *Games, body func(context.Context) 
 			test.Step.Skip(reason)
 		}
 	} else {
-		if phase, ok := fault.From(err).Data[fault.Phase].(string); ok {
+		if phase, ok := fault.From(err).Data[phaseKey].(string); ok {
 			_ = scope.Report.Begin(evidence.Phase(phase), "before the scenario of "+t.Name, evidence.StepOptions{Purpose: evidence.PhaseMark, Session: t.Session}).End(err)
 		}
 		if test.Step == nil {

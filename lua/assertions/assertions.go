@@ -116,14 +116,14 @@ func splitModifiers(words []string) (name string, negated bool) {
 func (c chain) link(L *lua.LState, previous lua.LValue) *lua.LTable {
 	name, negated := splitModifiers(c.words)
 	return c.table(L, func(L *lua.LState) int {
-		self, written := L.Get(1), vm.TakeWritten(L)
+		self := L.Get(1)
 		L.Remove(1)
 		switch {
 		case L.Get(1) == previous: // which would be judged in place of the author's value
 			return vm.Raise(L, vm.Mistake("assert.%s was called with a colon", strings.Join(c.words, ".")).
 				WithFix("write only dots in an assertion, as in assert.is_not.equal(a, b)"))
 		case name != "":
-			return c.assert(L, name, negated, written)
+			return c.assert(L, name, negated)
 		case L.ResultsDropped(): // assert.spy(s) or assert.message(text), with nothing after it
 		case c.spy == nil && (slices.Contains(c.words, "spy") || slices.Contains(c.words, "stub")):
 			next := chain{c.words, c.message, subjectOf(L)}
@@ -139,7 +139,7 @@ func (c chain) link(L *lua.LState, previous lua.LValue) *lua.LTable {
 	})
 }
 
-func (c chain) judge(L *lua.LState, name string, written vm.Written) verdict {
+func (c chain) judge(L *lua.LState, name string) verdict {
 	a, ofValues := assertions[name]
 	switch {
 	case ofValues == (c.spy != nil):
@@ -151,11 +151,11 @@ func (c chain) judge(L *lua.LState, name string, written vm.Written) verdict {
 		vm.Raise(L, vm.Mistake("assert.%s needs %d arguments, and got %d", name, a.arguments, L.GetTop()).
 			WithFix("write assert.%s(%s); a call that returns nothing needs parentheses to count as nil", name, a.usage))
 	}
-	return a.judge(L, written)
+	return a.judge(L)
 }
 
-func (c chain) assert(L *lua.LState, name string, negated bool, written vm.Written) int {
-	v := c.judge(L, name, written)
+func (c chain) assert(L *lua.LState, name string, negated bool) int {
+	v := c.judge(L, name)
 	if v.holds != negated && !v.unfit {
 		if v.doubt != nil {
 			vm.Check(L, v.doubt())

@@ -129,7 +129,7 @@ func (s *spy) doubtOther(L *lua.LState, expected expectation, all [][]lua.LValue
 			values = append(slices.Clip(values), lua.LNil)
 		}
 		return len(values) == len(expected) && !slices.ContainsFunc(expected.differences(L, values, s.originals), func(d difference) bool {
-			return !vm.Spells(d.expected, d.actual) && !vm.Spells(d.actual, d.expected)
+			return !spells(d.expected, d.actual) && !spells(d.actual, d.expected)
 		})
 	}
 	for _, values := range all {

@@ -1,16 +1,13 @@
 package assertions
 
 import (
-	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/host/base/fault"
 	"vtlua/lua/vm"
-	"vtlua/lua/vm/compile"
 )
 
 // This file refuses what luassert would pass for a reason that its author did
@@ -24,89 +21,31 @@ func when(condition bool, doubt func() error) func() error {
 }
 
 // doubtUnequal refuses values that differ only in a way that always holds.
-func doubtUnequal(L *lua.LState, written vm.Written, a, b lua.LValue) error {
+func doubtUnequal(L *lua.LState, a, b lua.LValue) error {
 	if a.Type() == lua.LTTable && b.Type() == lua.LTTable && len(diff(L, a, b)) == 0 {
 		return fault.New(fault.Assertion, "expected tables that differ, and both are %s", vm.Pretty(b)).
 			WithFix("assert.not_same compares contents; for two tables that only must not be one, write assert.is_false(rawequal(a, b))")
 	}
-	if err := cmp.Or(vm.DiffersAsText(a, b), doubtBoolean(written[1], a, b), doubtBoolean(written[0], b, a)); err != nil {
-		return err
-	}
-	if spelt := written[0].IsLiteral() && written[1].IsLiteral(); !spelt && (neverEqual(a, b) || neverEqual(b, a)) {
-		return vm.Mistake("a %s never equals a %s: %s and %s", a.Type(), b.Type(), vm.Pretty(a), vm.Pretty(b)).
-			WithFix("compare a field, a length or a call's result; to rule out a type, write assert.is_not_%s(value)", b.Type())
+	if spells(a, b) || spells(b, a) {
+		return fault.New(fault.Assertion, "%s and %s differ only in that one is a string", vm.Pretty(a), vm.Pretty(b)).
+			WithFix("compare two strings, or convert with tonumber; a reply's fields are strings")
 	}
 	return nil
 }
 
-// doubtBoolean refuses to tell a boolean from the same as a setting spells it or a ZDO keeps it.
-func doubtBoolean(form compile.Form, boolean, value lua.LValue) error {
-	switch {
-	case boolean.Type() != lua.LTBool || form.IsLiteral() || form == compile.Unknown:
-		return nil
-	case boolean == lua.LTrue && value == lua.LNumber(1), boolean == lua.LFalse && value == lua.LNumber(0):
-		return fault.New(fault.Assertion, "%s and %s differ only in that one is a number", boolean, value).
-			WithFix("compare two numbers; the game keeps a bool in a ZDO as 1 or 0")
-	}
-	return vm.DiffersAsText(boolean, value)
-}
-
-// doubtDifferences refuses tables that differ only in holding numbers as text.
-func doubtDifferences(differences []difference) (err error) {
-	for _, d := range differences {
-		if err = fault.At(d.path, vm.DiffersAsText(d.expected, d.actual)); err == nil {
-			break
-		}
-	}
-	return err
-}
-
-// neverEqual leaves out nil and false, which stand for a missing value of any type.
-func neverEqual(value, other lua.LValue) bool {
-	switch value.Type() {
-	case lua.LTBool:
-		return other.Type() == lua.LTFunction
-	case lua.LTString:
-		if _, numeric := vm.ToNumber(value); !numeric && other.Type() == lua.LTNumber {
-			return true
-		}
-	case lua.LTTable:
-		return other.Type() == lua.LTUserData
-	case lua.LTNumber:
-	default:
+// spells reports whether text is a number or a boolean as the game prints it.
+func spells(text, value lua.LValue) bool {
+	if text.Type() != lua.LTString {
 		return false
 	}
-	return other.Type() == lua.LTTable || other.Type() == lua.LTFunction || other.Type() == lua.LTUserData
+	n, isNumber := vm.ToNumber(text)
+	return isNumber && value == lua.LNumber(n) || value.Type() == lua.LTBool && strings.EqualFold(text.String(), value.String())
 }
 
-// doubtNils refuses two values that are equal by both being missing, unless one is
-// written as nil, or is a helper's parameter and so may have been.
-func doubtNils(written vm.Written) error {
-	if slices.ContainsFunc(written[:], func(f compile.Form) bool { return f == compile.Unknown || f == compile.Nil || f == compile.Parameter }) {
-		return nil
-	}
-	return fault.New(fault.Assertion, "both values are nil, as they would be for a misspelt name").
-		WithFix("if nil is right, write assert.is_nil(actual); if it is one of several cases, assert.same({ expected }, { actual })")
-}
-
-// doubtPresent refuses is_not_nil for a call whose answer is never nil, but empty.
-func doubtPresent(written vm.Written, value lua.LValue) error {
-	if written[0] == compile.Result && vm.IsEmptyResult(value) {
-		return fault.New(fault.Assertion, "got an empty result, which is not nil").
-			WithFix("count it, as in assert.equal(1, #list); if it may be empty, write assert.is_table(list)")
-	}
-	return nil
-}
-
-// doubtAbsent refuses a pattern such as "wood-pole", which does not match its own text.
-// It also refuses a regular expression, and the arguments in the wrong order.
-func (s search) doubtAbsent(L *lua.LState, written vm.Written, actual lua.LValue) error {
-	text := vm.ToString(L, actual)
-	if written[1] == compile.Text && !written[0].IsLiteral() && text != "" && strings.Contains(s.pattern, text) {
-		return vm.Mistake("%s holds %s, but the pattern comes first, and then the text", s, vm.Pretty(actual)).WithFix("write assert.not_matches(%s, text)", vm.Pretty(actual))
-	}
+// doubtAbsent refuses a pattern such as "wood-pole", which does not match its own text, and a regular expression.
+func (s search) doubtAbsent(L *lua.LState, actual lua.LValue) error {
 	if !s.plain && (strings.ContainsAny(s.pattern, `|\{`) || strings.Contains(s.pattern, "(?")) {
-		if expression, err := regexp.Compile(s.pattern); err == nil && expression.FindString(text) != "" {
+		if expression, err := regexp.Compile(s.pattern); err == nil && expression.FindString(vm.ToString(L, actual)) != "" {
 			return fault.New(fault.Assertion, "%s would match %s as a regular expression, but is read as a Lua pattern", s, vm.Pretty(actual)).
 				WithFix("a Lua pattern has %%d, %%a and %%s, and no | or {n}: assert each choice by itself")
 		}
@@ -116,4 +55,19 @@ func (s search) doubtAbsent(L *lua.LState, written vm.Written, actual lua.LValue
 	}
 	return fault.New(fault.Assertion, "%s holds the text %s, which matches nothing only because it is read as a Lua pattern", vm.Pretty(actual), s).
 		WithFix("for plain text write assert.not_matches(text, actual, 1, true)")
+}
+
+func mistakeCaught(raised lua.LValue) error {
+	fix := "correct it"
+	if e := vm.ErrorOf(raised); e != nil && e.Fix != "" {
+		fix += " (" + e.Fix + ")"
+	}
+	return vm.Mistake("the function failed by a mistake of its own: %s", vm.Pretty(raised)).
+		WithFix("%s; if that error is the one you expect, write assert.error_matches(fn, pattern)", fix)
+}
+
+// otherErrorCaught is for has_no.errors(fn, "my message"), whose second argument is the expected error.
+func otherErrorCaught(raised lua.LValue) error {
+	return fault.New(fault.Assertion, "%s", contrast("no error", raised)).
+		WithFix("a message of your own is the third argument, after nil; to allow other errors, write assert.no.error_matches(fn, pattern)")
 }

@@ -1,7 +1,6 @@
 package assertions
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,10 +13,8 @@ import (
 type assertion struct {
 	arguments int // the fewest
 	usage     string
-	judge     judge
+	judge     func(L *lua.LState) verdict
 }
-
-type judge = func(*lua.LState, vm.Written) verdict
 
 type verdict struct {
 	holds   bool
@@ -46,9 +43,9 @@ var assertions = map[string]assertion{
 	"returned_arguments": {1, "count, ...", returned},
 	"truthy":             {1, "value", isTruthy("truthy", lua.LVAsBool)},
 	"falsy":              {1, "value", isTruthy("falsy", lua.LVIsFalse)},
-	"true":               {judge: isBoolean(lua.LTrue)},
-	"false":              {judge: isBoolean(lua.LFalse)},
-	"nil":                {judge: isNil},
+	"true":               {judge: is("true", func(v lua.LValue) bool { return v == lua.LTrue })},
+	"false":              {judge: is("false", func(v lua.LValue) bool { return v == lua.LFalse })},
+	"nil":                {judge: is("nil", func(v lua.LValue) bool { return v == lua.LNil })},
 	"boolean":            {judge: isType(lua.LTBool)},
 	"number":             {judge: isType(lua.LTNumber)},
 	"string":             {judge: isType(lua.LTString)},
@@ -67,47 +64,29 @@ func contrast(expected string, actual lua.LValue) string {
 	return "expected " + expected + ", got " + got
 }
 
-func is(what string, test func(lua.LValue) bool) judge {
-	return func(L *lua.LState, written vm.Written) verdict {
+func is(what string, test func(lua.LValue) bool) func(*lua.LState) verdict {
+	return func(L *lua.LState) verdict {
 		actual := L.Get(1)
-		return verdict{holds: test(actual), message: L.Get(2), doubt: written.Compares, explain: func(not string) string { return contrast(not+what, actual) }}
+		return verdict{holds: test(actual), message: L.Get(2), explain: func(not string) string { return contrast(not+what, actual) }}
 	}
 }
 
-func isTruthy(what string, test func(lua.LValue) bool) judge {
-	return func(L *lua.LState, written vm.Written) verdict {
-		v, actual := is(what, test)(L, written), L.Get(1)
-		v.doubt = when(L.ResultsDropped(), func() error { return cmp.Or(written.Compares(), written.FalselyTrue(L, actual)) })
+func isTruthy(what string, test func(lua.LValue) bool) func(*lua.LState) verdict {
+	return func(L *lua.LState) verdict {
+		v, actual := is(what, test)(L), L.Get(1)
+		v.doubt = when(vm.SpellsFalse(actual) && L.ResultsDropped(), func() error { return vm.FalseAsText(actual) })
 		return v
 	}
 }
 
-func isBoolean(want lua.LBool) judge {
-	return func(L *lua.LState, written vm.Written) verdict {
-		v, actual := is(want.String(), func(v lua.LValue) bool { return v == want })(L, written), L.Get(1)
-		v.doubt = func() error { return cmp.Or(written.Compares(), doubtBoolean(written[0], want, actual)) }
-		return v
-	}
-}
-
-func isNil(L *lua.LState, written vm.Written) verdict {
-	v, actual := is("nil", func(v lua.LValue) bool { return v == lua.LNil })(L, written), L.Get(1)
-	v.doubt = func() error { return cmp.Or(written.Compares(), doubtPresent(written, actual)) }
-	return v
-}
-
-func isType(t lua.LValueType) judge {
+func isType(t lua.LValueType) func(*lua.LState) verdict {
 	return is("a "+t.String(), func(v lua.LValue) bool { return v.Type() == t })
 }
 
-func equal(L *lua.LState, written vm.Written) verdict {
+func equal(L *lua.LState) verdict {
 	expected, actual := L.Get(1), L.Get(2)
 	holds := L.Equal(expected, actual)
-	doubt := when(!holds, func() error { return doubtUnequal(L, written, expected, actual) })
-	if expected == lua.LNil && actual == lua.LNil {
-		doubt = func() error { return doubtNils(written) }
-	}
-	return verdict{holds: holds, message: L.Get(3), doubt: doubt, explain: func(not string) string {
+	return verdict{holds: holds, message: L.Get(3), doubt: when(!holds, func() error { return doubtUnequal(L, expected, actual) }), explain: func(not string) string {
 		text := contrast(not+vm.Pretty(expected), actual)
 		if not == "" && expected.Type() == lua.LTTable && actual.Type() == lua.LTTable {
 			text += "\nassert.equal asks for the very same table; assert.same compares contents"
@@ -116,13 +95,13 @@ func equal(L *lua.LState, written vm.Written) verdict {
 	}}
 }
 
-func same(L *lua.LState, written vm.Written) verdict {
+func same(L *lua.LState) verdict {
 	expected, actual := L.Get(1), L.Get(2)
 	if expected.Type() != lua.LTTable || actual.Type() != lua.LTTable {
-		return equal(L, written)
+		return equal(L)
 	}
 	differences := diff(L, expected, actual)
-	return verdict{holds: len(differences) == 0, message: L.Get(3), doubt: func() error { return doubtDifferences(differences) }, explain: func(not string) string {
+	return verdict{holds: len(differences) == 0, message: L.Get(3), explain: func(not string) string {
 		if not != "" {
 			return "expected tables that differ, and both are " + vm.Pretty(actual)
 		}
@@ -134,7 +113,7 @@ func badArgument(L *lua.LState, position int, name, want string) {
 	vm.Raise(L, fault.New(fault.Invalid, "argument %d of assert.%s must be %s, not %s", position, name, want, vm.Pretty(L.Get(position))))
 }
 
-func near(L *lua.LState, _ vm.Written) verdict {
+func near(L *lua.LState) verdict {
 	number := func(position int) float64 {
 		n, ok := vm.ToNumber(L.Get(position))
 		if !ok {
@@ -192,26 +171,101 @@ func (s search) in(L *lua.LState, value lua.LValue) []lua.LValue {
 
 func (s search) String() string { return vm.Pretty(lua.LString(s.pattern)) }
 
-func matches(L *lua.LState, written vm.Written) verdict {
+func matches(L *lua.LState) verdict {
 	s, actual := searchAt(L, 1, "matches"), L.Get(2)
 	v := verdict{unfit: !vm.HasText(actual) && actual.Type() != lua.LTNumber, message: s.message,
 		explain: func(not string) string { return contrast(fmt.Sprintf("%sa match of %s", not, s), actual) }}
 	if !v.unfit {
 		v.results = append([]lua.LValue{}, s.in(L, actual)...)
 		v.holds = len(v.results) > 0
-		v.doubt = when(!v.holds, func() error { return s.doubtAbsent(L, written, actual) })
+		v.doubt = when(!v.holds, func() error { return s.doubtAbsent(L, actual) })
 	}
 	return v
 }
 
-func returned(L *lua.LState, _ vm.Written) verdict {
+// catch calls the first argument. It returns Go's nil, or the error, which as
+// a string has lost its position; and whether that is the script's own mistake.
+func catch(L *lua.LState, name string) (raised lua.LValue, mistake bool) {
+	if !callable(L, L.Get(1)) {
+		badArgument(L, 1, name, "a function")
+	}
+	_, raised = vm.Try(L, L.Get(1))
+	mistake = raised != nil && vm.IsMistake(L, raised)
+	if text, ok := raised.(lua.LString); ok {
+		if rest := vm.Match(L, string(text), "^.-:%d+: (.*)", 1, false); rest != nil {
+			return rest[0], mistake
+		}
+	}
+	return raised, mistake
+}
+
+func caught(raised lua.LValue, wanted string) verdict {
+	v := verdict{holds: raised != nil, results: []lua.LValue{lua.LNil}, explain: func(not string) string {
+		if raised == nil {
+			return "expected an error" + wanted + ", and there was none"
+		} else if not != "" {
+			return contrast("no error"+wanted, raised)
+		}
+		return contrast("an error"+wanted, raised)
+	}}
+	if raised != nil {
+		v.results[0] = raised
+	}
+	return v
+}
+
+func raises(L *lua.LState) verdict {
+	raised, mistake := catch(L, "has_error")
+	expected, wanted := L.Get(2), ""
+	if expected != lua.LNil {
+		wanted = " " + vm.Pretty(expected)
+	}
+	v := caught(raised, wanted)
+	v.message = L.Get(3)
+	switch e := vm.ErrorOf(raised); {
+	case raised == nil || expected == lua.LNil:
+	case expected.Type() == lua.LTString && e != nil && vm.Message(e) == expected.String():
+	case expected.Type() == lua.LTString && vm.HasText(raised):
+		v.holds = vm.ToString(L, raised) == expected.String()
+	case expected.Type() == lua.LTNumber && raised.Type() == lua.LTString:
+		n, ok := vm.ToNumber(raised)
+		v.holds = ok && vm.ToString(L, lua.LNumber(n)) == vm.ToString(L, expected)
+	default:
+		v.holds = len(diff(L, expected, raised)) == 0
+	}
+	switch {
+	case mistake && expected == lua.LNil:
+		v.doubt = func() error { return mistakeCaught(raised) }
+	case raised != nil && !v.holds:
+		v.doubt = func() error { return otherErrorCaught(raised) }
+	}
+	return v
+}
+
+func raisesMatching(L *lua.LState) verdict {
+	s := searchAt(L, 2, "error_matches")
+	raised, _ := catch(L, "error_matches")
+	v := caught(raised, " that matches "+s.String())
+	v.message, v.holds = s.message, false
+	if e := vm.ErrorOf(raised); e != nil {
+		raised = lua.LString((&fault.Error{Message: vm.Message(e), Fix: e.Fix}).Error())
+	}
+	if raised != nil && (vm.HasText(raised) || raised.Type() == lua.LTNumber || raised.Type() == lua.LTBool) {
+		if captures := s.in(L, raised); captures != nil {
+			v.holds, v.results = true, captures
+		}
+	}
+	return v
+}
+
+func returned(L *lua.LState) verdict {
 	count := lua.LNumber(L.GetTop() - 1)
 	return verdict{holds: vm.ToString(L, L.Get(1)) == count.String(), explain: func(not string) string {
 		return contrast(not+vm.Pretty(L.Get(1))+" values", count)
 	}}
 }
 
-func unique(L *lua.LState, _ vm.Written) verdict {
+func unique(L *lua.LState) verdict {
 	list, ok := L.Get(1).(*lua.LTable)
 	if !ok {
 		badArgument(L, 1, "unique", "a table")

@@ -50,7 +50,7 @@ func judged(least, most int) matcherMaker {
 			vm.Raise(L, vm.Mistake("argument 2 of match.%s must be a position", name).WithFix("write match.%s(pattern [, init [, plain]])", name))
 		}
 		a, args := assertions[name], vm.Arguments(L, 1)
-		judge := L.NewFunction(func(L *lua.LState) int { return vm.Return(L, lua.LBool(a.judge(L, vm.Written{}).holds)) })
+		judge := L.NewFunction(func(L *lua.LState) int { return vm.Return(L, lua.LBool(a.judge(L).holds)) })
 		holds := func(L *lua.LState, value lua.LValue) bool {
 			return invoke(L, judge, slices.Insert(slices.Clone(args), min(least, 1), value)...)[0] == lua.LTrue
 		}

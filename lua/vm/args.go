@@ -45,7 +45,7 @@ func Args(L *lua.LState, signature string, targets ...any) {
 		if names := strings.Split(list, ", "); list != "" && i < len(names) && names[i] != "..." {
 			name = names[i]
 		}
-		Raise(L, fault.At(function+": "+name, err))
+		Raise(L, fault.From(fault.At(function+": "+name, err)).AsMistake())
 	}
 	for i, target := range targets {
 		switch target := target.(type) {

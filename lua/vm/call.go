@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"github.com/sirupsen/logrus"
 	lua "github.com/yuin/gopher-lua"
 
 	"vtlua/host/base/fault"
-	"vtlua/lua/vm/compile"
 )
 
 // scope is one protected call or coroutine, and its thread's context. Each has
@@ -84,10 +82,8 @@ func (v *VM) newScope() *scope {
 		s.thread, _ = v.L.NewThread()
 		s.thread.Panic = func(L *lua.LState) {
 			raised := reword(L, L.Get(-1))
-			if f, _ := scopeOf(L).frame(0); f.line > 0 || f.function == v.operators[compile.Concat] || f.function == v.operators[compile.Length] {
+			if f, _ := scopeOf(L).frame(0); f.line > 0 { // else a library's function refused its arguments
 				v.runtimeError = raised
-			} else if slices.Contains(Arguments(L, 1), lua.LNil) {
-				v.libraryError = raised
 			}
 			throw(raised)
 		}
@@ -185,19 +181,10 @@ func (v *VM) Call(ctx context.Context, fn lua.LValue, args ...lua.LValue) ([]lua
 func Try(L *lua.LState, fn lua.LValue, args ...lua.LValue) (results []lua.LValue, raised lua.LValue) {
 	results, _ = Of(L).protect(Context(L), fn, args, func(s *scope, value lua.LValue) {
 		s.passOn(value)
-		raised, s.vm.raisedIn = value, nil
-		for f := range s.frames() {
-			if f.line > 0 {
-				s.vm.raisedIn = f.function
-				break
-			}
-		}
+		raised = value
 	})
 	return results, raised
 }
-
-// RaisedIn is the innermost Lua function that ran when Try last caught an error.
-func RaisedIn(L *lua.LState) *lua.LFunction { return Of(L).raisedIn }
 
 // passOn raises again an error that no script may catch.
 func (s *scope) passOn(raised lua.LValue) {

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -70,47 +69,4 @@ func IsMistake(L *lua.LState, raised lua.LValue) bool {
 		return e.Mistake
 	}
 	return raised == Of(L).runtimeError
-}
-
-// IsBadArgument reports whether what was just raised says that a function of vtlua's was called wrongly,
-// or one of Lua's library with a nil. The verdict on a plan or a project is not that.
-func IsBadArgument(L *lua.LState, raised lua.LValue) bool {
-	if e := ErrorOf(raised); e != nil {
-		return e.Kind == fault.Invalid && e.Data[fault.Phase] == nil && !errors.Is(e, errReadOnly)
-	}
-	return raised == Of(L).libraryError
-}
-
-// IsPlainAssert reports whether what was just raised came from Lua's own assert.
-func IsPlainAssert(L *lua.LState, raised lua.LValue) bool { return raised == Of(L).asserted }
-
-// MistakeCaught is the failure of a check that expected an error, and got the test's own mistake.
-func MistakeCaught(raised lua.LValue) error {
-	fix := "correct it"
-	if e := ErrorOf(raised); e != nil && e.Fix != "" {
-		fix += " (" + e.Fix + ")"
-	}
-	return fault.New(fault.Invalid, "the function failed by a mistake of its own: %s", ErrorText(raised)).
-		WithFix("%s; if that error is the one you expect, write assert.error_matches(fn, pattern)", fix)
-}
-
-// ErrorText is what was raised, with its place and without its fix.
-func ErrorText(raised lua.LValue) string {
-	if e := ErrorOf(raised); e != nil {
-		return (&fault.Error{Where: e.Where, Message: e.Message}).Error()
-	} else if text, ok := asString(raised); ok {
-		return text
-	}
-	return Pretty(raised)
-}
-
-// CallStatements counts the calls in fn's own body that are statements or that it returns.
-func CallStatements(fn *lua.LFunction) (count int) {
-	for _, instruction := range fn.Proto.Code {
-		// Bits 9 to 17 of a call are the number of its results plus 1.
-		if op := int(instruction >> 26); op == lua.OP_TAILCALL || op == lua.OP_CALL && instruction>>9&0x1ff == 1 {
-			count++
-		}
-	}
-	return count
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -140,9 +139,9 @@ func baseError(L *lua.LState) int {
 
 // Assert is Lua's own assert. What it raises comes out of Call as fault.Assertion.
 func Assert(L *lua.LState) int {
-	if written := TakeWritten(L); lua.LVAsBool(L.CheckAny(1)) {
-		if L.ResultsDropped() {
-			Check(L, cmp.Or(written.Compares(), written.FalselyTrue(L, L.Get(1))))
+	if lua.LVAsBool(L.CheckAny(1)) {
+		if SpellsFalse(L.Get(1)) && L.ResultsDropped() {
+			return Raise(L, FalseAsText(L.Get(1)))
 		}
 		NoteAssertion(L)
 		return L.GetTop()

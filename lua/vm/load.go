@@ -25,12 +25,7 @@ var ErrUnfinished = compile.ErrUnfinished
 // require looks.
 func (v *VM) Load(path string) (*lua.LFunction, error) {
 	v.SetScript(path)
-	script, err := v.loadFile(path, true)
-	if err == nil {
-		v.scripts[ChunkName(path)] = true
-		v.guardVariables(script)
-	}
-	return script, err
+	return v.loadFile(path)
 }
 
 // SetScript names the script beside which require looks.
@@ -41,17 +36,13 @@ func (v *VM) Sources() []string { return v.sources }
 
 // LoadString compiles source. Its error is a fault.Syntax.
 func (v *VM) LoadString(name, source string) (*lua.LFunction, error) {
-	return v.loadSource(name, source, false)
-}
-
-func (v *VM) loadSource(name, source string, script bool) (*lua.LFunction, error) {
 	if v.running == nil {
 		defer v.limits.reset()
 	}
 	if source = strings.TrimPrefix(source, "\uFEFF"); strings.HasPrefix(source, "#!") {
 		source = "--" + source
 	}
-	proto, err := compile.Chunk(name, source, script, v.operators, func() error {
+	proto, err := compile.Chunk(name, source, v.operators, func() error {
 		if v.checkMemory(0); v.running != nil {
 			return v.running.ended()
 		}
@@ -65,7 +56,7 @@ func (v *VM) loadSource(name, source string, script bool) (*lua.LFunction, error
 	return v.L.NewFunctionFromProto(proto), nil
 }
 
-func (v *VM) loadFile(path string, script bool) (*lua.LFunction, error) {
+func (v *VM) loadFile(path string) (*lua.LFunction, error) {
 	if err := checkReadable(path); err != nil {
 		return nil, err
 	}
@@ -77,7 +68,7 @@ func (v *VM) loadFile(path string, script bool) (*lua.LFunction, error) {
 	if v.options.Loaded != nil {
 		v.options.Loaded(ChunkName(path), text)
 	}
-	return v.loadSource(ChunkName(path), string(text), script)
+	return v.LoadString(ChunkName(path), string(text))
 }
 
 // ChunkName is how messages name a file: relative to the working directory when
@@ -124,12 +115,12 @@ func baseLoad(L *lua.LState) int {
 }
 
 func baseLoadfile(L *lua.LState) int {
-	fn, err := Of(L).loadFile(checkString(L, 1), false)
+	fn, err := Of(L).loadFile(checkString(L, 1))
 	return loadResult(L, fn, err)
 }
 
 func baseDofile(L *lua.LState) int {
-	fn, err := Of(L).loadFile(checkString(L, 1), false)
+	fn, err := Of(L).loadFile(checkString(L, 1))
 	Check(L, err)
 	L.SetTop(0)
 	L.Push(fn)
@@ -216,7 +207,7 @@ func (v *VM) findModule(L *lua.LState, name string) lua.LValue {
 				continue
 			}
 			if info, err := os.Stat(path); err == nil && !info.IsDir() {
-				fn, err := v.loadFile(path, false)
+				fn, err := v.loadFile(path)
 				Check(L, err)
 				return fn
 			}

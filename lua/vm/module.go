@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -53,15 +52,6 @@ type Class[T any] struct {
 	Properties map[string]func(L *lua.LState, self T) any
 	// String is what tostring gives; the default is Name.
 	String func(self T) string
-	// Untrue, if set, is why an object must not pass an assertion for being true, or nil.
-	Untrue func(self T) error
-}
-
-func (c *Class[T]) untrue(self any) error {
-	if c.Untrue == nil {
-		return nil
-	}
-	return c.Untrue(self.(T))
 }
 
 // Names lists the methods and properties, sorted.
@@ -110,7 +100,7 @@ func (c *Class[T]) method(name string) lua.LGFunction {
 func (c *Class[T]) metatable(L *lua.LState) *lua.LTable {
 	methods := map[string]lua.LValue{}
 	for name := range c.Methods {
-		methods[name] = NewMethod(L, c.method(name))
+		methods[name] = L.NewFunction(c.method(name))
 	}
 	meta := sealed(L, c, func(L *lua.LState, key string) lua.LValue {
 		if property := c.Properties[key]; property != nil {
@@ -133,8 +123,6 @@ type described interface {
 	show(self any) string
 }
 
-var errReadOnly = errors.New("read-only")
-
 // sealed makes a metatable that scripts can neither see nor replace. lookup
 // returns Go's nil for an unknown key.
 func sealed(L *lua.LState, d described, lookup func(L *lua.LState, key string) lua.LValue) *lua.LTable {
@@ -148,7 +136,7 @@ func sealed(L *lua.LState, d described, lookup func(L *lua.LState, key string) l
 			return push(L, value)
 		},
 		"__newindex": func(L *lua.LState) int {
-			return Raise(L, fault.New(fault.Invalid, "%s is %w: %q cannot be set", d.typeName(), errReadOnly, L.Get(2).String()).
+			return Raise(L, fault.New(fault.Invalid, "%s is read-only: %q cannot be set", d.typeName(), L.Get(2).String()).
 				WithFix("keep the value in a variable or a table of your own"))
 		},
 		"__tostring": func(L *lua.LState) int { return push(L, lua.LString(show(d, L.Get(1)))) },

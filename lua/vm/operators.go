@@ -12,15 +12,10 @@ import (
 // library's instructions.
 func (v *VM) openOperators() {
 	v.operators = map[string]lua.LValue{
-		compile.Concat:  v.L.NewFunction(concat),
-		compile.Length:  v.L.NewFunction(lengthOperator),
-		compile.Resume:  v.L.NewFunction(unreadResume),
-		compile.Pcall:   v.L.NewFunction(unreadPcall),
-		compile.Written: v.L.NewFunction(writtenOperator),
-		compile.Equal:   v.L.NewFunction(equalOperator),
-		compile.List:    v.L.NewFunction(listOperator),
-		compile.Fields:  v.L.NewFunction(fieldsOperator),
-		compile.Verdict: v.L.NewFunction(judgedPcall),
+		compile.Concat: v.L.NewFunction(concat),
+		compile.Length: v.L.NewFunction(lengthOperator),
+		compile.Resume: v.L.NewFunction(unreadResume),
+		compile.Pcall:  v.L.NewFunction(unreadPcall),
 		compile.Extend: v.L.NewFunction(func(L *lua.LState) int {
 			table, last := L.CheckTable(1), checkInt(L, 2)
 			for i, value := range Arguments(L, 3) {

@@ -21,35 +21,23 @@ func unreadResume(L *lua.LState) int {
 }
 
 // unreadPcall does the same for a pcall, but lets through what libraries and
-// cleanups ignore on purpose: what `error` raises, and outside a test's body all but assertions.
+// cleanups ignore on purpose: Lua's own errors, and outside a test's body vtlua's too.
 func unreadPcall(L *lua.LState) int {
 	v := Of(L)
 	if L.Get(1) != lua.LFalse || L.Get(2) != v.caught.returned {
 		return 0
 	}
 	e := ErrorOf(v.caught.raised)
-	file, line := Caller(L)
 	switch {
 	case e == nil && v.caught.raised == v.asserted:
 		e = scopeOf(L).fault(v.asserted)
-	case v.testBodies > 0 && IsMistake(L, v.caught.raised) && v.scripts[file]:
-		e = scopeOf(L).fault(v.caught.raised)
 	case e == nil, e.Kind == fault.Script, e.Kind == fault.Syntax, e.Kind.Fatal(): // a fatal error fails the test anyway
 		return 0
 	case e.Kind != fault.Assertion && v.testBodies == 0:
 		return 0
 	}
 	unread := *e
+	file, line := Caller(L)
 	unread.Message += fmt.Sprintf("\n(the pcall at %s:%d caught this, and nothing reads its result; to ignore a failure, write local _ = pcall(...))", file, line)
 	return Raise(L, &unread)
-}
-
-// judgedPcall gets the results of a pcall that an assertion takes for "it failed", without asking how.
-// Under a plain assert, Lua's own errors stay what they are in Lua.
-func judgedPcall(L *lua.LState) int {
-	plain, last := L.Get(1) == lua.LTrue, Of(L).caught
-	if L.Get(2) == lua.LFalse && L.Get(3) == last.returned && IsMistake(L, last.raised) && (!plain || ErrorOf(last.raised) != nil) {
-		Raise(L, MistakeCaught(last.raised))
-	}
-	return L.GetTop() - 1
 }

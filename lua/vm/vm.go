@@ -49,7 +49,6 @@ type VM struct {
 	layouts    map[reflect.Type]layout
 	shapes     map[string]*Shape
 	errorMeta  *lua.LTable
-	methodEnv  *lua.LTable
 	trampoline *lua.LFunction
 
 	running    *scope
@@ -62,17 +61,13 @@ type VM struct {
 
 	assertions, falseAssertions int        // that held; and of those, that returned false
 	runtimeError                lua.LValue // what the interpreter itself last raised
-	libraryError                lua.LValue // what a function of Lua's library last raised when it was given a nil
-	written                     Written    // of the assertion that is being called
 	coroutineError              lua.LValue // what last ended a coroutine
 	caught                      caught
-	raisedIn                    *lua.LFunction
 	testBodies                  int // calls of CallTest that are running
 
 	scriptDir string
 	further   []func() []string // of AddFolders
 	sources   []string
-	scripts   map[string]bool // the chunks that Load has compiled
 	loading   map[string]bool
 }
 
@@ -98,7 +93,6 @@ func New(options Options) *VM {
 		classes:    map[any]*lua.LTable{},
 		coroutines: map[*lua.LState]*coroutine{},
 		files:      map[*file]bool{},
-		scripts:    map[string]bool{},
 		loading:    map[string]bool{},
 		layouts:    map[reflect.Type]layout{},
 		shapes:     map[string]*Shape{},
@@ -108,7 +102,6 @@ func New(options Options) *VM {
 		return L.GetTop()
 	})
 	v.L.G.Registry.RawSetString(registryKey, &lua.LUserData{Value: v, Metatable: lua.LNil})
-	v.methodEnv = v.L.CreateTable(0, 0)
 	v.openBase()
 	v.openPackage()
 	v.openOperators()

@@ -1,24 +1,7 @@
 ---@meta
 -- The assertions. Words join with `.` or `_`: `assert.is_not.same` is `assert.is_not_same`.
 
----Called, it is Lua's own `assert`. Beside those in [the guide](tests.md#assertions), these statements would pass by
----mistake, and fail:
----
----- `assert(5, count)`, `assert.truthy(count, 5)`: the second argument is a message. Write `assert.equal(5, count)`.
----- `assert` or `truthy` of a variable's or a call's `0`, an empty result, a method that is not called or a refused reply, and
----  `is_not_nil` of a call's empty result: each is true to Lua. Compare it, or assert its type, as with `is_number`.
----- `assert.equal(a.x, b.x)` where both are `nil`, as for a misspelt name. Write `assert.is_nil(b.x)`, or for one of
----  several cases `assert.same({ a.x }, { b.x })`.
----- `assert.not_equal(0, list)`, of types that are never equal. Write `assert.not_equal(0, #list)`.
----- `assert(id ~= 0)` where `id` is `"0"`, also as the last `return` in `vt.eventually`. Compare two strings.
----- `assert.is_not_true(x)` where `x` is `"True"` or 1, as a setting or a ZDO has it. Compare with that.
----- `assert(a == 1 or 2)`, and anywhere in a test file `not a == 1`, have one answer, and are syntax errors.
----- `#dictionary` in an assertion, and `ipairs(dictionary)` around one or around tests: both find nothing. Use `pairs`.
----- `assert.falsy(id.dead)`: any field of a string is `nil`. Read the object, as with `world.creatures`.
----- `assert.not_matches(text, "ERROR")`, `assert.not_matches("a|b", text)`: the pattern comes first, and is a Lua pattern.
----- `assert.spy(s)` or `assert.message(text)` with no assertion after it.
----
----A plain `assert` is held to them only in a test file or a script, not in a module.
+---Called, it is Lua's own `assert`.
 ---@class vt.Assert
 ---@field is vt.Assert
 ---@field are vt.Assert
@@ -80,8 +63,7 @@ function assert.unique(list, deep, message) end
 assert.is_unique = assert.unique
 
 ---Passes if `body` raises an error, and if given, that error without its file and line. Without `expected`, a mistake
----of the test's own does not count: a misspelt name, a wrong argument to vtlua, a `nil` where Lua needs a value, or a
----failed assertion in a `body` that does other things too.
+---of the test's own, such as a misspelt name or a missing argument, does not count.
 ---@param body fun()
 ---@param expected? any
 ---@param message? any shown above the failure

@@ -42,7 +42,7 @@ type Error struct {
 	Fix     string
 	Data    map[string]any // further fields for scripts, such as "readings"
 	// Mistake says that the script is wrong, whatever the mod does: it names a command, a prefab
-	// or a field that there is not, or asks the wrong game.
+	// or a field that there is not, asks the wrong game, or passes an argument of the wrong type.
 	Mistake bool
 	cause   error
 	origins []Origin
@@ -51,9 +51,6 @@ type Error struct {
 // Traceback is the key in an error's Data of the author's frames: a string
 // with one "file:line" a line, innermost first.
 const Traceback = "traceback"
-
-// Phase is the key in an error's Data of the phase of the run in which it struck, unless that is the scenario.
-const Phase = "phase"
 
 // New formats an error. A %w in format keeps that error as the cause, and
 // with it its Origin.

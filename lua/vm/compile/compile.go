@@ -24,21 +24,14 @@ const (
 	Resume = "\x00operator resume" // (...) takes the results of a coroutine.resume that nothing else reads
 	Pcall  = "\x00operator pcall"  // (...) likewise, of a pcall or an xpcall
 	Extend = "\x00operator extend" // (table, n, ...) stores the values after index n and returns the table
-
-	// These stand in assertions.
-	Written = "\x00operator written" // (forms, ...) notes a Form for each argument, and returns the arguments
-	Equal   = "\x00operator equal"   // (a, b) is a == b
-	List    = "\x00operator list"    // (value) returns what # or ipairs is about to take
-	Fields  = "\x00operator fields"  // (value, key) returns what is about to be indexed
-	Verdict = "\x00operator verdict" // (plain, ...) returns the results of a pcall whose first alone is judged, by a plain assert or not
 )
 
 // ErrUnfinished is the cause of a syntax error that more text could mend.
 var ErrUnfinished = errors.New("the text ends too early")
 
-// Chunk compiles source, which is a script if it is run and not required. Its error is a
-// fault.Syntax at "name:line". The parser calls check as it goes, and gives up on its error.
-func Chunk(name, source string, script bool, operators map[string]lua.LValue, check func() error) (proto *lua.FunctionProto, err error) {
+// Chunk compiles source. Its error is a fault.Syntax at "name:line". The parser
+// calls check as it goes, and gives up on its error.
+func Chunk(name, source string, operators map[string]lua.LValue, check func() error) (proto *lua.FunctionProto, err error) {
 	if err := checkEscapes(name, source); err != nil {
 		return nil, err
 	}
@@ -47,7 +40,7 @@ func Chunk(name, source string, script bool, operators map[string]lua.LValue, ch
 	}
 	chunk, err := parse.Parse(checkedReader{strings.NewReader(source), check}, name)
 	if err == nil {
-		r := rewriter{script: script, judged: map[judgement]int{}, mentions: map[string]int{}}
+		var r rewriter
 		if chunk = r.block(chunk); r.err != nil {
 			return nil, syntaxError(name, source, r.err)
 		}

@@ -33,8 +33,6 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		if _, ok := lua.ToNumber(lua.LString(e.Value)); !ok {
 			r.fail(e, "malformed number near %q", e.Value)
 		}
-	case *ast.IdentExpr:
-		r.mentions[e.Value]++
 	case *ast.AttrGetExpr:
 		r.exprs(&e.Object, &e.Key)
 	case *ast.TableExpr:
@@ -48,7 +46,6 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 	case *ast.LogicalOpExpr:
 		r.exprs(&e.Lhs, &e.Rhs)
 	case *ast.RelationalOpExpr:
-		r.refuseNegated(e)
 		r.exprs(&e.Lhs, &e.Rhs)
 	case *ast.ArithmeticOpExpr:
 		r.exprs(&e.Lhs, &e.Rhs)
@@ -69,15 +66,13 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		return operator(e, Concat, operands...)
 	case *ast.FunctionExpr:
 		r.functions++
-		outer := r.parameters
-		r.parameters = e.ParList.Names
-		e.Stmts, r.parameters = r.block(e.Stmts), outer
+		e.Stmts = r.block(e.Stmts)
 	}
 	return expr
 }
 
 func operator(origin ast.Expr, name string, args ...ast.Expr) ast.Expr {
-	return single(passing(origin, name, args...))
+	return at(origin, &ast.FuncCallExpr{Func: at(origin, &ast.StringExpr{Value: name}), Args: args, AdjustRet: true})
 }
 
 func isMultiple(expr ast.Expr) bool {

@@ -19,13 +19,6 @@ type rewriter struct {
 	depth             int
 	functions, breaks int // seen so far
 	err               error
-
-	script     bool
-	parameters []string // of the function that is being rewritten
-	checks     int      // assertions and tests seen so far
-	plain      bool     // the last assertion is Lua's own
-	judged     map[judgement]int
-	mentions   map[string]int // of each name
 }
 
 func (r *rewriter) fail(node ast.PositionHolder, format string, args ...any) {
@@ -53,9 +46,6 @@ func (r *rewriter) block(stmts []ast.Stmt) []ast.Stmt {
 	for i, stmt := range stmts {
 		if r.descend(stmt) {
 			stmts[i] = r.stmt(stmt)
-		}
-		if check := r.watchPcall(stmt); check != nil {
-			defer check()
 		}
 		r.depth--
 	}
@@ -107,9 +97,6 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 			}
 		}
 	case *ast.FuncCallStmt:
-		if call, ok := s.Expr.(*ast.FuncCallExpr); ok {
-			r.statement(call)
-		}
 		r.exprs(&s.Expr)
 		if reader := resultReader(s.Expr); reader != "" {
 			s.Expr = operator(s.Expr, reader, s.Expr)
@@ -119,19 +106,19 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 	case *ast.WhileStmt:
 		r.exprs(&s.Condition)
 		s.Condition = padded(s.Condition)
-		s.Stmts = r.loop(s, nil, s.Stmts)
+		s.Stmts = r.loop(s, s.Stmts)
 	case *ast.RepeatStmt:
 		r.exprs(&s.Condition)
-		s.Stmts = slices.Insert(r.loop(s, nil, s.Stmts), 0, padding(s))
+		s.Stmts = slices.Insert(r.loop(s, s.Stmts), 0, padding(s))
 	case *ast.IfStmt:
 		r.exprs(&s.Condition)
 		s.Then, s.Else = r.block(s.Then), r.block(s.Else)
 	case *ast.NumberForStmt:
 		r.exprs(&s.Init, &s.Limit, &s.Step)
-		s.Stmts = r.loop(s, s.Limit, s.Stmts)
+		s.Stmts = r.loop(s, s.Stmts)
 	case *ast.GenericForStmt:
 		r.list(s.Exprs)
-		s.Stmts = slices.Insert(r.loop(s, s.Exprs[0], s.Stmts), 0, padding(s))
+		s.Stmts = slices.Insert(r.loop(s, s.Stmts), 0, padding(s))
 		return iteration(s)
 	case *ast.FuncDefStmt:
 		r.expr(s.Func)
@@ -218,12 +205,9 @@ func iteration(s *ast.GenericForStmt) ast.Stmt {
 
 // loop makes break close upvalues. The library does so only once it has seen a
 // closure over a local of the loop's own block, so one is put in dead code.
-func (r *rewriter) loop(s ast.Stmt, over ast.Expr, body []ast.Stmt) []ast.Stmt {
-	functions, breaks, checks := r.functions, r.breaks, r.checks
-	if body = r.block(body); r.checks > checks {
-		checkedLoop(over)
-	}
-	if r.functions == functions || r.breaks == breaks {
+func (r *rewriter) loop(s ast.Stmt, body []ast.Stmt) []ast.Stmt {
+	functions, breaks := r.functions, r.breaks
+	if body = r.block(body); r.functions == functions || r.breaks == breaks {
 		return body
 	}
 	local, names := temporaries(s, "loop ", 1, nil)
