@@ -132,9 +132,16 @@ func (c Client) settle(ctx context.Context, uid string, protect, spawned bool) e
 	err := c.await(ctx, "the client's world did not become ready", uid, func(state reading) (bool, error) {
 		return state.WorldReady && (state.LocalPlayer || !spawned), nil
 	})
-	if err == nil {
-		err = c.pin(ctx, uid)
+	if err != nil {
+		return err
 	}
+	return c.prepare(ctx, uid, protect)
+}
+
+// prepare pins the world that the client has just been seen in, and readies its player.
+// It waits for nothing, so a client that has been thrown out since fails at once.
+func (c Client) prepare(ctx context.Context, uid string, protect bool) error {
+	err := c.pin(ctx, uid)
 	if err == nil && (protect || c.Actor.MayCheat()) {
 		err = ensureAccess(ctx, c.Actor, protect)
 	}

@@ -15,9 +15,10 @@ import (
 	"vtlua/host/base/secret"
 	"vtlua/host/config/spec"
 	"vtlua/host/game/console"
+	"vtlua/host/game/placement"
 )
 
-// scripted is a client at its menu whose plugin confirms any pins, and has
+// scripted is a client at its menu whose plugin confirms the menu's pins, and has
 // status and command give its other answers.
 func scripted(t *testing.T, joinSeconds int, status func() string, command func(text string) string) Client {
 	t.Helper()
@@ -34,7 +35,7 @@ func scripted(t *testing.T, joinSeconds int, status func() string, command func(
 			line := strings.TrimSpace(lines.Text())
 			reply := fixed[line]
 			if parts := strings.SplitN(line, ":", 3); len(parts) == 3 {
-				if reply = "OK: EXPECT"; !strings.HasPrefix(parts[2], "cli_expect") {
+				if reply = "OK: EXPECT"; !strings.HasPrefix(parts[2], "cli_expect") || strings.Contains(parts[2], "worlduid=") {
 					reply = command(parts[2])
 				}
 				reply = fmt.Sprintf("OUTPUT:%d\n%s\nEND_OUTPUT", strings.Count(reply, "\n")+1, reply)
@@ -50,7 +51,7 @@ func scripted(t *testing.T, joinSeconds int, status func() string, command func(
 		}
 	}()
 	a, err := console.Connect(t.Context(), console.Options{Name: "client", Address: listener.Addr().String(), Owned: true,
-		Plugins: "mod=any", Secrets: &secret.Set{}, Trace: func(context.Context, console.Trip) {}})
+		Character: "tester", Plugins: "mod=any", Secrets: &secret.Set{}, Trace: func(context.Context, console.Trip) {}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,5 +92,41 @@ func TestACreatedCharacterMustBeLocal(t *testing.T) {
 		if err := c.CreateCharacter(t.Context()); (err == nil) != local {
 			t.Errorf("%s gave %v", tail, err)
 		}
+	}
+}
+
+func TestAClientThatIsKickedAsItArrivesIsNotWaitedFor(t *testing.T) {
+	const atMenu = `"phase":"menu","connectionStatus":"ErrorKicked"`
+	const arrived = `"phase":"world-present","worldPresent":true,"worldUid":"1","localPlayer":true,"playerReady":true,"worldReady":true,"connectionStatus":"Connected"`
+	var reads atomic.Int32
+	result := func(data string) string {
+		return `EXTENSION_RESULT {"schemaVersion":1,"ok":true,"extension":"valheim.session","instance":"1","data":{"complete":true,` + data + "}}\nOK: EXTENSION"
+	}
+	c := scripted(t, 10, func() string { return "phase=main_menu" }, func(text string) string {
+		switch {
+		case text == "cli_extensions":
+			return `EXTENSIONS {"apiVersion":1,"extensions":[{"id":"valheim.session","instance":"1","commands":[` +
+				`{"name":"state","readOnly":true,"resultVersion":1},{"name":"join","resultVersion":1}]}]}` + "\nOK: EXTENSIONS"
+		case text == "cli_access":
+			return `ACCESS {"schemaVersion":1,"complete":true,"devcommands":true,"cheatsAcknowledged":false,"dedicated":false,"joinedClient":false,` +
+				`"localPlayer":false,"allowOnServerClients":true,"profileAvailable":true}`
+		case strings.Contains(text, joinCapability):
+			return result(`"source":"session-join"`)
+		case strings.Contains(text, stateCapability):
+			if reads.Add(1) == 2 { // the first after the join
+				return result(`"source":"session-state",` + arrived)
+			}
+			return result(`"source":"session-state",` + atMenu)
+		case text == "cli_select_character tester":
+			return "OK: Selected character 'tester' (tester, Local)"
+		case text == "cli_connection_status":
+			return "OK: connectionStatus=ErrorKicked"
+		}
+		return "MISMATCH worlduid: no world loaded, expected 1\nERROR: code=expectation_mismatch mismatches=1"
+	})
+	c.Player = new(placement.Player)
+	err := c.Join(t.Context(), Target{UID: "1", Address: "127.0.0.1:2456"}, false)
+	if !fault.Is(err, fault.Pins) || !strings.Contains(err.Error(), "ErrorKicked") {
+		t.Errorf("got %v, want the world lost by a kick", err)
 	}
 }

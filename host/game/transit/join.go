@@ -52,7 +52,7 @@ func (c Client) Join(ctx context.Context, target Target, protect bool) error {
 		return err
 	}
 	if status == "" {
-		return c.settle(ctx, target.UID, protect, true)
+		return c.prepare(ctx, target.UID, protect)
 	}
 	refusal := fault.New(fault.Refused, "the join was refused with the status %s", status).WithData("status", status)
 	for _, r := range refusals {
@@ -73,7 +73,7 @@ func (c Client) JoinRefused(ctx context.Context, target Target, expected string)
 	case err != nil:
 		return err
 	case status == "":
-		if err := c.settle(ctx, target.UID, false, true); err != nil {
+		if err := c.prepare(ctx, target.UID, false); err != nil {
 			return err
 		}
 		return fault.New(fault.Assertion, "the join succeeded, and should have been refused with %s", expected)
@@ -83,7 +83,7 @@ func (c Client) JoinRefused(ctx context.Context, target Target, expected string)
 	return nil
 }
 
-// attempt sends the join. It returns "" once the client is connected, or the
+// attempt sends the join. It returns "" once the player is in the world, or the
 // status of a refusal once the menu is back.
 func (c Client) attempt(ctx context.Context, target Target) (status string, err error) {
 	if err := c.fromMenu(ctx, target.UID); err != nil {
