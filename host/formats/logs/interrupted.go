@@ -36,15 +36,14 @@ type Interruption struct {
 	Retried bool
 }
 
-// ended returns the loading method whose work a frame shows to be unfinished, or "". callee is the frame above.
-func (l Loading) ended(frame, callee string) (name string, retried bool) {
+// ended returns the loading method that a frame names, or "". An exception in a postfix counts too:
+// it skips the later postfixes, and a coroutine is then never started.
+func (l Loading) ended(frame string) (name string, retried bool) {
 	match := l.once.FindStringSubmatch(frame)
 	if retried = match == nil && l.eachFrame != nil; retried {
 		match = l.eachFrame.FindStringSubmatch(frame)
 	}
-	// A postfix runs when the method has done its work. But Unity disables a component whose
-	// Awake throws, and all but the two databases need their Update.
-	if match == nil || strings.Contains(callee, "Postfix") && (match[2] != "Awake" || strings.HasSuffix(match[1], "DB")) {
+	if match == nil {
 		return "", false
 	}
 	return match[1] + "." + match[2], retried
@@ -53,7 +52,7 @@ func (l Loading) ended(frame, callee string) (name string, retried bool) {
 // WatchLoading reports each interruption that neither the rules nor expected excuse, until ctx is done.
 func (f *Follower) WatchLoading(ctx context.Context, from Position, loading Loading, rules *Rules, expected []Expectation, report func(Interruption)) {
 	var record *Position                // the start of the last record, until it has been reported
-	var callee, thrower string          // its last line so far, and its first frame
+	var thrower string                  // its first frame
 	judged := map[string]*fault.Error{} // an exception of every frame is scanned once
 	_, _ = f.Wait(ctx, from, func(line Line) bool {
 		if strings.HasPrefix(line.Text, "[") {
@@ -62,7 +61,7 @@ func (f *Follower) WatchLoading(ctx context.Context, from Position, loading Load
 			if thrower == "" && strings.Contains(line.Text, " (") {
 				thrower = line.Text
 			}
-			if name, retried := loading.ended(line.Text, callee); name != "" {
+			if name, retried := loading.ended(line.Text); name != "" {
 				failure, known := judged[name+thrower]
 				if !known {
 					if found := firstFrom(f.failuresIn(ctx, rules, Options{From: *record, To: &line.Next, Expected: expected}), 0); found.Text != "" {
@@ -76,7 +75,7 @@ func (f *Follower) WatchLoading(ctx context.Context, from Position, loading Load
 				}
 			}
 		}
-		from, callee = line.Next, line.Text
+		from = line.Next
 		return false
 	})
 }

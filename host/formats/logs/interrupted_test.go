@@ -26,8 +26,8 @@ func TestWhichExceptionsInterruptLoading(t *testing.T) {
 		want     []string
 	}{
 		"in a prefix":              {log: thrown("Doors.Patch.Prefix", "Game.DMD<Game::Start>"), loading: OwnLoading, want: []string{"Game.Start"}},
-		"after Start":              {log: thrown("Doors.Patch.Postfix", "Game.DMD<Game::Start>"), loading: OwnLoading},
-		"after a database's Awake": {log: thrown("Doors.Patch.Postfix", "ObjectDB.DMD<ObjectDB::Awake>"), loading: OwnLoading},
+		"after Start":              {log: thrown("Doors.Patch.Postfix", "Game.DMD<Game::Start>"), loading: OwnLoading, want: []string{"Game.Start"}},
+		"after a database's Awake": {log: thrown("Doors.Patch.Postfix", "ObjectDB.DMD<ObjectDB::Awake>"), loading: OwnLoading, want: []string{"ObjectDB.Awake"}},
 		"after the scene's Awake":  {log: thrown("Doors.Patch.Postfix", "ZNetScene.DMD<ZNetScene::Awake>"), loading: OwnLoading, want: []string{"ZNetScene.Awake"}},
 		"elsewhere":                {log: thrown("Doors.Patch.Prefix", "Minimap.DMD<Minimap::Awake>"), loading: OwnLoading},
 		"in each frame":            {log: spawn + spawn, loading: OwnLoading, want: []string{"Game.UpdateRespawn again", "Game.UpdateRespawn again"}},
