@@ -166,11 +166,11 @@ func ensureWorld(worlds, name string) (uid string, err error) {
 }
 
 // choosePort checks the wanted port, or without one searches from first.
-func choosePort(wanted, first int, check func(int) error, search func(int, ...int) (int, error)) (int, error) {
+func choosePort(wanted, first int, check func(int) error, search func(int, install.Claim) (int, error)) (int, error) {
 	if wanted != 0 {
 		return wanted, check(wanted)
 	}
-	return search(first)
+	return search(first, nil)
 }
 
 // copyInto copies files and folders into dir under their own names.

@@ -122,8 +122,19 @@ func TestPinsNeedOneManagedFolderAndACore(t *testing.T) {
 	fixture.Problems(t, err, "has several Managed folders")
 }
 
+func TestAnotherRunsPortIsNotEvenTried(t *testing.T) {
+	var tried []int
+	port, err := freePort(2456, 10, gamePortSpan, func(port int) bool { return port != 2456 }, func(port int) error {
+		tried = append(tried, port)
+		return nil
+	})
+	if err != nil || port != 2466 || len(tried) != 1 {
+		t.Errorf("got %d and %v after trying %v; want only 2466", port, err, tried)
+	}
+}
+
 func TestAFreeGamePortIsFound(t *testing.T) {
-	if port, err := FreeGamePort(42486); err != nil || port%10 != 6 {
+	if port, err := FreeGamePort(42486, nil); err != nil || port%10 != 6 {
 		t.Error(port, err)
 	}
 }
@@ -154,14 +165,14 @@ func TestBusyPortsAreRefusedAndPassedOver(t *testing.T) {
 		}
 		return nil
 	}
-	if port, err := freePort(5000, 1, 1, []int{5001}, busy); port != 5002 {
+	if port, err := freePort(5000, 1, 1, func(port int) bool { return port != 5001 }, busy); port != 5002 {
 		t.Error(port, err)
 	}
-	if port, err := freePort(5000, 10, 3, []int{5012}, busy); port != 5020 {
+	if port, err := freePort(5000, 10, 3, func(port int) bool { return port != 5010 }, busy); port != 5020 {
 		t.Error(port, err)
 	}
-	_, err = FreeCLIPort(65535, 65535)
+	_, err = FreeCLIPort(65535, func(int) bool { return false })
 	fixture.Problems(t, err, "found no free port from 65535")
-	_, err = FreeGamePort(65534)
+	_, err = FreeGamePort(65534, nil)
 	fixture.Problems(t, err, "found no free port from 65534")
 }

@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"net"
-	"slices"
 	"strconv"
 
 	"vtlua/host/base/fault"
@@ -34,21 +33,24 @@ func CheckGamePort(port int) error {
 	return errors.Join(problems...)
 }
 
-// FreeCLIPort is the first free TCP port from start. Ports that are promised to
-// a game that does not listen yet are passed as taken.
-func FreeCLIPort(start int, taken ...int) (int, error) {
-	return freePort(start, 1, 1, taken, CheckCLIPort)
+// Claim takes a port unless it is promised to another game, which may not listen yet. It comes before
+// any check, since that binds the port for a moment, and would fail the other game or its check.
+type Claim func(port int) bool
+
+// FreeCLIPort is the first free TCP port from start that claim, if set, can take.
+func FreeCLIPort(start int, claim Claim) (int, error) {
+	return freePort(start, 1, 1, claim, CheckCLIPort)
 }
 
-// FreeGamePort is the first of start, start+10 and so on that CheckGamePort accepts.
-func FreeGamePort(start int, taken ...int) (int, error) {
-	return freePort(start, 10, gamePortSpan, taken, CheckGamePort)
+// FreeGamePort is likewise the first of start, start+10 and so on that CheckGamePort accepts.
+func FreeGamePort(start int, claim Claim) (int, error) {
+	return freePort(start, 10, gamePortSpan, claim, CheckGamePort)
 }
 
-func freePort(start, step, span int, taken []int, check func(int) error) (int, error) {
+func freePort(start, step, span int, claim Claim, check func(int) error) (int, error) {
 	const tries = 1000
 	for port := start; port < start+tries*step && port+span <= 1<<16; port += step {
-		if !slices.ContainsFunc(taken, func(t int) bool { return port < t+span && t < port+span }) && check(port) == nil {
+		if (claim == nil || claim(port)) && check(port) == nil {
 			return port, nil
 		}
 	}

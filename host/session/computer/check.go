@@ -156,7 +156,7 @@ func (c *Local) Ready(ctx context.Context, described *spec.Game, launching bool,
 		for _, pinned := range [][2]string{{"runtime", string(g.Install.Source)}, {"world", string(g.SaveFolder.Source)}} {
 			found.Refuse(pinned[1] != "" && files.Inside(evidence, pinned[1]), pinned[0], "holds the output folder "+evidence, "choose another with --output")
 		}
-		found = append(found, cmp.Or(install.CheckCLIPort(g.Port), g.claimPort("TCP", g.Port)), cmp.Or(install.CheckGamePort(g.GamePort()), g.claimPort("UDP", g.GamePort())))
+		found = append(found, g.checkPort("TCP", g.Port, install.CheckCLIPort), g.checkPort("UDP", g.GamePort(), install.CheckGamePort))
 	default:
 		found = append(found, g.machine.Host.Desktop(ctx), install.CheckCLIPort(g.Port), g.machine.Host.SteamRunning(ctx), g.CheckPasswordSource())
 	}

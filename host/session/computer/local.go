@@ -92,7 +92,7 @@ func (g *game) fillLaunch(ctx context.Context, taken []int) (err error) {
 		g.InstallPins = &pins
 	}
 	if g.IsServer() && g.Environment.GamePort == 0 {
-		if g.Environment.GamePort, err = g.freePort("UDP", install.FreeGamePort, g.machine.FirstGamePort, nil); err != nil {
+		if g.Environment.GamePort, err = install.FreeGamePort(g.machine.FirstGamePort, g.claimOf("UDP")); err != nil {
 			return err
 		}
 	}
@@ -123,23 +123,19 @@ func (g game) choosePort(taken []int) (int, error) {
 	case g.Environment.CLIPort != 0:
 		return g.Environment.CLIPort, nil
 	}
-	return g.freePort("TCP", install.FreeCLIPort, g.machine.FirstCLIPort, taken)
+	return install.FreeCLIPort(g.machine.FirstCLIPort, g.claimOf("TCP", taken...))
 }
 
-// freePort is the first that find gives and no run beside this one has chosen.
-func (g game) freePort(protocol string, find func(start int, taken ...int) (int, error), start int, taken []int) (int, error) {
-	for {
-		port, err := find(start, taken...)
-		if err != nil || g.claimPort(protocol, port) == nil {
-			return port, err
-		}
-		taken = append(slices.Clip(taken), port)
+// claimOf takes the ports that neither this session nor a run beside it has chosen.
+func (g game) claimOf(protocol string, taken ...int) install.Claim {
+	return func(port int) bool {
+		return !slices.Contains(taken, port) && (g.claim == nil || g.claim(fmt.Sprint(protocol, port)))
 	}
 }
 
-func (g game) claimPort(protocol string, port int) error {
-	if g.claim == nil || g.claim(fmt.Sprint(protocol, port)) {
-		return nil
+func (g game) checkPort(protocol string, port int, check func(int) error) error {
+	if g.claimOf(protocol)(port) {
+		return check(port)
 	}
 	return fault.Refuse("", "another run has the %s port %d", protocol, port).WithFix("let it finish, or leave the choice of ports to vtlua")
 }
