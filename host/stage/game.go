@@ -127,17 +127,26 @@ func (l *launched) start(s *Stager, launch process.Launch, game *Game) (err erro
 	if err := saveJSON(l.file(&s.site), process.Identity{}); err != nil {
 		return fault.From(err)
 	}
-	if l.live, err = process.Start(launch.Marked(l.Mark), game.Stdout, game.Stderr); err != nil {
+	if l.live, err = s.startProcess(launch.Marked(l.Mark), game); err != nil {
 		return err
 	}
 	game.Process = l.live
-	s.mu.Lock()
-	s.processes = append(s.processes, l.live)
-	s.mu.Unlock()
 	journal.Point()
 	_ = saveJSON(l.file(&s.site), l.live.Identity) // without it, recovery goes by the mark
 	journal.Point()
 	return nil
+}
+
+func (s *Stager) startProcess(launch process.Launch, game *Game) (*process.Process, error) {
+	s.starting.RLock()
+	defer s.starting.RUnlock()
+	p, err := process.Start(launch, game.Stdout, game.Stderr)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.processes = append(s.processes, p)
+	}
+	return p, err
 }
 
 func (l *launched) undo(ctx context.Context, u *undoing) error {

@@ -41,6 +41,9 @@ type Stager struct {
 	claims    map[string]*Effect
 	closed    bool
 
+	// starting is read-locked from a process's start until processes has it, so that it is never taken for the user's.
+	starting sync.RWMutex
+
 	sharing sync.Mutex
 	shared  map[string]*sharedEffect
 }

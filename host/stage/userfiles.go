@@ -69,6 +69,8 @@ func backupOf(what, file string) *backedUp {
 // usersGames says in which roles a game runs that this run did not start.
 func (s *Stager) usersGames(ctx context.Context) (map[machine.Role]bool, error) {
 	games, err := s.machine.Host.Games(ctx)
+	s.starting.Lock()
+	defer s.starting.Unlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	roles := map[machine.Role]bool{}
